@@ -1,0 +1,99 @@
+"""Catches mistakes in a state class that would otherwise be hooks that silently never run."""
+
+import inspect
+from collections.abc import Mapping
+
+from .._errors import GameFrameworkError, show
+from .signatures import accepts, signature_of_method
+
+HOOK_PARAMETERS: Mapping[str, tuple[str, ...]] = {
+    "on_init": ("fsm",),
+    "on_enter": ("fsm",),
+    "on_update": ("fsm", "dt", "real_dt"),
+    "on_leave": ("fsm", "is_shutdown"),
+    "on_destroy": ("fsm",),
+}
+
+# What other libraries call our hooks, without underscores.
+_SYNONYMS = {"onexit": "on_leave", "onentry": "on_enter"}
+
+
+def name_of(state_class: type) -> str:
+    """A state's name. `state_name` is not inherited, or a family of states would share it."""
+    return vars(state_class).get("state_name", state_class.__name__)
+
+
+def overrides(state_class: type, hook: str, base: type) -> bool:
+    return inspect.getattr_static(state_class, hook) is not vars(base)[hook]
+
+
+def check_state_class(state_class: type, base: type) -> None:
+    check_hooks(state_class, base, HOOK_PARAMETERS)
+    name: object = vars(state_class).get("state_name", state_class.__name__)
+    if type(name) is not str or not name:
+        raise GameFrameworkError(
+            f"{state_class.__name__}.state_name is {show(name)}. Set it to text, on the class."
+        )
+
+
+def check_hooks(state_class: type, base: type, hooks: Mapping[str, tuple[str, ...]]) -> None:
+    """Raise if the class misspells one of `hooks`, or defines one that cannot be called so."""
+    absent = [hook for hook in hooks if not overrides(state_class, hook, base)]
+    for hook, parameters in hooks.items():
+        if hook not in absent:
+            _check_hook(state_class, hook, parameters)
+    for ancestor in state_class.__mro__:
+        if ancestor in base.__mro__:
+            continue
+        for name, value in vars(ancestor).items():
+            is_method = inspect.isfunction(value) or isinstance(value, staticmethod | classmethod)
+            meant = _hook_meant_by(name, absent) if is_method and name not in hooks else None
+            if meant:
+                raise GameFrameworkError(
+                    f"{state_class.__name__}.{name} is not a hook, so it would never be called. "
+                    f"Rename it to {meant}, or to _{name} if it is a method of your own."
+                )
+
+
+def _check_hook(state_class: type, hook: str, parameters: tuple[str, ...]) -> None:
+    function = getattr(state_class, hook)
+    usage = f"def {hook}(self, {', '.join(parameters)})"
+    where = f"{state_class.__name__}.{hook}"
+    if not callable(function):
+        raise GameFrameworkError(f"{where} is {show(function)}, not a method. Write `{usage}`.")
+    check_runs_at_once(function, where, f"Write a plain `{usage}`.")
+    signature = signature_of_method(state_class, hook)
+    if not accepts(signature, len(parameters), or_more=hook == "on_enter"):
+        raise GameFrameworkError(f"{where} has the wrong parameters. Write `{usage}`.")
+
+
+def check_runs_at_once(function: object, where: str, mend: str) -> None:
+    """Raise if calling `function` would only make a coroutine or a generator."""
+    if inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function):
+        raise GameFrameworkError(f"{where} is async, so its body would never run. {mend}")
+    if inspect.isgeneratorfunction(function):
+        raise GameFrameworkError(
+            f"{where} is a generator (it has a `yield`), so its body would never run. {mend}"
+        )
+
+
+def _hook_meant_by(name: str, hooks: list[str]) -> str | None:
+    if name.startswith("_"):
+        return None
+    written = name.replace("_", "").lower()
+    for hook in hooks:
+        if _SYNONYMS.get(written) == hook or _is_slip(written, hook.replace("_", "")):
+            return hook
+    return None
+
+
+def _is_slip(written: str, meant: str) -> bool:
+    """Is it one slip of the fingers away? Narrow, so that on_level and on_center stay legal."""
+    slips = {meant}
+    if len(meant) > 5:
+        for at in range(3, len(meant)):
+            head, letter, tail = meant[:at], meant[at], meant[at + 1 :]
+            slips |= {head + tail, head + letter * 2 + tail, head + tail[:1] + letter + tail[1:]}
+    if len(meant) > 7 and len(written) == len(meant):
+        return written in slips or sum(a != b for a, b in zip(written, meant, strict=True)) == 1
+    return written in slips

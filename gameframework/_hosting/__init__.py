@@ -1,0 +1,1 @@
+"""What runs machines: the module registry, the manager and its frame."""

@@ -1,0 +1,246 @@
+"""`FsmManager`: the register of a game's machines."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any, Self, TypeVar, overload
+
+from .._definition.signatures import accepts, signature_of
+from .._definition.state import FsmState
+from .._errors import GameFrameworkError, raise_collected, show
+from .._machine import lifecycle, lookup
+from .._machine.faults import check_alive, refusal
+from .._machine.fsm import Fsm
+from .._seconds import check_deltas
+from .module import GameFrameworkModule
+from .schedule import Schedule
+
+T = TypeVar("T")
+
+ErrorHandler = Callable[[Fsm[Any], Exception], object]
+
+
+class FsmManager(GameFrameworkModule):
+    """Keeps machines by owner type and name, and updates them in the order of their creation.
+
+    It works alone or as a module. A subclass is a module of its own, so a game can pause its
+    world and keep its menus running.
+    """
+
+    priority = 1
+
+    paused: bool = False
+    """While true, `update` does nothing. Explicit changes of state still work."""
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+        # Set up here, so that a subclass with its own __init__ has no super() call to forget.
+        self = super().__new__(cls)
+        self._set_up()
+        return self
+
+    def __init__(self) -> None:
+        pass
+
+    def _set_up(self) -> None:
+        # A generated name is filed by its number alone, which saves memory and time.
+        self._machines: dict[tuple[type, str] | int, Fsm[Any]] = {}
+        self._schedule = Schedule()
+        self._serial = 0
+        self._error_handler: ErrorHandler | None = None
+        self._is_shut_down = False
+
+    @property
+    def error_handler(self) -> ErrorHandler | None:
+        """If set, `handler(fsm, error)` gets what a hook raises in a frame, and the frame goes on."""
+        return self._error_handler
+
+    @error_handler.setter
+    def error_handler(self, handler: ErrorHandler | None) -> None:
+        if handler is not None and not (callable(handler) and accepts(signature_of(handler), 2)):
+            raise self._refusal(
+                f"error_handler cannot be {show(handler)}. Give a function of (fsm, error), or None."
+            )
+        self._error_handler = handler
+
+    def create_fsm(
+        self, owner: T, *states: FsmState[T], name: str = "", owner_type: type | None = None
+    ) -> Fsm[T]:
+        """Make a machine under a name of your choice, not yet started. A name in use raises."""
+        key = (type(owner) if owner_type is None else owner_type, name)
+        self._check_free(*key)
+        fsm: Fsm[T] = Fsm.__new__(Fsm)  # pyright: ignore[reportUnknownVariableType]
+        fsm._assemble(owner, states, name, owner_type)
+        self._reserve(name)
+        self._initialise_and_file(fsm)
+        return fsm
+
+    def spawn(
+        self, owner: T, *states: FsmState[T], owner_type: type | None = None, start: bool = True
+    ) -> Fsm[T]:
+        """Make a machine under a generated name and, unless `start` is false, start it."""
+        if owner_type is not None or self._is_shut_down:
+            self._check_free(type(owner) if owner_type is None else owner_type, None)
+        fsm: Fsm[T] = Fsm.__new__(Fsm)  # pyright: ignore[reportUnknownVariableType]
+        number = self._serial + 1
+        fsm._assemble(owner, states, number, owner_type)
+        default = fsm._chart.default
+        if start:
+            lookup.check_arguments(fsm, default, (), {})
+        self._serial = number
+        self._initialise_and_file(fsm)
+        if start and not fsm._is_destroyed:
+            fsm.start()
+        return fsm
+
+    def adopt(self, fsm: Fsm[T], name: str | None = None) -> Fsm[T]:
+        """Host a machine that was made alone, and return it. An unnamed one is given a name."""
+        if not isinstance(fsm, Fsm):  # pyright: ignore[reportUnnecessaryIsInstance]
+            raise self._refusal(f"adopt got {show(fsm)}. Pass an Fsm.")
+        check_alive(fsm, "be adopted")
+        if fsm._manager is not None:
+            raise refusal(fsm, "already has a manager. Adopt only a machine made with Fsm(...).")
+        if name is None and isinstance(fsm._name, str) and fsm._name:
+            name = fsm._name
+        self._check_free(fsm._owner_type, name)
+        if name is None:
+            fsm._name = self._serial = self._serial + 1
+        else:
+            fsm._name = name
+            self._reserve(name)
+        self._file(fsm)
+        return fsm
+
+    def _check_free(self, owner_type: type, name: str | None) -> None:
+        if self._is_shut_down:
+            raise self._refusal("it is shut down and takes no more machines. Make a new manager.")
+        lifecycle.check_key(owner_type, "" if name is None else name)
+        if name is not None and (taken := self.get_fsm(owner_type, name)):
+            raise refusal(
+                taken,
+                "a machine with this owner type and name already exists. Give each its own name=, "
+                "or use manager.spawn, which generates names.",
+            )
+
+    def _reserve(self, name: str) -> None:
+        self._serial = max(self._serial, _number_in(name))
+
+    def _initialise_and_file(self, fsm: Fsm[Any]) -> None:
+        if fsm._chart.has_init:
+            fsm._manager = self
+            lifecycle.initialise(fsm)
+            if fsm._is_destroyed:
+                return
+            try:  # on_init may have taken the name, or shut the manager down
+                self._check_free(fsm._owner_type, fsm.name)
+            except GameFrameworkError:
+                fsm.destroy()
+                raise
+        self._file(fsm)
+
+    def _file(self, fsm: Fsm[Any]) -> None:
+        fsm._manager = self
+        self._machines[_key_of(fsm)] = fsm
+        self._schedule.arrivals.append(fsm)
+
+    def _forget(self, fsm: Fsm[Any]) -> None:
+        key = _key_of(fsm)
+        if self._machines.get(key) is fsm:
+            del self._machines[key]
+            self._schedule.remove(fsm)
+
+    def has_fsm(self, owner_type: type, name: str = "") -> bool:
+        """Whether it has a machine of exactly that owner type and name."""
+        return self.get_fsm(owner_type, name) is not None
+
+    def get_fsm(self, owner_type: type[T], name: str = "") -> Fsm[T] | None:
+        """The machine of exactly that owner type and name, or None."""
+        lifecycle.check_key(owner_type, name)
+        fsm = self._machines.get((owner_type, name)) or self._machines.get(_number_in(name))
+        return fsm if fsm is not None and fsm._owner_type is owner_type else None
+
+    @overload
+    def get_all_fsms(self, owner_type: None = None) -> list[Fsm[object]]: ...
+    @overload
+    def get_all_fsms(self, owner_type: type[T]) -> list[Fsm[T]]: ...
+    def get_all_fsms(self, owner_type: type | None = None) -> list[Fsm[Any]]:
+        """Its machines in order of creation: all, or those of an owner type and its subclasses."""
+        if owner_type is None:
+            return list(self._machines.values())
+        lifecycle.check_key(owner_type, "")
+        return [fsm for fsm in self._machines.values() if owner_type in fsm._owner_type.__mro__]
+
+    @overload
+    def destroy_fsm(self, fsm: Fsm[object], /) -> bool: ...
+    @overload
+    def destroy_fsm(self, owner_type: type, /, name: str = "") -> bool: ...
+    def destroy_fsm(self, which: Fsm[object] | type, /, name: str = "") -> bool:
+        """Destroy a machine, given itself or its key. Return whether this manager had it."""
+        fsm: Fsm[object] | None = which if isinstance(which, Fsm) else self.get_fsm(which, name)
+        if fsm is None or fsm._manager is not self or fsm._is_destroyed:
+            return False
+        fsm.destroy()
+        return True
+
+    @property
+    def count(self) -> int:
+        """How many machines it has."""
+        return len(self._machines)
+
+    def __len__(self) -> int:
+        return len(self._machines)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __iter__(self) -> Iterator[Fsm[object]]:
+        """Go through the machines that exist now, skipping those destroyed on the way."""
+        return (fsm for fsm in self.get_all_fsms() if not fsm._is_destroyed)
+
+    def update(self, dt: float, real_dt: float | None = None) -> None:
+        """Run one frame in the machines that exist now, skipping those destroyed meanwhile.
+
+        A hook's error ends the frame, unless there is an `error_handler`.
+        """
+        dt, real_dt = check_deltas(dt, real_dt, type(self).__name__)
+        if self._schedule.is_in_frame:
+            raise self._refusal(
+                "update was called from inside its own frame. Call it only from the game's loop."
+            )
+        if not self.paused:
+            self._schedule.run_frame(dt, real_dt, self._handle)
+
+    def _handle(self, fsm: Fsm[Any], error: Exception) -> bool:
+        handler = self.error_handler
+        if handler is not None:
+            handler(fsm, error)
+        return handler is not None
+
+    def shutdown(self) -> None:
+        """Destroy every machine, in order of creation, and then raise what any hook raised.
+
+        Afterwards the manager takes no more machines.
+        """
+        self._is_shut_down = True
+        errors: list[BaseException] = []
+        for fsm in self.get_all_fsms():
+            try:
+                fsm.destroy()
+            except BaseException as error:
+                errors.append(error)
+        if errors:
+            raise_collected(errors)
+
+    def _refusal(self, problem: str) -> GameFrameworkError:
+        return GameFrameworkError(f"{type(self).__name__}: {problem}")
+
+
+def _key_of(fsm: Fsm[Any]) -> tuple[type, str] | int:
+    name = fsm._name
+    return (fsm._owner_type, name) if isinstance(name, str) else name
+
+
+def _number_in(name: str) -> int:
+    """The number of a name that looks generated, or else 0."""
+    digits = name[1:]
+    is_number = name[:1] == "#" and digits.isascii() and digits.isdigit() and len(digits) < 20
+    return int(digits) if is_number and digits[0] != "0" else 0

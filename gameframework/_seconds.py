@@ -1,0 +1,28 @@
+"""Checks on amounts of time."""
+
+from math import inf
+from numbers import Real
+
+from ._errors import GameFrameworkError, show
+
+
+def check_amount(value: object, what: str, who: object) -> float:
+    """Return `value` as a float, or raise unless it is a finite number of at least 0."""
+    if type(value) is float and 0.0 <= value < inf:
+        return value
+    if isinstance(value, Real) and not isinstance(value, bool):
+        try:
+            number = float(value)
+        except OverflowError:
+            number = inf
+        if 0.0 <= number < inf:
+            return number
+    raise GameFrameworkError(
+        f"{who}: {what} is {show(value)}. Give a finite number that is 0 or more, such as 0.5."
+    )
+
+
+def check_deltas(dt: object, real_dt: object, who: object) -> tuple[float, float]:
+    """Check the arguments of an `update`, where `real_dt` defaults to `dt`."""
+    checked = check_amount(dt, "dt (the frame's seconds)", who)
+    return checked, checked if real_dt is None else check_amount(real_dt, "real_dt", who)
