@@ -1,0 +1,51 @@
+"""Run the Python examples in the README and in docs/ as tests.
+
+The blocks of a page run in order in one module. A `text` block directly after a `python` block is
+exactly what that block must print.
+"""
+
+import io
+import re
+import sys
+from contextlib import redirect_stdout
+from difflib import unified_diff
+from itertools import count
+from types import ModuleType
+
+from sybil import Sybil
+from sybil.parsers.markdown import CodeBlockParser
+
+OUTPUT_BLOCK = re.compile(r"\s*^```text\n(.*?)^```$", re.DOTALL | re.MULTILINE)
+PAGE_NUMBERS = count()
+
+
+def open_page(namespace):
+    # Dataclasses and pickle look a class's module up in sys.modules, so a dict is not enough.
+    module = ModuleType(f"docs_page_{next(PAGE_NUMBERS)}")
+    namespace["module"] = sys.modules[module.__name__] = module
+
+
+def close_page(namespace):
+    del sys.modules[namespace["module"].__name__]
+
+
+def run_example(example):
+    """Run one block, and return a description of the mismatch if it printed the wrong text."""
+    # The padding makes line numbers in tracebacks those of the page.
+    code = compile("\n" * example.line + example.parsed, example.path, "exec")
+    with redirect_stdout(io.StringIO()) as output:
+        exec(code, vars(example.namespace["module"]))
+
+    shown = OUTPUT_BLOCK.match(example.document.text, example.end)
+    if shown is None or shown[1] == output.getvalue():
+        return None
+    expected, printed = shown[1].splitlines(True), output.getvalue().splitlines(True)
+    return "".join(unified_diff(expected, printed, "the page shows", "the example printed"))
+
+
+pytest_collect_file = Sybil(
+    parsers=[CodeBlockParser("python", run_example)],
+    patterns=["README.md", "docs/*.md"],
+    setup=open_page,
+    teardown=close_page,
+).pytest()

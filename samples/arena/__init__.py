@@ -1,0 +1,12 @@
+"""Guards fight monsters in an arena, with one state machine for every fighter.
+
+    python -m samples.arena
+
+It needs no display, and the same seed always gives the same battle. Read it in this order:
+
+    fighters.py      the entities, which own the machines
+    states.py        what a fighter does: search, chase, attack, rest
+    battlefield.py   a module of the game's own, which deploys fighters and replaces the fallen
+    procedures.py    the flow of the game: launch, battle, result
+    __main__.py      the game loop
+"""
