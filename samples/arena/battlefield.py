@@ -28,7 +28,6 @@ class Battlefield(GameFrameworkModule):
     priority = 0  # Below FsmManager's 1, so the fallen are replaced in the frame they fall.
 
     def __init__(self, seed: int) -> None:
-        super().__init__()
         self.random = Random(seed)
         self.guards = Army(Guard, gate_x=-15)
         self.monsters = Army(Monster, gate_x=15)
