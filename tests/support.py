@@ -1,0 +1,118 @@
+"""A small kit for tests that compare the whole ordered trace of hooks.
+
+>>> trace = Trace()
+>>> A, B = trace.states("A B")
+>>> trace.once("A.enter", go(B))
+>>> Fsm(Hero(), A(), B()).start()
+>>> trace.take()
+['A.init', 'B.init', 'A.enter', 'A.leave(False)', 'B.enter']
+"""
+
+from collections import defaultdict, deque
+from pathlib import Path
+from types import new_class
+
+import pytest
+
+from gameframework import Fsm, FsmState, GameFrameworkError
+
+ROOT = Path(__file__).resolve().parent.parent
+HOOKS = "on_init on_enter on_update on_leave on_destroy"
+
+
+class Hero:
+    """An owner."""
+
+
+class Monster:
+    """An owner of another type."""
+
+
+class Boom(Exception):
+    """An error of the game's own."""
+
+
+class Trace:
+    """Makes state classes that record their hooks as lines such as `A.update(0.5, 0.5)`.
+
+    With `label`, each line opens with `label(fsm)`, which tells machines apart:
+    `boss A.enter`. Reactions are then keyed with the label too.
+    """
+
+    def __init__(self, label=None):
+        self._label = label
+        self._lines = []
+        self._once = defaultdict(deque)
+        self._always = {}
+
+    def state(self, name, hooks=HOOKS, base=FsmState, **attributes):
+        """Make a state class that defines and records just the named `hooks`."""
+        methods = {hook: self._recorder(hook) for hook in hooks.split()}
+        return new_class(name, (base,), exec_body=lambda body: body.update(methods | attributes))
+
+    def states(self, names, hooks=HOOKS):
+        """Make one state class for each word in `names`."""
+        return [self.state(name, hooks) for name in names.split()]
+
+    def started(self, *classes, **options):
+        """Start a lone machine with one instance of each class, and clear the trace."""
+        fsm = Fsm(Hero(), *(cls() for cls in classes), **options)
+        fsm.start()
+        self.take()
+        return fsm
+
+    def once(self, key, reaction):
+        """Have the next call of a hook, such as `A.enter`, return `reaction(fsm)`.
+
+        Several reactions for one key serve successive calls.
+        """
+        self._once[key].append(reaction)
+
+    def always(self, key, reaction):
+        """Like `once`, for every call that has no one-off reaction."""
+        self._always[key] = reaction
+
+    def add(self, line):
+        """Record a line of the test's own."""
+        self._lines.append(line)
+
+    def take(self):
+        """Return the lines recorded since the last `take`."""
+        lines, self._lines = self._lines, []
+        return lines
+
+    def _recorder(self, hook):
+        def record(state, fsm, /, *args, **kwargs):
+            key = f"{type(state).__name__}.{hook.removeprefix('on_')}"
+            if self._label:
+                key = f"{self._label(fsm)} {key}"
+            shown = [*map(_show, args), *(f"{k}={_show(v)}" for k, v in kwargs.items())]
+            self.add(f"{key}({', '.join(shown)})" if shown else key)
+            reaction = self._once[key].popleft() if self._once[key] else self._always.get(key)
+            return reaction(fsm) if reaction else None
+
+        record.__name__ = hook
+        return record
+
+
+def _show(value):
+    return f"{value:g}" if isinstance(value, float) else repr(value)
+
+
+def go(target, *args, **kwargs):
+    """A reaction that changes state."""
+    return lambda fsm: fsm.change_state(target, *args, **kwargs)
+
+
+def fail(error=Boom):
+    """A reaction or callback that raises `error`."""
+
+    def reaction(*_):
+        raise error
+
+    return reaction
+
+
+def refused(*words, error=GameFrameworkError):
+    """Like `pytest.raises`, for an error whose own message holds all of `words`."""
+    return pytest.raises(error, check=lambda caught: all(word in str(caught) for word in words))
