@@ -52,7 +52,7 @@ def _check_variable(name: object, default: object, factory: object) -> None:
         problem = "it has both a default and a factory. Keep one."
     elif factory is not None and not callable(factory):
         problem = f"the factory is {show(factory)}. Give a function or class, as in factory=list."
-    elif type(default).__hash__ is None:  # pyright: ignore[reportUnnecessaryComparison]
+    elif type(default).__hash__ is None:
         problem = (
             f"every blackboard would share the one mutable default, {show(default)}. "
             f"Make one for each, as in factory={type(default).__name__}."

@@ -42,6 +42,11 @@ def show(value: object) -> str:
         return f"a {type(value).__name__}"
 
 
+def is_subclass(value: object, base: type) -> bool:
+    """`issubclass`, for a value that may not be a class at all."""
+    return isinstance(value, type) and issubclass(value, base)
+
+
 def find_cycle(names: list[str]) -> tuple[str, ...]:
     """Return the shortest run that `names` ends by repeating, or else its last few."""
     for length in range(1, len(names) // 2 + 1):

@@ -10,7 +10,7 @@ def check_amount(value: object, what: str, who: object) -> float:
     """Return `value` as a float, or raise unless it is a finite number of at least 0."""
     if type(value) is float and 0.0 <= value < inf:
         return value
-    if isinstance(value, Real) and not isinstance(value, bool):
+    if not isinstance(value, bool) and isinstance(value, Real):
         try:
             number = float(value)
         except OverflowError:

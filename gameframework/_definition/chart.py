@@ -22,7 +22,7 @@ class Node:
 
 
 class Chart:
-    __slots__ = ("default", "has_init", "nodes", "shortcuts")
+    __slots__ = ("default", "has_init", "nodes", "shortcuts", "starts_simply")
 
     def __init__(self, classes: Sequence[StateClass]) -> None:
         self.nodes = {cls: Node(cls, traits_of(cls), at) for at, cls in enumerate(classes)}
@@ -31,6 +31,7 @@ class Chart:
         self.shortcuts: dict[object, Node] = {
             cls: node for cls, node in self.nodes.items() if 0 in node.traits.enter.counts
         }
+        self.starts_simply = not self.has_init and self.default.cls in self.shortcuts
 
     def matches(self, cls: type) -> list[Node]:
         """The state of exactly this class or, failing that, those of its subclasses."""

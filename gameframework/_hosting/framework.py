@@ -6,7 +6,7 @@ from typing import Self, TypeVar, cast
 
 from .._definition.hooks import check_runs_at_once
 from .._definition.signatures import accepts, signature_of, signature_of_method
-from .._errors import GameFrameworkError, raise_collected, show
+from .._errors import GameFrameworkError, is_subclass, raise_collected, show
 from .._seconds import check_amount, check_deltas
 from .module import GameFrameworkModule
 
@@ -150,7 +150,7 @@ class GameFramework:
 
 
 def _check_module_class(module_class: object) -> None:
-    if not (isinstance(module_class, type) and issubclass(module_class, GameFrameworkModule)):
+    if not is_subclass(module_class, GameFrameworkModule):
         raise GameFrameworkError(
             f"get_module got {show(module_class)}. Pass a subclass of GameFrameworkModule, "
             "as in get_module(FsmManager); an instance goes to add_module."

@@ -19,6 +19,8 @@ T = TypeVar("T")
 
 ErrorHandler = Callable[[Fsm[Any], Exception], object]
 
+_allocate: Callable[[type], Fsm[Any]] = object.__new__
+
 
 class FsmManager(GameFrameworkModule):
     """Keeps machines by owner type and name, and updates them in the order of their creation.
@@ -51,14 +53,14 @@ class FsmManager(GameFrameworkModule):
 
     @property
     def error_handler(self) -> ErrorHandler | None:
-        """If set, `handler(fsm, error)` gets what a hook raises in a frame, and the frame goes on."""
+        """If set, `handler(fsm, error)` gets what a hook raises, and the frame goes on."""
         return self._error_handler
 
     @error_handler.setter
     def error_handler(self, handler: ErrorHandler | None) -> None:
         if handler is not None and not (callable(handler) and accepts(signature_of(handler), 2)):
             raise self._refusal(
-                f"error_handler cannot be {show(handler)}. Give a function of (fsm, error), or None."
+                f"error_handler cannot be {show(handler)}. Give a function of (fsm, error)."
             )
         self._error_handler = handler
 
@@ -68,7 +70,7 @@ class FsmManager(GameFrameworkModule):
         """Make a machine under a name of your choice, not yet started. A name in use raises."""
         key = (type(owner) if owner_type is None else owner_type, name)
         self._check_free(*key)
-        fsm: Fsm[T] = Fsm.__new__(Fsm)  # pyright: ignore[reportUnknownVariableType]
+        fsm = _allocate(Fsm)
         fsm._assemble(owner, states, name, owner_type)
         self._reserve(name)
         self._initialise_and_file(fsm)
@@ -80,12 +82,19 @@ class FsmManager(GameFrameworkModule):
         """Make a machine under a generated name and, unless `start` is false, start it."""
         if owner_type is not None or self._is_shut_down:
             self._check_free(type(owner) if owner_type is None else owner_type, None)
-        fsm: Fsm[T] = Fsm.__new__(Fsm)  # pyright: ignore[reportUnknownVariableType]
         number = self._serial + 1
+        fsm = _allocate(Fsm)
         fsm._assemble(owner, states, number, owner_type)
-        default = fsm._chart.default
+        if start and fsm._chart.starts_simply:
+            # A shortcut through the rest, with no on_init to run and nothing to refuse.
+            self._serial = number
+            fsm._manager = self
+            self._machines[number] = fsm
+            self._schedule.arrivals.append(fsm)
+            lifecycle.start_simply(fsm)
+            return fsm
         if start:
-            lookup.check_arguments(fsm, default, (), {})
+            lookup.check_arguments(fsm, fsm._chart.default, (), {})
         self._serial = number
         self._initialise_and_file(fsm)
         if start and not fsm._is_destroyed:
@@ -110,7 +119,7 @@ class FsmManager(GameFrameworkModule):
         self._file(fsm)
         return fsm
 
-    def _check_free(self, owner_type: type, name: str | None) -> None:
+    def _check_free(self, owner_type: type[object], name: str | None) -> None:
         if self._is_shut_down:
             raise self._refusal("it is shut down and takes no more machines. Make a new manager.")
         lifecycle.check_key(owner_type, "" if name is None else name)
@@ -173,7 +182,7 @@ class FsmManager(GameFrameworkModule):
     def destroy_fsm(self, fsm: Fsm[object], /) -> bool: ...
     @overload
     def destroy_fsm(self, owner_type: type, /, name: str = "") -> bool: ...
-    def destroy_fsm(self, which: Fsm[object] | type, /, name: str = "") -> bool:
+    def destroy_fsm(self, which: Fsm[object] | type[object], /, name: str = "") -> bool:
         """Destroy a machine, given itself or its key. Return whether this manager had it."""
         fsm: Fsm[object] | None = which if isinstance(which, Fsm) else self.get_fsm(which, name)
         if fsm is None or fsm._manager is not self or fsm._is_destroyed:

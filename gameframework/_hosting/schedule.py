@@ -46,10 +46,10 @@ class Schedule:
                 state: Any = None
                 try:
                     for fsm in turns:
-                        if fsm._lane is None:
+                        if fsm._update_lane is None:
                             # update_machine, inline, for a machine that needs nothing else.
                             state = fsm._state
-                            fsm._time += dt
+                            fsm._time = fsm._time + dt
                             state.on_update(fsm, dt, real_dt)
                         else:
                             state = None

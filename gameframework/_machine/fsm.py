@@ -36,18 +36,37 @@ class Fsm(Generic[T_co]):
         owner_type: The type that a manager files it under, if not the owner's own.
     """
 
-    __slots__ = (
-        "__weakref__", "_blackboard", "_chart", "_depth", "_extras", "_initialised",
-        "_is_destroyed", "_is_held", "_lane", "_manager", "_name", "_node", "_order",
-        "_owner_type", "_previous", "_root", "_shortcuts", "_state", "_states", "_time", "owner",
-    )  # fmt: skip
-
     if TYPE_CHECKING:
         # A plain slot at run time: hooks read it constantly, and a property would slow every frame.
         @property
         def owner(self) -> T_co:
             """The entity. It raises `FsmDestroyedError` once a destroyed machine has let go."""
             ...
+
+    else:
+        __slots__ = (
+            "__weakref__",
+            "_blackboard",
+            "_chart",
+            "_depth",
+            "_extras",
+            "_initialised",
+            "_is_destroyed",
+            "_is_held",
+            "_manager",
+            "_name",
+            "_node",
+            "_order",
+            "_owner_type",
+            "_previous",
+            "_root",
+            "_shortcuts",
+            "_state",
+            "_states",
+            "_time",
+            "_update_lane",
+            "owner",
+        )  # fmt: skip
 
     def __init__(
         self, owner: T_co, *states: FsmState[T_co], name: str = "", owner_type: type | None = None
@@ -79,7 +98,7 @@ class Fsm(Generic[T_co]):
         self._depth = 0
         self._is_held = False
         self._is_destroyed = False
-        self._lane: str | None = FULL_LANE
+        self._update_lane: str | None = FULL_LANE
         self._shortcuts = NO_SHORTCUTS
         self._extras: Extras = NO_EXTRAS
         self._blackboard: Blackboard | None = None
@@ -167,8 +186,8 @@ class Fsm(Generic[T_co]):
         """
         shortcuts = self._shortcuts
         try:
-            node = shortcuts.get(state)
-        except TypeError:
+            node = shortcuts[state]
+        except (KeyError, TypeError):
             node = None
         depth = self._depth
         if node is None or depth > 1 or args or kwargs:
@@ -176,7 +195,8 @@ class Fsm(Generic[T_co]):
 
         # A shortcut through change.change, for when `retune` found that no feature takes part.
         self._depth = depth + LOCKED
-        self._previous, self._node = self._node, None
+        self._previous = self._node
+        self._node = None
         current: Any = self._state
         try:
             current.on_leave(self, False)

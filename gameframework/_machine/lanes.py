@@ -14,7 +14,7 @@ NO_SHORTCUTS: dict[object, Node] = {}
 
 def retune(fsm: Fsm[Any]) -> None:
     if fsm._node is None:
-        fsm._lane, fsm._shortcuts = FULL_LANE, NO_SHORTCUTS
+        fsm._update_lane, fsm._shortcuts = FULL_LANE, NO_SHORTCUTS
     else:
-        fsm._lane = None
+        fsm._update_lane = None
         fsm._shortcuts = NO_SHORTCUTS if fsm._extras.visit else fsm._chart.shortcuts

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from .._definition.state import FsmState
-from .._errors import GameFrameworkError, show
+from .._errors import GameFrameworkError, is_subclass, show
 from . import lookup
 from .calls import LOCKED, check_unlocked, settle
 from .change import change, leave
@@ -24,7 +24,7 @@ def check_key(owner_type: object, name: object) -> None:
         )
     if not isinstance(name, str):
         raise GameFrameworkError(
-            f"The name of a machine for {owner_type.__name__} cannot be {show(name)}. Give a string."
+            f"A machine for {owner_type.__name__} cannot be named {show(name)}. Give a string."
         )
 
 
@@ -36,16 +36,16 @@ def explain_bad_states(
         return refusal(fsm, f"the owner is None. Pass the entity that it runs first, {example}.")
     classes = [type(state) for state in states]
     for state, cls in zip(states, classes, strict=True):
-        if isinstance(state, type) and issubclass(state, FsmState):
-            name = state.__name__
+        if is_subclass(state, FsmState):
+            name = getattr(state, "__name__", "")
             return refusal(
                 fsm, f"got the class {name} where an instance is needed. Write {name}()."
             )
-        if not isinstance(state, FsmState):
+        if not is_subclass(cls, FsmState):
             return refusal(
                 fsm,
-                f"{show(state)} is not a state. Pass instances of FsmState subclasses one by one, "
-                f"{example}.",
+                f"{show(state)} is not a state. Pass instances of FsmState subclasses "
+                f"one by one, {example}.",
             )
         if classes.count(cls) > 1:
             return refusal(
@@ -91,6 +91,23 @@ def start(
     change(fsm, node, args, kwargs)
 
 
+def start_simply(fsm: Fsm[Any]) -> None:
+    """A shortcut through `start`, for a new machine whose chart `starts_simply`."""
+    chart = fsm._chart
+    fsm._node = node = chart.default
+    fsm._state = state = fsm._states[node.index]
+    fsm._update_lane = None
+    fsm._shortcuts = chart.shortcuts
+    fsm._depth = 1
+    try:
+        state.on_enter(fsm)
+    except BaseException as error:
+        return settle(fsm, 0, [blame(error, fsm, state, "on_enter")])
+    fsm._depth = 0
+    if fsm._is_destroyed:
+        settle(fsm, 0, [])
+
+
 def stop(fsm: Fsm[Any]) -> None:
     check_unlocked(fsm, "stop")
     depth, errors = fsm._depth, Errors()
@@ -127,7 +144,7 @@ def _tear_down(fsm: Fsm[Any], errors: Errors) -> None:
     if fsm._is_destroyed:
         return
     fsm._is_destroyed = True
-    fsm._lane, fsm._shortcuts = FULL_LANE, NO_SHORTCUTS
+    fsm._update_lane, fsm._shortcuts = FULL_LANE, NO_SHORTCUTS
     leave(fsm, True, errors)
     # As in C#, on_destroy still sees the last state as current, and the machine in its manager.
     for state in fsm._states[: fsm._initialised]:

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 def check_class(fsm: Fsm[Any], state: object) -> type:
     if isinstance(state, type):
         return state
+    name = type(state).__name__
     if isinstance(state, FsmState):
-        name = state.__class__.__name__
         problem = (
             f"got an instance of {name} where its class is needed. Write {name}, not {name}()."
         )
@@ -70,7 +70,8 @@ def check_arguments(
         raise refusal(
             fsm,
             f"cannot enter {name}: {mismatch}. {name}.on_enter takes {node.traits.enter} after "
-            f"fsm. Make it agree with the call, as in change_state({name}, ...) or start({name}, ...).",
+            f"fsm. Pass just that after the class, as in change_state({name}, ...) or "
+            f"start({name}, ...).",
         )
 
 
