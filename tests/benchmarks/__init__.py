@@ -1,0 +1,1 @@
+"""Speed and memory, as ratios to hand-written code. Run `python -m tests.benchmarks`."""

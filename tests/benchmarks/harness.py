@@ -1,0 +1,73 @@
+"""Times a piece of work against its baseline, in turns, in one process."""
+
+import gc
+import statistics
+import time
+from collections.abc import Callable
+
+import attrs
+
+MACHINES = 10_000
+DT = 1 / 60
+
+
+@attrs.frozen
+class Race:
+    """Two functions that do the same `units` of work, and a check that they really did."""
+
+    ours: Callable[[], object]
+    baseline: Callable[[], object]
+    check: Callable[[], bool]
+    units: int = MACHINES
+    baseline_units: int | None = None
+    before_each: Callable[[], object] = lambda: None
+    rounds: int = 101
+
+
+@attrs.frozen
+class Row:
+    name: str
+    baseline: str
+    limit: float | None
+    make_race: Callable[[], Race]
+
+
+@attrs.frozen
+class Result:
+    row: Row
+    ours_ns: float
+    baseline_ns: float
+    ratio: float
+
+
+ROWS: list[Row] = []
+
+
+def row(name, baseline, limit=None):
+    def register(make_race):
+        ROWS.append(Row(name, baseline, limit, make_race))
+        return make_race
+
+    return register
+
+
+def measure(row):
+    """The median, over rounds, of each round's ratio. The collector stays on, as in a game."""
+    race = row.make_race()
+    ours, baseline = [], []
+    sides = [
+        (race.ours, race.units, ours),
+        (race.baseline, race.baseline_units or race.units, baseline),
+    ]
+    gc.collect()
+    for _ in range(race.rounds):
+        sides.reverse()
+        for work, units, times in sides:
+            race.before_each()
+            began = time.perf_counter_ns()
+            work()
+            times.append((time.perf_counter_ns() - began) / units)
+    if not race.check():
+        raise AssertionError(f"{row.name}: the two sides did not do the same work")
+    ratio = statistics.median(a / b for a, b in zip(ours, baseline, strict=True))
+    return Result(row, statistics.median(ours), statistics.median(baseline), ratio)
