@@ -18,6 +18,7 @@ from gameframework import Fsm, FsmState, GameFrameworkError
 
 ROOT = Path(__file__).resolve().parent.parent
 HOOKS = "on_init on_enter on_update on_leave on_destroy"
+VISIT = "on_enter on_update on_leave"
 
 
 class Hero:
@@ -61,6 +62,27 @@ class Trace:
         self.take()
         return fsm
 
+    def run(self, blueprint):
+        """Start a lone machine of `blueprint`, and clear the trace."""
+        fsm = Fsm(Hero(), blueprint)
+        fsm.start()
+        self.take()
+        return fsm
+
+    def guard(self, name, answer):
+        """Make a polled guard that records `name?` and returns `answer`."""
+
+        def ask(fsm):
+            self.add(f"{name}?")
+            return answer
+
+        return ask
+
+    def event_guard(self, name, answer):
+        """Like `guard`, for a transition on an event."""
+        ask = self.guard(name, answer)
+        return lambda fsm, event: ask(fsm)
+
     def once(self, key, reaction):
         """Have the next call of a hook, such as `A.enter`, return `reaction(fsm)`.
 
@@ -102,6 +124,26 @@ def _show(value):
 def go(target, *args, **kwargs):
     """A reaction that changes state."""
     return lambda fsm: fsm.change_state(target, *args, **kwargs)
+
+
+def send(event):
+    """A reaction that sends an event and returns None."""
+
+    def reaction(fsm):
+        fsm.send(event)
+
+    return reaction
+
+
+def destroy(fsm, *_):
+    """A reaction or guard that destroys the machine and then says yes."""
+    fsm.destroy()
+    return True
+
+
+def always(fsm, *_):
+    """A guard that passes, or an `on_event` reaction that consumes."""
+    return True
 
 
 def fail(error=Boom):
