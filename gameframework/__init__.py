@@ -1,16 +1,24 @@
 """Typed state machines for Python games."""
 
 from ._blackboard import Blackboard, Variable
+from ._definition.blueprint import Blueprint
+from ._definition.callback_states import function_state, make_state
 from ._definition.state import FsmState
+from ._definition.transition import ANY, DONE
 from ._errors import FsmDestroyedError, GameFrameworkError, TransitionLoopError
 from ._hosting.framework import GameFramework
 from ._hosting.manager import FsmManager
 from ._hosting.module import GameFrameworkModule
 from ._hosting.procedure import Procedure, ProcedureManager
 from ._machine.fsm import Fsm
+from ._machine.observers import Cause, StateChange
 
 __all__ = [
+    "ANY",
+    "DONE",
     "Blackboard",
+    "Blueprint",
+    "Cause",
     "Fsm",
     "FsmDestroyedError",
     "FsmManager",
@@ -20,6 +28,9 @@ __all__ = [
     "GameFrameworkModule",
     "Procedure",
     "ProcedureManager",
+    "StateChange",
     "TransitionLoopError",
     "Variable",
+    "function_state",
+    "make_state",
 ]

@@ -22,6 +22,11 @@ def check_amount(value: object, what: str, who: object) -> float:
     )
 
 
+def threshold_of(seconds: float) -> float:
+    """The least sum of deltas that counts as `seconds`: 30 times 1/60 falls short of 0.5."""
+    return seconds * (1 - 1e-9)
+
+
 def check_deltas(dt: object, real_dt: object, who: object) -> tuple[float, float]:
     """Check the arguments of an `update`, where `real_dt` defaults to `dt`."""
     checked = check_amount(dt, "dt (the frame's seconds)", who)

@@ -1,47 +1,147 @@
-"""A chart is all that machines with the same states have in common. They share one."""
+"""A chart is a description worked out for speed. All machines made from it share one."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
-import attrs
-
+from .spec import Spec, StateSpec
 from .state import FsmState
-from .traits import StateClass, Traits, traits_of
+from .traits import StateClass, traits_of
+
+if TYPE_CHECKING:
+    from .edges import Edge
 
 
-@attrs.define(eq=False)
 class Node:
-    """One state's place in a chart."""
+    """One state's place in a tree of charts."""
 
-    cls: StateClass
-    traits: Traits
-    index: int
-    """Where a machine keeps its instance."""
+    __slots__ = (
+        "chart", "cls", "event_edges", "index", "is_inline", "is_simple", "path", "polled_edges",
+        "regions", "traits",
+    )  # fmt: skip
+
+    def __init__(self, chart: Chart, index: int, spec: StateSpec) -> None:
+        self.chart = chart
+        self.index = index  # where a machine keeps its instance
+        self.cls = spec.cls
+        self.traits = traits_of(spec.cls)
+        self.path: tuple[Node, ...] = (*chart.parent.path, self) if chart.parent else (self,)
+        self.regions = tuple(
+            [
+                Chart(region, self, slot, spec.has_history)
+                for slot, region in enumerate(spec.regions)
+            ]
+        )
+        self.event_edges: tuple[Edge, ...] = ()
+        self.polled_edges: tuple[Edge, ...] = ()
+        self.is_simple = not self.regions  # entering and leaving it are one hook each
+        self.is_inline = True  # its frame is `on_update` and nothing else
 
 
 class Chart:
-    __slots__ = ("default", "has_init", "nodes", "shortcuts", "starts_simply")
+    """The states of one machine. A nested machine's chart hangs from its parent's node."""
 
-    def __init__(self, classes: Sequence[StateClass]) -> None:
-        self.nodes = {cls: Node(cls, traits_of(cls), at) for at, cls in enumerate(classes)}
-        self.default = self.nodes[classes[0]]
-        self.has_init = any(node.traits.has_init for node in self.nodes.values())
+    __slots__ = (
+        "_candidates", "default", "factories", "has_history", "has_init", "has_regions", "level",
+        "nodes", "parent", "shortcuts", "slot", "spec", "starts_simply",
+    )  # fmt: skip
+
+    def __init__(
+        self, spec: Spec, parent: Node | None = None, slot: int = 0, has_history: bool = False
+    ) -> None:
+        self.spec = spec
+        self.parent = parent
+        self.slot = slot  # its place among its parent's regions
+        self.level = len(parent.path) if parent else 0
+        self.has_history = has_history
+        self.nodes = {each.cls: Node(self, index, each) for index, each in enumerate(spec.states)}
+        self.default = self.nodes[spec.default]
+        self.factories = tuple(each.factory for each in spec.states)
+        self.has_regions = any(each.regions for each in spec.states)
+        self.has_init = any(node.traits.has_init for node in self.walk())
         self.shortcuts: dict[object, Node] = {
-            cls: node for cls, node in self.nodes.items() if 0 in node.traits.enter.counts
+            cls: node
+            for cls, node in self.nodes.items()
+            if node.is_simple and 0 in node.traits.enter.counts
         }
         self.starts_simply = not self.has_init and self.default.cls in self.shortcuts
+        self._candidates: dict[type, tuple[Chart, list[Node]]] = {}
 
-    def matches(self, cls: type) -> list[Node]:
-        """The state of exactly this class or, failing that, those of its subclasses."""
-        if cls in self.nodes:
-            return [self.nodes[cls]]
-        return [node for node in self.nodes.values() if cls in node.cls.__mro__]
+    def walk(self) -> Iterator[Node]:
+        """Its nodes and all below them, depth first."""
+        pending = list(reversed(self.nodes.values()))
+        while pending:
+            node = pending.pop()
+            yield node
+            for region in reversed(node.regions):
+                pending += reversed(region.nodes.values())
+
+    @property
+    def root(self) -> Chart:
+        return self.parent.path[0].chart if self.parent else self
+
+    @property
+    def suffix(self) -> str:
+        """What tells a child machine's name from its root's, as in `/Combat` or `/Combat[1]`."""
+        parent = self.parent
+        if parent is None:
+            return ""
+        slot = f"[{self.slot}]" if len(parent.regions) > 1 else ""
+        return f"{parent.chart.suffix}/{parent.traits.name}{slot}"
+
+    def search(self, matches: Callable[[Node], bool]) -> tuple[Chart, list[Node]]:
+        """The nearest matches, and the chart that they are in or below.
+
+        It looks in this chart, then below it, then the same way from each ancestor.
+        """
+        scope = self
+        while True:
+            found = list(filter(matches, scope.nodes.values())) or list(
+                filter(matches, scope.walk())
+            )
+            if found or scope.parent is None:
+                return scope, found
+            scope = scope.parent.chart
+
+    def candidates(self, cls: type) -> tuple[Chart, list[Node]]:
+        """Search for exactly this class or, if the whole tree lacks it, for its subclasses."""
+        result = self._candidates.get(cls)
+        if result is None:
+            result = self.search(lambda node: node.cls is cls)
+            if not result[1]:
+                result = self.search(lambda node: cls in node.cls.__mro__)
+            if result[1]:
+                self._candidates[cls] = result
+        return result
+
+
+def prefer_active(scope: Chart, nodes: list[Node], is_active: Callable[[Node], bool]) -> list[Node]:
+    """Of matches below `scope`: those in running machines, else under its current state."""
+    running = [node for node in nodes if node.chart.parent and is_active(node.chart.parent)]
+    below = [
+        node for node in nodes if node.chart is not scope and is_active(node.path[scope.level])
+    ]
+    return running or below or nodes
+
+
+def place_of(node: Node) -> str:
+    return "/".join(step.traits.name for step in node.path)
+
+
+def explain_ambiguity(asked: str, nodes: list[Node]) -> str:
+    if len({node.cls for node in nodes}) == 1:
+        mend = "Ask the child machine that holds the one you mean, or give each its own subclass."
+    else:
+        mend = "Name the exact class, or give each its own state_name."
+    return f"{asked} could mean {' or '.join(map(place_of, nodes))}. {mend}"
 
 
 @lru_cache(maxsize=1024)
 def chart_of(*classes: type) -> Chart | None:
     """The chart for states of these classes, or None unless they are distinct state classes."""
     states: list[StateClass] = [cls for cls in classes if issubclass(cls, FsmState)]
-    return Chart(states) if states and len(set(states)) == len(classes) else None
+    if not states or len(set(states)) != len(classes):
+        return None
+    return Chart(Spec(tuple(StateSpec(cls, cls) for cls in states), states[0]))

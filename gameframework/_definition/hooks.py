@@ -12,6 +12,7 @@ HOOK_PARAMETERS: Mapping[str, tuple[str, ...]] = {
     "on_update": ("fsm", "dt", "real_dt"),
     "on_leave": ("fsm", "is_shutdown"),
     "on_destroy": ("fsm",),
+    "on_event": ("fsm", "event"),
 }
 
 # What other libraries call our hooks, without underscores.
@@ -34,17 +35,24 @@ def check_state_class(state_class: type, base: type) -> None:
         raise GameFrameworkError(
             f"{state_class.__name__}.state_name is {show(name)}. Set it to text, on the class."
         )
+    for setting in ("is_final",):
+        if not isinstance(value := getattr(state_class, setting), bool):
+            raise GameFrameworkError(
+                f"{state_class.__name__}.{setting} is {show(value)}. Set it to True or False on "
+                "the class itself, not as a field, property or method."
+            )
 
 
 def check_hooks(state_class: type, base: type, hooks: Mapping[str, tuple[str, ...]]) -> None:
     """Raise if the class misspells one of `hooks`, or defines one that cannot be called so."""
-    absent = [hook for hook in hooks if not overrides(state_class, hook, base)]
     for hook, parameters in hooks.items():
-        if hook not in absent:
+        if overrides(state_class, hook, base):
             _check_hook(state_class, hook, parameters)
+    absent = list(hooks)  # those that no class has defined so far, from the most derived
     for ancestor in state_class.__mro__:
         if ancestor in base.__mro__:
             continue
+        absent = [hook for hook in absent if hook not in vars(ancestor)]
         for name, value in vars(ancestor).items():
             is_method = inspect.isfunction(value) or isinstance(value, staticmethod | classmethod)
             meant = _hook_meant_by(name, absent) if is_method and name not in hooks else None

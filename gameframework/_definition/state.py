@@ -31,6 +31,9 @@ class FsmState(Generic[T_contra]):
     state_name: ClassVar[str]
     """Set it to give this one class a name other than its class name."""
 
+    is_final: ClassVar[bool] = False
+    """If true, only an explicit change leaves it, and its parent's `DONE` can hold."""
+
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
         check_state_class(cls, FsmState)
@@ -54,6 +57,9 @@ class FsmState(Generic[T_contra]):
 
     def on_destroy(self, fsm: Fsm[T_contra], /) -> None:
         """Called once when the machine is destroyed, for each state in the order given."""
+
+    def on_event(self, fsm: Fsm[T_contra], event: object, /) -> bool | None:
+        """Offered each event before the transitions. Return True, or change state, to take it."""
 
     def change_state(
         self,

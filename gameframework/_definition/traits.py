@@ -18,7 +18,8 @@ class Traits:
     enter: EnterParameters
     has_init: bool
     has_update: bool
-    has_destroy: bool
+    has_event: bool
+    is_final: bool
 
 
 @lru_cache(maxsize=1024)
@@ -34,5 +35,6 @@ def traits_of(state_class: StateClass) -> Traits:
         enter=EnterParameters.of(state_class) if has("on_enter") else EnterParameters.none(),
         has_init=has("on_init"),
         has_update=has("on_update"),
-        has_destroy=has("on_destroy"),
+        has_event=has("on_event"),
+        is_final=state_class.is_final,
     )

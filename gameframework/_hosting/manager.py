@@ -5,12 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any, Self, TypeVar, overload
 
+from .._definition.blueprint import Blueprint
 from .._definition.signatures import accepts, signature_of
 from .._definition.state import FsmState
 from .._errors import GameFrameworkError, raise_collected, show
-from .._machine import lifecycle, lookup
-from .._machine.faults import check_alive, refusal
+from .._machine import assembly, events, lifecycle, lookup
+from .._machine.calls import check_is_root
+from .._machine.faults import refusal
 from .._machine.fsm import Fsm
+from .._machine.lanes import retune_tree
+from .._machine.observers import Observer, StateChange, make_observer
 from .._seconds import check_deltas
 from .module import GameFrameworkModule
 from .schedule import Schedule
@@ -48,6 +52,7 @@ class FsmManager(GameFrameworkModule):
         self._machines: dict[tuple[type, str] | int, Fsm[Any]] = {}
         self._schedule = Schedule()
         self._serial = 0
+        self._observers: tuple[Observer, ...] = ()
         self._error_handler: ErrorHandler | None = None
         self._is_shut_down = False
 
@@ -65,10 +70,15 @@ class FsmManager(GameFrameworkModule):
         self._error_handler = handler
 
     def create_fsm(
-        self, owner: T, *states: FsmState[T], name: str = "", owner_type: type | None = None
+        self,
+        owner: T,
+        *states: FsmState[T] | Blueprint[T],
+        name: str = "",
+        owner_type: type | None = None,
     ) -> Fsm[T]:
         """Make a machine under a name of your choice, not yet started. A name in use raises."""
         key = (type(owner) if owner_type is None else owner_type, name)
+        assembly.check_key(*key)
         self._check_free(*key)
         fsm = _allocate(Fsm)
         fsm._assemble(owner, states, name, owner_type)
@@ -77,7 +87,11 @@ class FsmManager(GameFrameworkModule):
         return fsm
 
     def spawn(
-        self, owner: T, *states: FsmState[T], owner_type: type | None = None, start: bool = True
+        self,
+        owner: T,
+        *states: FsmState[T] | Blueprint[T],
+        owner_type: type | None = None,
+        start: bool = True,
     ) -> Fsm[T]:
         """Make a machine under a generated name and, unless `start` is false, start it."""
         if owner_type is not None or self._is_shut_down:
@@ -85,7 +99,7 @@ class FsmManager(GameFrameworkModule):
         number = self._serial + 1
         fsm = _allocate(Fsm)
         fsm._assemble(owner, states, number, owner_type)
-        if start and fsm._chart.starts_simply:
+        if start and fsm._chart.starts_simply and not self._observers:
             # A shortcut through the rest, with no on_init to run and nothing to refuse.
             self._serial = number
             fsm._manager = self
@@ -94,7 +108,7 @@ class FsmManager(GameFrameworkModule):
             lifecycle.start_simply(fsm)
             return fsm
         if start:
-            lookup.check_arguments(fsm, fsm._chart.default, (), {})
+            lookup.plan_route(fsm, fsm._chart.default, (), {})
         self._serial = number
         self._initialise_and_file(fsm)
         if start and not fsm._is_destroyed:
@@ -105,7 +119,7 @@ class FsmManager(GameFrameworkModule):
         """Host a machine that was made alone, and return it. An unnamed one is given a name."""
         if not isinstance(fsm, Fsm):  # pyright: ignore[reportUnnecessaryIsInstance]
             raise self._refusal(f"adopt got {show(fsm)}. Pass an Fsm.")
-        check_alive(fsm, "be adopted")
+        check_is_root(fsm, "be adopted")
         if fsm._manager is not None:
             raise refusal(fsm, "already has a manager. Adopt only a machine made with Fsm(...).")
         if name is None and isinstance(fsm._name, str) and fsm._name:
@@ -117,12 +131,13 @@ class FsmManager(GameFrameworkModule):
             fsm._name = name
             self._reserve(name)
         self._file(fsm)
+        retune_tree(fsm)
         return fsm
 
     def _check_free(self, owner_type: type[object], name: str | None) -> None:
         if self._is_shut_down:
             raise self._refusal("it is shut down and takes no more machines. Make a new manager.")
-        lifecycle.check_key(owner_type, "" if name is None else name)
+        assembly.check_key(owner_type, "" if name is None else name)
         if name is not None and (taken := self.get_fsm(owner_type, name)):
             raise refusal(
                 taken,
@@ -163,7 +178,7 @@ class FsmManager(GameFrameworkModule):
 
     def get_fsm(self, owner_type: type[T], name: str = "") -> Fsm[T] | None:
         """The machine of exactly that owner type and name, or None."""
-        lifecycle.check_key(owner_type, name)
+        assembly.check_key(owner_type, name)
         fsm = self._machines.get((owner_type, name)) or self._machines.get(_number_in(name))
         return fsm if fsm is not None and fsm._owner_type is owner_type else None
 
@@ -175,7 +190,7 @@ class FsmManager(GameFrameworkModule):
         """Its machines in order of creation: all, or those of an owner type and its subclasses."""
         if owner_type is None:
             return list(self._machines.values())
-        lifecycle.check_key(owner_type, "")
+        assembly.check_key(owner_type, "")
         return [fsm for fsm in self._machines.values() if owner_type in fsm._owner_type.__mro__]
 
     @overload
@@ -204,6 +219,42 @@ class FsmManager(GameFrameworkModule):
     def __iter__(self) -> Iterator[Fsm[object]]:
         """Go through the machines that exist now, skipping those destroyed on the way."""
         return (fsm for fsm in self.get_all_fsms() if not fsm._is_destroyed)
+
+    def broadcast(self, event: object, owner_type: type | None = None) -> int:
+        """Send an event to every machine, or to those of an owner type. Return how many took it.
+
+        Every machine gets it, even if a hook raises: errors go to `error_handler`, or come after.
+        """
+        events.check_event(event, type(self).__name__)
+        machines: list[Fsm[Any]] = self.get_all_fsms(owner_type)
+        taken = 0
+        errors: list[BaseException] = []
+        for fsm in machines:
+            try:
+                taken += fsm.send(event)
+            except Exception as error:
+                if not self._handle(fsm, error):
+                    errors.append(error)
+        if errors:
+            raise_collected(errors)
+        return taken
+
+    def observe(self, observer: Callable[[StateChange], object], /) -> Callable[[], None]:
+        """Call `observer` for each change in any of its machines; return a function to cancel."""
+        added = make_observer(observer, type(self).__name__)
+        self._set_observers((*self._observers, added))
+
+        def cancel() -> None:
+            added.callback = None
+            self._set_observers(tuple(each for each in self._observers if each is not added))
+
+        return cancel
+
+    def _set_observers(self, observers: tuple[Observer, ...]) -> None:
+        before, self._observers = self._observers, observers
+        if bool(before) != bool(observers):
+            for fsm in self._machines.values():
+                retune_tree(fsm)
 
     def update(self, dt: float, real_dt: float | None = None) -> None:
         """Run one frame in the machines that exist now, skipping those destroyed meanwhile.

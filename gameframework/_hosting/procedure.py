@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, ParamSpec, TypeVar, overload
 
+from .._definition.blueprint import Blueprint
 from .._definition.state import Enterable, FsmState
 from .._errors import GameFrameworkError
 from .._machine.fsm import Fsm
@@ -24,7 +25,9 @@ class ProcedureManager(GameFrameworkModule):
 
     _fsm: Fsm[ProcedureManager] | None = None
 
-    def initialize(self, *procedures: FsmState[ProcedureManager]) -> None:
+    def initialize(
+        self, *procedures: FsmState[ProcedureManager] | Blueprint[ProcedureManager]
+    ) -> None:
         """Make the machine. Call it once, before `start_procedure`."""
         if self._fsm is not None and not self._fsm.is_destroyed:
             raise GameFrameworkError(

@@ -2,18 +2,30 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable
+from threading import get_ident
 from typing import Any
 
+from .._machine.calls import release_when_idle
 from .._machine.faults import blame
 from .._machine.fsm import Fsm
-from .._machine.update import update_machine
+from .._machine.lanes import retune
+from .._machine.update import run_state, update_tree
 
 
 class Schedule:
     """The list that a frame walks. Membership changes reach it only between frames."""
 
-    __slots__ = ("arrivals", "departures", "is_in_frame", "release_after_frame", "turns")
+    __slots__ = (
+        "arrivals",
+        "departures",
+        "is_in_frame",
+        "posted_to",
+        "release_after_frame",
+        "thread",
+        "turns",
+    )
 
     def __init__(self) -> None:
         self.turns: list[Fsm[Any]] = []
@@ -21,6 +33,15 @@ class Schedule:
         self.departures = 0
         self.release_after_frame: list[Fsm[Any]] = []
         self.is_in_frame = False
+        self.thread = 0  # that of the running frame
+        self.posted_to: deque[Fsm[Any]] = deque()
+
+    def notice_post(self, fsm: Fsm[Any]) -> None:
+        """Make sure that a machine reads its inbox on its next turn. Any thread may call this."""
+        if self.thread == get_ident():
+            retune(fsm)
+        else:
+            self.posted_to.append(fsm)
 
     def remove(self, fsm: Fsm[Any]) -> None:
         self.departures += 1
@@ -37,8 +58,10 @@ class Schedule:
     def run_frame(
         self, dt: float, real_dt: float, is_handled: Callable[[Fsm[Any], Exception], bool]
     ) -> None:
+        for _ in range(len(self.posted_to)):
+            retune(self.posted_to.popleft())
         self._tidy()
-        self.is_in_frame = True
+        self.is_in_frame, self.thread = True, get_ident()
         turns = iter(self.turns)
         try:
             while True:
@@ -46,14 +69,15 @@ class Schedule:
                 state: Any = None
                 try:
                     for fsm in turns:
-                        if fsm._update_lane is None:
-                            # update_machine, inline, for a machine that needs nothing else.
-                            state = fsm._state
+                        # Two shortcuts through update_tree, for machines that need no more.
+                        state = fsm._inline_state
+                        if state is not None:
                             fsm._time = fsm._time + dt
                             state.on_update(fsm, dt, real_dt)
+                        elif fsm._is_quiet and (node := fsm._node) is not None:
+                            run_state(fsm, node, dt, real_dt)
                         else:
-                            state = None
-                            update_machine(fsm, dt, real_dt)
+                            update_tree(fsm, dt, real_dt)
                     return
                 except BaseException as error:
                     if state is not None:
@@ -61,6 +85,6 @@ class Schedule:
                     if not (isinstance(error, Exception) and is_handled(fsm, error)):
                         raise
         finally:
-            self.is_in_frame = False
+            self.is_in_frame, self.thread = False, 0
             while self.release_after_frame:
-                self.release_after_frame.pop()._release()
+                release_when_idle(self.release_after_frame.pop())

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 from .._errors import raise_collected
 from .faults import Errors, check_alive, refusal
+from .tree import all_machines
 
 if TYPE_CHECKING:
     from .fsm import Fsm
 
 LOCKED = 128
-"""Added to `_depth` while changes are forbidden. It is above any real depth."""
+"""A bit of the root's `_depth`, above any real depth, that is set while changes are forbidden."""
 
 
 def check_unlocked(fsm: Fsm[Any], action: str) -> None:
@@ -19,26 +20,40 @@ def check_unlocked(fsm: Fsm[Any], action: str) -> None:
     if fsm._root._depth >= LOCKED:
         raise refusal(
             fsm,
-            f"cannot {action} from on_init or on_leave, or from anything else that runs while a "
-            "state is being left. Do it in on_enter or on_update.",
+            f"cannot {action} from on_init, on_leave, on_destroy or an observer, or from anything "
+            "else that runs while a state is being left. Do it in on_enter or on_update.",
         )
 
 
+def check_is_root(fsm: Fsm[Any], action: str) -> None:
+    check_alive(fsm, action)
+    if fsm._root is not fsm:
+        raise refusal(fsm, f"cannot {action}: its parent drives a child machine. Use fsm.root.")
+
+
 def settle(root: Fsm[Any], depth: int, errors: Errors) -> None:
-    """End a call that began at `depth`, and raise what its hooks raised."""
+    """End a call that began at `depth`, and raise what its hooks raised.
+
+    The outermost call also delivers the events that waited, and releases a destroyed machine.
+    """
     root._depth = depth
-    if root._is_destroyed:
-        release_when_idle(root)
+    if root._is_unsettled and not depth and not root._is_handling_event:
+        if root._extras.queue is not None:
+            root._extras.queue.deliver(root, errors)
+        root._is_unsettled = False
+        if root._is_destroyed:
+            release_when_idle(root)
     if errors:
         raise_collected(errors)
 
 
 def release_when_idle(root: Fsm[Any]) -> None:
     """Let a destroyed machine drop its owner, unless a hook that may want it is still running."""
-    if root._depth or root._is_held:
-        return
     manager = root._manager
-    if manager is not None and manager._schedule.is_in_frame:
+    if root._is_held or root._depth or root._is_handling_event:
+        root._is_unsettled = True
+    elif manager is not None and manager._schedule.is_in_frame:
         manager._schedule.release_after_frame.append(root)
     else:
-        root._release()
+        for machine in all_machines(root):
+            machine._release()

@@ -10,9 +10,11 @@ from .._definition.chart import Node
 from .._errors import TransitionLoopError, find_cycle
 from . import lookup
 from .calls import LOCKED, check_unlocked, settle
+from .entering import begin_visit, open_visit
 from .extras import own_extras
-from .faults import Errors, blame, label, refusal
-from .lanes import retune
+from .faults import Errors, label, refusal
+from .leaving import end_visit
+from .route import Route
 
 if TYPE_CHECKING:
     from .fsm import Fsm
@@ -22,84 +24,52 @@ MAX_NESTED_CHANGES = 100
 
 def resolve(
     fsm: Fsm[Any], state: object, args: tuple[object, ...], kwargs: Mapping[str, object]
-) -> Node:
-    """Check a call that asks a running machine for a change, and return its target."""
+) -> tuple[Fsm[Any], Route]:
+    """Check a call that asks a running machine for a change. Return its pivot and its route."""
     check_unlocked(fsm, "change state")
     node = lookup.require(fsm, state)
-    if fsm._state is None:
+    if fsm._root._state is None:
         raise refusal(
             fsm, f"cannot change to {node.traits.name}: it is not running. Call start() first."
         )
-    lookup.check_arguments(fsm, node, args, kwargs)
-    return node
+    return lookup.plan_route(fsm, node, args, kwargs)
 
 
-def change(
-    fsm: Fsm[Any], node: Node, args: tuple[object, ...], kwargs: Mapping[str, object]
-) -> None:
-    """Leave the current state, if any, and enter `node`, whatever the hooks raise."""
-    depth = fsm._depth
-    if depth > 1:
-        _check_for_loop(fsm, node, depth)
+def change(pivot: Fsm[Any], route: Route) -> None:
+    """Leave the pivot's state, if any, and follow the route to its end, whatever hooks raise."""
+    root = pivot._root
+    depth = begin_change(root, route.target)
     errors: Errors = []
     try:
-        fsm._depth = depth + LOCKED
-        leave(fsm, False, errors)
-        arrive(fsm, node, args, kwargs, depth, errors)
+        parent = pivot._extras.parent
+        if pivot._state is None and parent is not None and parent._extras.visit is not None:
+            open_visit(parent, parent._extras.visit, errors, pick=route)
+        else:
+            root._depth |= LOCKED
+            end_visit(pivot, False, route.trigger, errors)
+            begin_visit(pivot, route, errors)
     finally:
-        settle(fsm, depth, errors)
+        settle(root, depth, errors)
 
 
-def leave(fsm: Fsm[Any], is_shutdown: bool, errors: Errors) -> None:
-    """End the current visit. Each step is struck off before it runs, so that a hook which
-    destroys the machine in the middle has the rest run, and none twice."""
-    state = fsm._state
-    if fsm._node is not None and state is not None:
-        fsm._previous, fsm._node = fsm._node, None
-        retune(fsm)
-        try:
-            state.on_leave(fsm, is_shutdown)
-        except BaseException as error:
-            errors.append(blame(error, fsm, state, "on_leave"))
-    visit = fsm._extras.visit
-    if visit is not None:
-        while visit.on_leave:
-            try:
-                visit.on_leave.pop()()
-            except BaseException as error:
-                errors.append(blame(error, fsm, state, "call_on_leave"))
-        if fsm._extras.visit is visit:
-            fsm._extras.visit = None
-
-
-def arrive(
-    fsm: Fsm[Any],
-    node: Node,
-    args: tuple[object, ...],
-    kwargs: Mapping[str, object],
-    depth: int,
-    errors: Errors,
-) -> None:
-    if fsm._is_destroyed:
-        return
-    fsm._depth = depth + 1
-    fsm._node = node
-    fsm._state = state = fsm._states[node.index]
-    fsm._time = 0.0
-    retune(fsm)
-    try:
-        state.on_enter(fsm, *args, **kwargs)
-    except BaseException as error:
-        errors.append(blame(error, fsm, state, "on_enter"))
-
-
-def finish_shortcut(fsm: Fsm[Any], node: Node, depth: int, errors: Errors) -> None:
+def finish_shortcut(fsm: Fsm[Any], node: Node, errors: Errors) -> None:
     """Take over from the shortcut in `Fsm.change_state` when `on_leave` did something unusual."""
+    root = fsm._root
+    root._depth = LOCKED | 1
     try:
-        leave(fsm, False, errors)
-        arrive(fsm, node, (), {}, depth, errors)
+        end_visit(fsm, False, None, errors)
+        begin_visit(fsm, Route(node), errors)
     finally:
-        settle(fsm, depth, errors)
+        settle(root, 0, errors)
+
+
+def begin_change(root: Fsm[Any], target: Node) -> int:
+    """Go one change deeper, unless that is a loop. Return the depth for `settle` to go back to."""
+    depth = root._depth
+    if depth > 1:
+        _check_for_loop(root, target, depth)
+    root._depth = depth + 1
+    return depth
 
 
 def _check_for_loop(root: Fsm[Any], node: Node, depth: int) -> None:
@@ -117,7 +87,7 @@ def _check_for_loop(root: Fsm[Any], node: Node, depth: int) -> None:
 def _is_stack_nearly_full() -> bool:
     # A loop through several machines, or through deep hooks, fills the stack before the count.
     try:
-        sys._getframe(sys.getrecursionlimit() - 120)
+        sys._getframe(max(sys.getrecursionlimit() - 120, 0))
     except ValueError:
         return False
     return True

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from traceback import walk_tb
+from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 from .._definition.hooks import name_of
-from .._errors import FsmDestroyedError, GameFrameworkError
+from .._errors import FsmDestroyedError, GameFrameworkError, TransitionLoopError
 
 if TYPE_CHECKING:
+    from .._definition.edges import Edge
     from .fsm import Fsm
 
 Errors = list[BaseException]
@@ -34,9 +37,45 @@ def check_alive(fsm: Fsm[Any], action: str) -> None:
         raise destroyed_error(fsm, action)
 
 
-def blame(error: BaseException, fsm: Fsm[Any], state: object, hook: str) -> BaseException:
-    """Note on a hook's error where it came from. The innermost hook of a machine is the one."""
-    where = f" of {label(fsm._root)}."
-    if not any(note.endswith(where) for note in getattr(error, "__notes__", ())):
-        error.add_note(f"Raised in {name_of(type(state))}.{hook}{where}")
+class _Note(str):
+    machine_id = 0
+
+
+def _note(error: BaseException, fsm: Fsm[Any], place: str) -> BaseException:
+    """Say where an error came from. Of a machine's nested hooks, only the innermost is named."""
+    machine_id = id(fsm._root)
+    notes = getattr(error, "__notes__", ())
+    if not any(isinstance(note, _Note) and note.machine_id == machine_id for note in notes):
+        note = _Note(f"Raised in {place} of {label(fsm)}.")
+        note.machine_id = machine_id
+        error.add_note(note)
     return error
+
+
+def blame(error: BaseException, fsm: Fsm[Any], state: object, hook: str) -> BaseException:
+    return _note(error, fsm, f"{name_of(type(state))}.{hook}")
+
+
+def blame_edge(error: BaseException, fsm: Fsm[Any], edge: Edge) -> BaseException:
+    return _note(error, fsm, f"a condition of {edge.transition}, in {edge.source.traits.name},")
+
+
+def blame_entry(error: BaseException, fsm: Fsm[Any], state: object) -> BaseException:
+    """`blame` for `on_enter`, where a chain through many machines can fill Python's stack."""
+    if isinstance(error, TransitionLoopError):
+        return error  # it names its machine, and has come through a great many hooks
+    if isinstance(error, RecursionError):
+        frames = [frame for frame, _ in walk_tb(error.__traceback__)]
+        machines = {id(each.f_locals["self"]) for each in frames if _is_change_state(each)}
+        if len(machines) > 10:
+            name = name_of(type(state))
+            return TransitionLoopError(
+                f"{label(fsm)}: entering {name} sets off a chain of changes through so many "
+                "machines that it fills the stack. Pass it on with post, or from on_update.",
+                (name,),
+            )
+    return blame(error, fsm, state, "on_enter")
+
+
+def _is_change_state(frame: FrameType) -> bool:
+    return frame.f_code.co_qualname == "Fsm.change_state"

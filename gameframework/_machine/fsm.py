@@ -2,19 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Generic, NoReturn, ParamSpec, TypeVar, cast, final, overload
+from collections import deque
+from collections.abc import Callable, Iterator
+from operator import call
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    Generic,
+    NoReturn,
+    ParamSpec,
+    TypeVar,
+    Unpack,
+    final,
+    overload,
+)
 
 from .._blackboard import Blackboard, Variable
+from .._definition.blueprint import Blueprint
 from .._definition.chart import Chart, Node, chart_of
-from .._definition.hooks import check_runs_at_once, name_of
+from .._definition.hooks import name_of
 from .._definition.state import Enterable, FsmState
-from .._errors import show
-from . import change, lifecycle, lookup, update
+from .._definition.transition import Delay, Options, Polled, Source, Target
+from . import assembly, change, editing, events, leaving, lifecycle, lookup, observers, tree, update
 from .calls import LOCKED, settle
-from .extras import NO_EXTRAS, Extras, own_visit
-from .faults import blame, check_alive, destroyed_error, refusal
-from .lanes import FULL_LANE, NO_SHORTCUTS, retune
+from .extras import NO_EXTRAS, Extras
+from .faults import blame, blame_entry, destroyed_error
+from .lanes import NO_SHORTCUTS
+from .observers import StateChange
 
 if TYPE_CHECKING:
     from .._hosting.manager import FsmManager
@@ -22,6 +36,8 @@ if TYPE_CHECKING:
 T_co = TypeVar("T_co", covariant=True)
 S = TypeVar("S", bound=FsmState[Any])
 V = TypeVar("V")
+E = TypeVar("E")
+K = TypeVar("K")
 P = ParamSpec("P")
 
 
@@ -31,7 +47,8 @@ class Fsm(Generic[T_co]):
 
     Args:
         owner: The entity that it runs: any object but None. It is never hashed or compared.
-        states: State instances, one for each class. The first is the default.
+        states: State instances, one for each class, of which the first is the default; or one
+            `Blueprint`.
         name: Tells it from other machines of the same owner type.
         owner_type: The type that a manager files it under, if not the owner's own.
     """
@@ -45,70 +62,82 @@ class Fsm(Generic[T_co]):
 
     else:
         __slots__ = (
-            "__weakref__",
-            "_blackboard",
-            "_chart",
-            "_depth",
-            "_extras",
-            "_initialised",
-            "_is_destroyed",
-            "_is_held",
-            "_manager",
-            "_name",
-            "_node",
-            "_order",
-            "_owner_type",
-            "_previous",
-            "_root",
-            "_shortcuts",
-            "_state",
-            "_states",
-            "_time",
-            "_update_lane",
-            "owner",
+            "__weakref__", "_awaiting_init", "_blackboard", "_chart", "_depth", "_extras", "_inbox",
+            "_inline_state", "_is_destroyed", "_is_handling_event", "_is_held", "_is_quiet",
+            "_is_unsettled", "_manager", "_mark", "_name", "_node", "_order", "_owner_type",
+            "_previous", "_root", "_shortcuts", "_state", "_states", "_time", "owner",
         )  # fmt: skip
 
     def __init__(
-        self, owner: T_co, *states: FsmState[T_co], name: str = "", owner_type: type | None = None
+        self,
+        owner: T_co,
+        *states: FsmState[T_co] | Blueprint[T_co],
+        name: str = "",
+        owner_type: type | None = None,
     ) -> None:
-        lifecycle.check_key(type(owner) if owner_type is None else owner_type, name)
+        assembly.check_key(type(owner) if owner_type is None else owner_type, name)
         self._assemble(owner, states, name, owner_type)
         if self._chart.has_init:
             lifecycle.initialise(self)
 
     def _assemble(
-        self, owner: object, states: tuple[Any, ...], name: str | int, owner_type: type | None
+        self,
+        owner: object,
+        states: tuple[Any, ...],
+        name: str | int,
+        owner_type: type | None,
+        chart: Chart | None = None,
+        root: Fsm[Any] | None = None,
     ) -> None:
         self._owner_type: type = type(owner) if owner_type is None else owner_type
         self._name = name  # a number for a generated name, whose text is made on demand
-        chart = chart_of(*map(type, states))
-        if chart is None or owner is None:
-            raise lifecycle.explain_bad_states(self, owner, states)
-        self.owner = owner  # pyright: ignore[reportAttributeAccessIssue]
-        self._chart: Chart = chart
-        self._states: tuple[FsmState[Any], ...] = states
-        self._initialised: int | None = None
-        self._root: Fsm[Any] = self
-        self._manager: FsmManager | None = None
-        self._order = 0
+        self._root: Fsm[Any] = self if root is None else root
         self._state: FsmState[Any] | None = None
         self._node: Node | None = None  # None from the moment that on_leave is called
-        self._previous: Node | None = None
+        self._previous: FsmState[Any] | None = None
         self._time = 0.0
-        self._depth = 0
-        self._is_held = False
-        self._is_destroyed = False
-        self._update_lane: str | None = FULL_LANE
-        self._shortcuts = NO_SHORTCUTS
+        self._mark: object = None  # see mark_of
         self._extras: Extras = NO_EXTRAS
+
+        # The fast paths: see retune.
+        self._is_quiet = False
+        self._inline_state: FsmState[Any] | None = None
+        self._shortcuts = NO_SHORTCUTS
+
+        # These count only on a root, and serve its whole tree.
+        self._manager: FsmManager | None = None
+        self._order = 0
+        self._depth = 0  # how many changes are nested now, and the LOCKED bit
+        self._is_handling_event = False
+        self._is_held = False  # a call other than a change or an event is running its hooks
+        self._is_unsettled = False  # settle has work to do
+        self._is_destroyed = False
+        self._inbox: deque[object] | None = None
         self._blackboard: Blackboard | None = None
+        self._awaiting_init: list[tuple[Fsm[Any], FsmState[Any]]] | None = None
+
+        if owner is None:
+            assembly.check_owner(self, owner)
+        self.owner = owner  # pyright: ignore[reportAttributeAccessIssue]
+        shared = None if chart else chart_of(*map(type, states))
+        if shared is not None:
+            self._chart: Chart = shared
+            self._states: tuple[FsmState[Any], ...] = states
+        else:
+            self._chart = chart = chart or assembly.read_blueprint(self, states)
+            self._states = tuple(map(call, chart.factories))
+            if chart.has_regions:
+                assembly.make_children(self)
 
     def _release(self) -> None:
+        """Let go of everything, so that reference counting frees it and its owner."""
         if type(self) is Fsm:
-            del self.owner, self._root  # pyright: ignore[reportAttributeAccessIssue]
+            self._is_destroyed = True
+            self.__class__ = _ReleasedFsm
+            vars(Fsm)["owner"].__delete__(self)
+            vars(Fsm)["_root"].__delete__(self)
             self._states, self._extras = (), NO_EXTRAS
-            self._manager = self._blackboard = None
-            self.__class__ = _ReleasedFsm  # pyright: ignore[reportAttributeAccessIssue]
+            self._manager = self._blackboard = self._inbox = self._previous = None
 
     def __repr__(self) -> str:
         if self.is_destroyed:
@@ -123,13 +152,15 @@ class Fsm(Generic[T_co]):
 
     @property
     def name(self) -> str:
-        """Its name. A generated one looks like `#12`."""
-        return self._name if isinstance(self._name, str) else f"#{self._name}"
+        """Its name, or its root's. A generated one looks like `#12`."""
+        name = self._root._name
+        return name if isinstance(name, str) else f"#{name}"
 
     @property
     def full_name(self) -> str:
-        """Its owner type and name, as in `Guard.boss`."""
-        return ".".join(filter(None, (self._owner_type.__name__, self.name)))
+        """Its owner type and name, as in `Guard.boss`; for a child, as in `Guard.boss/Combat`."""
+        own = ".".join(filter(None, (self._owner_type.__name__, self.name)))
+        return own + self._chart.suffix if hasattr(self, "_chart") else own
 
     @property
     def manager(self) -> FsmManager | None:
@@ -164,7 +195,7 @@ class Fsm(Generic[T_co]):
     @property
     def previous_state(self) -> type[FsmState[T_co]] | None:
         """The class of the state that was current before, or None just after a start."""
-        return None if self._previous is None else self._previous.cls
+        return None if self._previous is None else type(self._previous)
 
     @overload
     def start(self, /) -> None: ...
@@ -185,38 +216,40 @@ class Fsm(Generic[T_co]):
         `return fsm.change_state(Chase)`. If a hook raises, the change completes first.
         """
         shortcuts = self._shortcuts
+        root = self._root
         try:
-            node = shortcuts[state]
-        except (KeyError, TypeError):
+            node = shortcuts.get(state)
+        except TypeError:  # unhashable, so not a class
             node = None
-        depth = self._depth
-        if node is None or depth > 1 or args or kwargs:
-            return change.change(self, change.resolve(self, state, args, kwargs), args, kwargs)
+        if node is None or root._depth or args or kwargs:
+            return change.change(*change.resolve(self, state, args, kwargs))
 
-        # A shortcut through change.change, for when `retune` found that no feature takes part.
-        self._depth = depth + LOCKED
-        self._previous = self._node
-        self._node = None
-        current: Any = self._state
+        # A shortcut through change.change, for when retune has found that no feature takes part.
+        root._depth = LOCKED
+        self._node = self._inline_state = None
+        left: Any = self._state
         try:
-            current.on_leave(self, False)
+            left.on_leave(self, False)
         except BaseException as error:
-            return change.finish_shortcut(
-                self, node, depth, [blame(error, self, current, "on_leave")]
-            )
+            return change.finish_shortcut(self, node, [blame(error, self, left, "on_leave")])
         if self._shortcuts is not shortcuts:
-            return change.finish_shortcut(self, node, depth, [])
-        self._depth = depth + 1
+            return change.finish_shortcut(self, node, [])
+        root._depth = 1
+        self._previous = left
         self._node = node
-        self._state = current = self._states[node.index]
         self._time = 0.0
+        self._mark = None
+        self._state = entered = self._states[node.index]
+        if node.is_inline:
+            self._inline_state = entered
         try:
-            current.on_enter(self)
+            entered.on_enter(self)
         except BaseException as error:
-            return settle(self, depth, [blame(error, self, current, "on_enter")])
-        self._depth = depth
-        if self._is_destroyed:
-            settle(self, depth, [])
+            root._depth = 0
+            return settle(root, 0, [blame_entry(error, self, entered)])
+        root._depth = 0
+        if root._is_unsettled:
+            settle(root, 0, [])
 
     def stop(self) -> None:
         """Leave the current state with `is_shutdown` true. The machine can be started again."""
@@ -235,18 +268,11 @@ class Fsm(Generic[T_co]):
 
         The owner and blackboard stay readable until the running call or frame is over.
         """
-        lifecycle.destroy(self)
+        lifecycle.destroy(self._root)
 
     def call_on_leave(self, callback: Callable[[], object], /) -> None:
         """Call `callback()` after this visit's `on_leave`; last in, first out."""
-        check_alive(self, "call_on_leave")
-        if self._state is None:
-            raise refusal(self, "there is no state to leave. Use call_on_leave in on_enter.")
-        if not callable(callback):
-            raise refusal(self, f"call_on_leave got {show(callback)}. Pass a function, uncalled.")
-        check_runs_at_once(callback, f"{self}: the callback", "Pass a plain function.")
-        own_visit(self).on_leave.append(callback)
-        retune(self)
+        leaving.call_on_leave(self, callback)
 
     @property
     def state_count(self) -> int:
@@ -254,7 +280,7 @@ class Fsm(Generic[T_co]):
         return len(self._states)
 
     def is_in(self, state: type[FsmState[T_co]], /) -> bool:
-        """Whether that state is active. A base class that is not itself a state stands for all
+        """Whether that state is active, at any depth. A base class that is not itself a state stands for all
         of its subclasses."""
         return lookup.is_in(self, state)
 
@@ -264,8 +290,7 @@ class Fsm(Generic[T_co]):
 
     def get_state(self, state: type[S], /) -> S | None:
         """That state's instance, or None if the machine has no such state."""
-        node = lookup.find(self, state)
-        return cast("S", self._states[node.index]) if node and self._states else None
+        return lookup.instance_of(self, state)
 
     def get_all_states(self) -> list[FsmState[T_co]]:
         """Its state instances, in the order given."""
@@ -274,6 +299,103 @@ class Fsm(Generic[T_co]):
     def find_state(self, name: str, /) -> type[FsmState[T_co]]:
         """The class of the state with that name, to spare an import. An unknown name raises."""
         return lookup.require_named(self, name).cls
+
+    def send(self, event: object, /) -> bool:
+        """Offer an event now, from the innermost states outward, and say whether it was taken.
+
+        During a change of state or another event, it waits its turn and this returns False.
+        """
+        return events.send(self._root, event)
+
+    def post(self, event: object, /) -> None:
+        """Have an event sent at the start of the next update. Any thread may call this."""
+        events.post(self._root, event)
+
+    def observe(self, observer: Callable[[StateChange], object], /) -> Callable[[], None]:
+        """Call `observer` for each change at or below this machine; return a function to cancel."""
+        return observers.observe(self, observer)
+
+    @property
+    def parent(self) -> Fsm[T_co] | None:
+        """The machine that it is nested in, if any."""
+        return self._extras.parent
+
+    @property
+    def root(self) -> Fsm[T_co]:
+        """The outermost machine of its tree, which may be itself."""
+        return self._root
+
+    @property
+    def children(self) -> tuple[Fsm[T_co], ...]:
+        """The running child machines of its current state."""
+        return tuple(tree.running_children(self))
+
+    @overload
+    def active_states(self) -> Iterator[FsmState[T_co]]: ...
+    @overload
+    def active_states(self, kind: type[K] | Callable[..., K]) -> Iterator[K]: ...
+    def active_states(self, kind: object = FsmState) -> Iterator[Any]:
+        """Yield the active states at and below it, outermost first, that are of a class or
+        runtime protocol. A state that leaves during the loop is skipped."""
+        return lookup.active_states(self, kind)
+
+    @overload
+    def add_transition(
+        self,
+        source: Source[T_co],
+        target: Target[T_co],
+        *,
+        on: Polled = ...,
+        when: Callable[[Fsm[T_co]], object] | None = None,
+        after: Delay[T_co] = None,
+        **options: Unpack[Options],
+    ) -> None: ...
+    @overload
+    def add_transition(
+        self,
+        source: Source[T_co],
+        target: Target[T_co],
+        *,
+        on: type[E],
+        when: Callable[[Fsm[T_co], E], object] | None = None,
+        after: Delay[T_co] = None,
+        **options: Unpack[Options],
+    ) -> None: ...
+    @overload
+    def add_transition(
+        self,
+        source: Source[T_co],
+        target: Target[T_co],
+        *,
+        on: E,
+        when: Callable[[Fsm[T_co], E], object] | None = None,
+        after: Delay[T_co] = None,
+        **options: Unpack[Options],
+    ) -> None: ...
+    def add_transition(self, source: object, target: object, **options: Any) -> None:
+        """As `Blueprint.add_transition`, for this machine alone."""
+        editing.add_transition(self, source, target, options)
+
+    def remove_transition(self, source: Source[T_co], target: Target[T_co]) -> bool:
+        """Remove every transition declared between the two, and say whether there was one."""
+        return editing.remove_transition(self, source, target)
+
+    def add_state(self, state: FsmState[T_co], /) -> None:
+        """Give this machine one more state, and call its `on_init`."""
+        editing.add_state(self, state)
+
+    def remove_state(self, state: type[FsmState[T_co]], /) -> None:
+        """Take out a state that is not in use, with its transitions, and call its `on_destroy`."""
+        editing.remove_state(self, state)
+
+    @property
+    def default_state(self) -> type[FsmState[T_co]]:
+        """The state that `start`, `reset` or a parent enters when none is named."""
+        return self._chart.default.cls
+
+    @default_state.setter
+    def default_state(self, state: type[FsmState[T_co]]) -> None:
+        editing.set_default(self, state)
 
     @property
     def blackboard(self) -> Blackboard:

@@ -1,83 +1,44 @@
-"""A machine's life: made, started, stopped and destroyed."""
+"""A machine's life: initialised, started, stopped and destroyed."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from .._definition.state import FsmState
-from .._errors import GameFrameworkError, is_subclass, show
-from . import lookup
-from .calls import LOCKED, check_unlocked, settle
-from .change import change, leave
-from .faults import Errors, blame, refusal
-from .lanes import FULL_LANE, NO_SHORTCUTS
+from . import lookup, tree
+from .calls import LOCKED, check_is_root, check_unlocked, settle
+from .change import begin_change, change
+from .entering import begin_visit
+from .faults import Errors, blame, blame_entry, refusal
+from .leaving import halt
+from .route import NO_KWARGS
 
 if TYPE_CHECKING:
     from .fsm import Fsm
 
 
-def check_key(owner_type: object, name: object) -> None:
-    if not isinstance(owner_type, type):
-        raise GameFrameworkError(
-            f"An owner type cannot be {show(owner_type)}. Give the owner's class, not an instance."
-        )
-    if not isinstance(name, str):
-        raise GameFrameworkError(
-            f"A machine for {owner_type.__name__} cannot be named {show(name)}. Give a string."
-        )
-
-
-def explain_bad_states(
-    fsm: Fsm[Any], owner: object, states: Sequence[object]
-) -> GameFrameworkError:
-    example = "as in Fsm(guard, Idle(), Chase())"
-    if owner is None:
-        return refusal(fsm, f"the owner is None. Pass the entity that it runs first, {example}.")
-    classes = [type(state) for state in states]
-    for state, cls in zip(states, classes, strict=True):
-        if is_subclass(state, FsmState):
-            name = getattr(state, "__name__", "")
-            return refusal(
-                fsm, f"got the class {name} where an instance is needed. Write {name}()."
-            )
-        if not is_subclass(cls, FsmState):
-            return refusal(
-                fsm,
-                f"{show(state)} is not a state. Pass instances of FsmState subclasses "
-                f"one by one, {example}.",
-            )
-        if classes.count(cls) > 1:
-            return refusal(
-                fsm,
-                f"got two {cls.__name__} states. States are told apart by class: "
-                "drop one, or make a subclass for it.",
-            )
-    return refusal(fsm, f"has no states. Pass the owner and then at least one, {example}.")
-
-
-def initialise(fsm: Fsm[Any]) -> None:
+def initialise(root: Fsm[Any]) -> None:
     """Run every `on_init`. If one raises, destroy the states before it, and the machine."""
-    states, errors = fsm._states, Errors()
-    fsm._depth = LOCKED
-    for count, state in enumerate(states):
-        fsm._initialised = count + 1
+    errors: Errors = []
+    root._depth = LOCKED
+    root._awaiting_init = waiting = tree.all_states(root)[::-1]
+    while waiting and not root._is_destroyed:
+        machine, state = pair = waiting.pop()
         try:
-            state.on_init(fsm)
+            state.on_init(machine)
         except BaseException as error:
-            errors.append(blame(error, fsm, state, "on_init"))
-            fsm._initialised = count
-            _tear_down(fsm, errors)
-        if fsm._is_destroyed:
-            break
-    else:
-        fsm._initialised = None
-    settle(fsm, 0, errors)
+            errors.append(blame(error, machine, state, "on_init"))
+            waiting.append(pair)
+            _tear_down(root, errors)
+    root._awaiting_init = None
+    settle(root, 0, errors)
 
 
 def start(
     fsm: Fsm[Any], state: object, args: tuple[object, ...], kwargs: Mapping[str, object]
 ) -> None:
+    check_is_root(fsm, "start")
     check_unlocked(fsm, "start")
     if fsm._state is not None:
         raise refusal(
@@ -86,72 +47,96 @@ def start(
             "Use change_state, or stop() it first.",
         )
     node = fsm._chart.default if state is None else lookup.require(fsm, state)
-    lookup.check_arguments(fsm, node, args, kwargs)
-    fsm._previous = None
-    change(fsm, node, args, kwargs)
+    pivot, route = lookup.plan_route(fsm, node, args, kwargs)
+    fsm._inbox = None  # another thread's post may have crossed with the stop
+    change(pivot, route)
 
 
 def start_simply(fsm: Fsm[Any]) -> None:
-    """A shortcut through `start`, for a new machine whose chart `starts_simply`."""
+    """A shortcut through `start`, for a new, unobserved machine whose chart `starts_simply`."""
     chart = fsm._chart
     fsm._node = node = chart.default
     fsm._state = state = fsm._states[node.index]
-    fsm._update_lane = None
+    fsm._is_quiet = True
+    fsm._inline_state = state if node.is_inline else None
     fsm._shortcuts = chart.shortcuts
     fsm._depth = 1
     try:
         state.on_enter(fsm)
     except BaseException as error:
-        return settle(fsm, 0, [blame(error, fsm, state, "on_enter")])
+        fsm._depth = 0
+        return settle(fsm, 0, [blame_entry(error, fsm, state)])
     fsm._depth = 0
-    if fsm._is_destroyed:
+    if fsm._is_unsettled:
         settle(fsm, 0, [])
 
 
-def stop(fsm: Fsm[Any]) -> None:
-    check_unlocked(fsm, "stop")
-    depth, errors = fsm._depth, Errors()
-    fsm._depth = depth + LOCKED
+def stop(root: Fsm[Any]) -> None:
+    check_is_root(root, "stop")
+    check_unlocked(root, "stop")
+    depth, errors = root._depth, Errors()
+    root._depth = depth | LOCKED
     try:
-        leave(fsm, True, errors)
-        fsm._state, fsm._time = None, 0.0
+        _halt_tree(root, errors)
     finally:
-        settle(fsm, depth, errors)
+        settle(root, depth, errors)
 
 
-def reset(fsm: Fsm[Any]) -> None:
-    check_unlocked(fsm, "reset")
-    lookup.check_arguments(fsm, fsm._chart.default, (), {})
+def reset(root: Fsm[Any]) -> None:
+    check_is_root(root, "reset")
+    check_unlocked(root, "reset")
+    _, route = lookup.plan_route(root, root._chart.default, (), NO_KWARGS)
+    depth, errors = begin_change(root, route.target), Errors()
+    root._depth |= LOCKED
     try:
-        stop(fsm)
+        _halt_tree(root, errors)
+        for machine in tree.all_machines(root):
+            if machine._extras.history is not None:
+                machine._extras.history = None
+        begin_visit(root, route, errors)
     finally:
-        if not fsm._is_destroyed:
-            start(fsm, None, (), {})
+        settle(root, depth, errors)
 
 
-def destroy(fsm: Fsm[Any]) -> None:
-    if fsm._is_destroyed:
+def _halt_tree(root: Fsm[Any], errors: Errors) -> None:
+    halt(root, True, None, errors)
+    root._inbox = None
+    if root._extras.queue is not None:
+        root._extras.queue.waiting.clear()
+
+
+def destroy(root: Fsm[Any]) -> None:
+    if root._is_destroyed:
         return
-    depth, errors = fsm._depth, Errors()
-    fsm._depth = depth | LOCKED
+    depth, errors = root._depth, Errors()
+    root._depth = depth | LOCKED
     try:
-        _tear_down(fsm, errors)
+        _tear_down(root, errors)
     finally:
-        settle(fsm, depth, errors)
+        settle(root, depth, errors)
 
 
-def _tear_down(fsm: Fsm[Any], errors: Errors) -> None:
-    if fsm._is_destroyed:
+def _tear_down(root: Fsm[Any], errors: Errors) -> None:
+    if root._is_destroyed:
         return
-    fsm._is_destroyed = True
-    fsm._update_lane, fsm._shortcuts = FULL_LANE, NO_SHORTCUTS
-    leave(fsm, True, errors)
+    root._is_destroyed = root._is_unsettled = True
+    last_state, last_time = root._state, root._time
+    _halt_tree(root, errors)
     # As in C#, on_destroy still sees the last state as current, and the machine in its manager.
-    for state in fsm._states[: fsm._initialised]:
+    root._state, root._time = last_state, last_time
+    states = tree.all_states(root)
+    if root._awaiting_init:
+        unready = {(id(machine), id(state)) for machine, state in root._awaiting_init}
+        states = [pair for pair in states if (id(pair[0]), id(pair[1])) not in unready]
+    destroy_states(states, errors)
+    root._state, root._time = None, 0.0
+    if root._manager is not None:
+        root._manager._forget(root)
+
+
+def destroy_states(states: list[tuple[Fsm[Any], FsmState[Any]]], errors: Errors) -> None:
+    for machine, state in states:
         try:
-            state.on_destroy(fsm)
+            state.on_destroy(machine)
         except BaseException as error:
-            errors.append(blame(error, fsm, state, "on_destroy"))
-    fsm._state, fsm._time = None, 0.0
-    if fsm._manager is not None:
-        fsm._manager._forget(fsm)
+            errors.append(blame(error, machine, state, "on_destroy"))

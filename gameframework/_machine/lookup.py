@@ -1,15 +1,18 @@
-"""Finds the state that a class or a name stands for."""
+"""Finds the state that a class or a name stands for, as seen from one machine of a tree."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from .._definition.chart import Node
+from .._definition.chart import Chart, Node, explain_ambiguity, prefer_active
 from .._definition.hooks import name_of
 from .._definition.state import FsmState
-from .._errors import show
+from .._errors import is_subclass, show
+from . import tree
+from .extras import mark_of
 from .faults import refusal
+from .route import Route
 
 if TYPE_CHECKING:
     from .fsm import Fsm
@@ -35,55 +38,108 @@ def check_class(fsm: Fsm[Any], state: object) -> type:
 
 def find(fsm: Fsm[Any], state: object) -> Node | None:
     cls = check_class(fsm, state)
-    return _only(fsm, fsm._chart.matches(cls), cls.__name__)
+    return fsm._chart.nodes.get(cls) or _choose(fsm, *fsm._chart.candidates(cls), cls.__name__)
 
 
 def require(fsm: Fsm[Any], state: object) -> Node:
     node = find(fsm, state)
     if node is None:
+        cls = check_class(fsm, state)
+        mend = "Add it to the states" if is_subclass(cls, FsmState) else "Use only the FsmStates"
         raise refusal(
             fsm,
-            f"has no state {name_of(check_class(fsm, state))}. Its states are {_names(fsm)}. "
-            "Add it to the states that the machine is made with.",
+            f"has no state {name_of(cls)}. Its states are {_names(fsm)}. "
+            f"{mend} that the machine is made with.",
         )
     return node
 
 
 def require_named(fsm: Fsm[Any], name: str) -> Node:
-    named = [node for node in fsm._chart.nodes.values() if node.traits.name == name]
-    node = _only(fsm, named, repr(name))
+    if type(name) is not str:
+        raise refusal(fsm, f'find_state got {show(name)}. It takes a string, as in "Idle".')
+    node = _choose(fsm, *fsm._chart.search(lambda node: node.traits.name == name), repr(name))
     if node is None:
         raise refusal(fsm, f"has no state named {show(name)}. Use one of {_names(fsm)}.")
     return node
 
 
+def instance_of(fsm: Fsm[Any], state: object) -> Any:
+    node = find(fsm, state)
+    if node is None or not fsm._states:  # a released machine has let go of them
+        return None
+    return tree.machine_of(fsm._root, node)._states[node.index]
+
+
 def is_in(fsm: Fsm[Any], state: object) -> bool:
-    matches = fsm._chart.matches(check_class(fsm, state))
-    return fsm.is_running and any(node.cls is type(fsm._state) for node in matches)
+    cls = check_class(fsm, state)
+    root = fsm._root
+    if not root.is_running:
+        return False
+    if fsm is root and type(fsm._state) is cls:
+        return True
+    scope, nodes = fsm._chart.candidates(cls)
+    if not nodes:
+        return False
+    is_exact = nodes[0].cls is cls
+    top = fsm
+    while top._chart is not scope and top._extras.parent is not None:
+        top = top._extras.parent
+    if scope.parent is not None and not tree.is_active(root, scope.parent):
+        return False
+    active = [type(machine._state) for machine in tree.active_machines(top)]
+    return cls in active if is_exact else any(cls in each.__mro__ for each in active)
 
 
-def check_arguments(
-    fsm: Fsm[Any], node: Node, args: tuple[object, ...], kwargs: Mapping[str, object]
-) -> None:
-    if mismatch := node.traits.enter.mismatch(args, kwargs):
-        name = node.traits.name
+def active_states(fsm: Fsm[Any], kind: Any) -> Iterator[Any]:
+    try:
+        isinstance(None, kind)
+    except TypeError:
         raise refusal(
             fsm,
-            f"cannot enter {name}: {mismatch}. {name}.on_enter takes {node.traits.enter} after "
-            f"fsm. Pass just that after the class, as in change_state({name}, ...) or "
-            f"start({name}, ...).",
+            f"active_states cannot filter by {show(kind)}. "
+            "Pass a class, or a protocol marked @runtime_checkable.",
+        ) from None
+    machines = tree.active_machines(fsm) if fsm.is_running else []
+    found = [(each, mark_of(each), each._state) for each in machines]
+    # Lazily, so that a state which leaves while the caller loops is not handed out.
+    return (state for each, mark, state in found if each._mark is mark and isinstance(state, kind))
+
+
+def plan_route(
+    fsm: Fsm[Any], node: Node, args: tuple[object, ...], kwargs: Mapping[str, object]
+) -> tuple[Fsm[Any], Route]:
+    """Check that every state on the way to `node` can be entered; return the pivot and route."""
+    pivot = tree.pivot_of(fsm._root, node)
+    for step in node.path[pivot._chart.level : -1]:
+        if 0 not in step.traits.enter.counts:
+            raise refusal(
+                fsm,
+                f"cannot reach {node.traits.name}: its parent's {step.traits.name}.on_enter needs "
+                f"{step.traits.enter}. Change to {step.traits.name} first, or give them defaults.",
+            )
+    if mismatch := node.traits.enter.mismatch(args, kwargs):
+        name = node.traits.name
+        mend = (
+            "Change the call or the hook so that they agree."
+            if args or kwargs
+            else f"Pass them, as in change_state({name}, ...), or start({name}, ...) after "
+            "spawn(..., start=False)."
         )
+        raise refusal(
+            fsm,
+            f"cannot enter {name}: {mismatch}. "
+            f"After fsm, {name}.on_enter takes {node.traits.enter}. {mend}",
+        )
+    return pivot, Route(node, args, kwargs)
 
 
-def _only(fsm: Fsm[Any], matches: list[Node], asked: str) -> Node | None:
-    if len(matches) > 1:
-        raise refusal(fsm, f"{asked} could mean {_join(matches, ' or ')}. Name the exact class.")
-    return matches[0] if matches else None
+def _choose(fsm: Fsm[Any], scope: Chart, nodes: list[Node], asked: str) -> Node | None:
+    if len(nodes) > 1:
+        nodes = prefer_active(scope, nodes, lambda node: tree.is_active(fsm._root, node))
+    if len(nodes) > 1:
+        raise refusal(fsm, explain_ambiguity(asked, nodes))
+    return nodes[0] if nodes else None
 
 
 def _names(fsm: Fsm[Any]) -> str:
-    return _join(fsm._chart.nodes.values(), ", ")
-
-
-def _join(nodes: Iterable[Node], separator: str) -> str:
-    return separator.join(node.traits.name for node in nodes)
+    return ", ".join(node.traits.name for node in fsm._chart.root.walk())

@@ -1,0 +1,160 @@
+"""Edits one machine while it runs, by giving it a tree of charts of its own.
+
+An edit is compiled whole before it is installed, so one that is refused changes nothing.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import attrs
+
+from .._definition.chart import Chart, Node
+from .._definition.edges import compile_chart
+from .._definition.hooks import name_of
+from .._definition.spec import Spec, StateSpec
+from .._definition.state import FsmState
+from .._definition.transition import ANY, Transition, declare, sources_in
+from .._errors import is_subclass, show
+from . import lookup, tree
+from .calls import LOCKED, check_unlocked, settle
+from .faults import Errors, blame, check_alive, label, refusal
+from .lanes import retune
+from .lifecycle import destroy_states
+
+if TYPE_CHECKING:
+    from .fsm import Fsm
+
+
+def add_transition(
+    fsm: Fsm[Any], source: object, target: object, options: Mapping[str, Any]
+) -> None:
+    check_alive(fsm, "add a transition")
+    who = label(fsm)
+    _edit(fsm, fsm._chart.spec.with_transitions(declare(who, source, target, options), who))
+
+
+def remove_transition(fsm: Fsm[Any], source: object, target: object) -> bool:
+    check_alive(fsm, "remove a transition")
+    chart = fsm._chart
+    given = sources_in(source)
+    sources = [ANY if each is ANY else chart.spec.own_state(each, label(fsm)) for each in given]
+    targets = _targets(chart, lookup.require(fsm, target).cls)
+    kept = tuple(
+        each
+        for each in chart.spec.transitions
+        if each.source not in sources or _targets(chart, each.target) != targets
+    )
+    if len(kept) == len(chart.spec.transitions):
+        return False
+    _edit(fsm, attrs.evolve(chart.spec, transitions=kept))
+    return True
+
+
+def set_default(fsm: Fsm[Any], state: object) -> None:
+    check_alive(fsm, "set its default state")
+    spec = fsm._chart.spec
+    _edit(fsm, attrs.evolve(spec, default=spec.own_state(state, label(fsm))))
+
+
+def add_state(fsm: Fsm[Any], state: FsmState[Any]) -> None:
+    check_alive(fsm, "add a state")
+    cls, spec, root = type(state), fsm._chart.spec, fsm._root
+    if not is_subclass(cls, FsmState):
+        raise refusal(
+            fsm, f"add_state got {show(state)}. Pass an instance, as in add_state(Idle())."
+        )
+    if cls in fsm._chart.nodes:
+        raise refusal(fsm, f"already has {name_of(cls)}. Remove it first, or make a subclass.")
+    _edit(fsm, attrs.evolve(spec, states=(*spec.states, StateSpec(cls, cls))), added=state)
+    depth, errors = root._depth, Errors()
+    root._depth = depth | LOCKED
+    try:
+        state.on_init(fsm)
+    except BaseException as error:
+        errors.append(blame(error, fsm, state, "on_init"))
+        if not root._is_destroyed:
+            _drop(fsm, fsm._chart.nodes[cls])
+    finally:
+        settle(root, depth, errors)
+
+
+def remove_state(fsm: Fsm[Any], state: object) -> None:
+    check_unlocked(fsm, "remove a state")
+    root, node = fsm._root, lookup.require(fsm, state)
+    holder, name = tree.machine_of(root, node), node.traits.name
+    if type(holder._state) is node.cls:
+        raise refusal(fsm, f"cannot remove {name} while it is active. Change state first.")
+    if len(holder._states) == 1:
+        raise refusal(fsm, f"cannot remove {name}, the only state. Add another first.")
+    states = tree.branch_of(holder, holder._states[node.index])
+    children = tree.children_of(holder, node.cls)
+    machines = [machine for child in children for machine in tree.all_machines(child)]
+    _drop(holder, node)
+    depth, errors = root._depth, Errors()
+    root._depth = depth | LOCKED
+    try:
+        destroy_states(states, errors)
+        for machine in machines:
+            machine._release()
+    finally:
+        settle(root, depth, errors)
+
+
+def _drop(holder: Fsm[Any], node: Node) -> None:
+    """Take out a state, and every transition in the tree that leaves it or leads into it."""
+    spec = holder._chart.spec
+    states = tuple(each for each in spec.states if each.cls is not node.cls)
+    default = states[0].cls if spec.default is node.cls else spec.default
+
+    def survives(chart: Chart, transition: Transition) -> bool:
+        if chart is node.chart and transition.source is node.cls:
+            return False
+        return not all(node in target.path for target in _targets(chart, transition.target))
+
+    _edit(holder, attrs.evolve(spec, states=states, default=default), keep=survives)
+
+
+def _targets(chart: Chart, cls: type) -> list[Node]:
+    return chart.candidates(cls)[1]
+
+
+def _edit(
+    fsm: Fsm[Any],
+    spec: Spec,
+    *,
+    added: FsmState[Any] | None = None,
+    keep: Callable[[Chart, Transition], bool] = lambda chart, transition: True,
+) -> None:
+    def rewrite(chart: Chart) -> Spec:
+        source = spec if chart is fsm._chart else chart.spec
+        states = [
+            attrs.evolve(each, regions=tuple(map(rewrite, chart.nodes[each.cls].regions)))
+            if each.regions
+            else each
+            for each in source.states
+        ]
+        transitions = [each for each in source.transitions if keep(chart, each)]
+        return attrs.evolve(source, states=tuple(states), transitions=tuple(transitions))
+
+    chart = compile_chart(rewrite(fsm._root._chart), label(fsm))
+    if added is not None:
+        fsm._states += (added,)
+    _install(fsm._root, chart)
+
+
+def _install(fsm: Fsm[Any], chart: Chart) -> None:
+    extras = fsm._extras
+    fsm._chart = chart
+    fsm._states = tuple(state for state in fsm._states if type(state) in chart.nodes)
+    if fsm._node is not None:
+        fsm._node = chart.nodes[fsm._node.cls]
+    if extras.history is not None and extras.history.target.cls not in chart.nodes:
+        extras.history = None
+    if extras.children is not None:
+        extras.children = {cls: each for cls, each in extras.children.items() if cls in chart.nodes}
+        for cls, children in extras.children.items():
+            for child, region in zip(children, chart.nodes[cls].regions, strict=True):
+                _install(child, region)
+    retune(fsm)

@@ -1,0 +1,74 @@
+"""The first half of a change: ending a visit, with all that belongs to it.
+
+Each step is struck off before it runs. So a hook that destroys the machine in the middle has the
+remaining steps run at once, and none runs twice.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from .._definition.hooks import check_runs_at_once
+from .._definition.transition import check_function
+from .extras import own_visit
+from .faults import Errors, blame, check_alive, label, refusal
+from .lanes import is_observed, retune
+from .observers import notify
+from .route import Route, Trigger
+from .tree import children_of
+
+if TYPE_CHECKING:
+    from .fsm import Fsm
+
+
+def call_on_leave(fsm: Fsm[Any], callback: Callable[[], object]) -> None:
+    check_alive(fsm, "call_on_leave")
+    if fsm._state is None:
+        raise refusal(fsm, "there is no state to leave. Use call_on_leave in on_enter.")
+    if not callable(callback):  # a full check of its signature would cost more than a change
+        check_function(callback, (), f"{label(fsm)}: the callback of call_on_leave")
+    check_runs_at_once(callback, "The callback of call_on_leave", "Give a plain function.")
+    own_visit(fsm).on_leave += (callback,)
+    retune(fsm)
+
+
+def end_visit(fsm: Fsm[Any], is_shutdown: bool, trigger: Trigger, errors: Errors) -> None:
+    """Stop the current state's children, then call its `on_leave`, then its callbacks."""
+    state: Any = fsm._state
+    fsm._mark = None
+    if fsm._node is not None and fsm._node.regions:
+        for child in reversed(children_of(fsm, type(state))):
+            halt(child, is_shutdown, trigger, errors)
+    is_owed = fsm._node is not None
+    fsm._node = None
+    retune(fsm)
+    if is_owed:
+        try:
+            state.on_leave(fsm, is_shutdown)
+        except BaseException as error:
+            errors.append(blame(error, fsm, state, "on_leave"))
+    visit = fsm._extras.visit
+    while visit is not None and visit.on_leave:
+        callback, visit.on_leave = visit.on_leave[-1], visit.on_leave[:-1]
+        try:
+            callback()
+        except BaseException as error:
+            errors.append(blame(error, fsm, state, "call_on_leave"))
+    if visit is not None:
+        fsm._extras.visit = None
+
+
+def halt(fsm: Fsm[Any], is_shutdown: bool, trigger: Trigger, errors: Errors) -> None:
+    """Leave the current state for none."""
+    state = fsm._state
+    if state is None:
+        return
+    if fsm._chart.has_history:
+        visit = fsm._extras.visit
+        fsm._extras.history = (visit and visit.arguments) or Route(fsm._chart.nodes[type(state)])
+    end_visit(fsm, is_shutdown, trigger, errors)
+    if fsm._state is not None:
+        fsm._previous, fsm._state, fsm._time, fsm._mark = state, None, 0.0, None
+        if is_observed(fsm._root):
+            notify(fsm, type(state), None, trigger, errors)

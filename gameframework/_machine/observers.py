@@ -1,0 +1,134 @@
+"""Tells watchers of every change of state, and why it happened."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Literal
+
+import attrs
+
+from .._definition.hooks import name_of
+from .._definition.state import FsmState
+from .._definition.transition import DONE, check_function
+from .._errors import show
+from .extras import own_extras
+from .faults import Errors, check_alive, label
+from .lanes import retune_tree
+from .route import Trigger
+from .tree import is_within
+
+if TYPE_CHECKING:
+    from .fsm import Fsm
+
+
+@attrs.frozen
+class Cause:
+    """Why a state changed. `str(cause)` says it in a few words.
+
+    Attributes:
+        kind: "call" for code that asked; otherwise what a declared transition waited for.
+        event: The event, if `kind` is "event".
+    """
+
+    kind: Literal["call", "event", "timer", "guard", "done"]
+    _text: str = attrs.field(alias="text")
+    event: object = None
+
+    def __str__(self) -> str:
+        return self._text
+
+
+@attrs.frozen
+class StateChange:
+    """One change of state, as an observer gets it, between `on_leave` and `on_enter`.
+
+    Attributes:
+        fsm: The machine, or child machine, that changes.
+        source: The state's class before, or None for a start.
+        target: The state's class after, or None for a stop.
+        cause: What set it off.
+    """
+
+    fsm: Fsm[Any]
+    source: type[FsmState[Any]] | None
+    target: type[FsmState[Any]] | None
+    cause: Cause
+
+    def __str__(self) -> str:
+        source = name_of(self.source) if self.source else "(start)"
+        target = name_of(self.target) if self.target else "(stop)"
+        return f"{self.fsm.full_name}: {source} -> {target} ({self.cause})"
+
+
+@attrs.define(eq=False)
+class Observer:
+    callback: Callable[[StateChange], object] | None
+    """None once cancelled."""
+    below: Fsm[Any] | None = None
+    """The child machine that it watches, if it does not watch the whole tree."""
+
+
+def make_observer(callback: Callable[[StateChange], object], who: object) -> Observer:
+    check_function(callback, ("change",), f"{who}: the observer")
+    return Observer(callback)
+
+
+def observe(fsm: Fsm[Any], callback: Callable[[StateChange], object]) -> Callable[[], None]:
+    check_alive(fsm, "be observed")
+    root, observer = fsm._root, make_observer(callback, label(fsm))
+    observer.below = None if fsm is root else fsm
+    extras = own_extras(root)
+    extras.observers += (observer,)
+    retune_tree(root)
+
+    def cancel() -> None:
+        observer.callback = None
+        extras = root._extras
+        if observer in extras.observers:
+            extras.observers = tuple(each for each in extras.observers if each is not observer)
+            retune_tree(root)
+
+    return cancel
+
+
+def notify(
+    fsm: Fsm[Any], source: type | None, target: type | None, trigger: Trigger, errors: Errors
+) -> None:
+    root = fsm._root
+    change = StateChange(fsm, source, target, describe(trigger))
+    was_destroyed = root._is_destroyed
+    of_manager = () if root._manager is None else root._manager._observers
+    for observer in (*root._extras.observers, *of_manager):
+        if root._is_destroyed and not was_destroyed:
+            return  # the rest have heard that it stopped, and this change will not happen
+        if observer.callback and (observer.below is None or is_within(fsm, observer.below)):
+            try:
+                observer.callback(change)
+            except BaseException as error:
+                error.add_note(f"Raised in an observer of {change}.")
+                errors.append(error)
+
+
+def describe(trigger: Trigger) -> Cause:
+    if trigger is None:
+        return Cause("call", _find_call())
+    transition, event = trigger
+    if not transition.is_polled:
+        return Cause("event", f"on {show(event)}", event)
+    if transition.on is DONE:
+        return Cause("done", transition.condition)
+    is_timer = transition.after is not None and transition.when is None
+    return Cause("timer" if is_timer else "guard", transition.condition)
+
+
+def _find_call() -> str:
+    """The innermost call from the game into the library, with its file and line."""
+    frame = sys._getframe()
+    while frame.f_back is not None:
+        caller = frame.f_back
+        if caller.f_globals.get("__name__", "").partition(".")[0] != "gameframework":
+            file = caller.f_code.co_filename.replace("\\", "/").rpartition("/")[2]
+            return f"{frame.f_code.co_name} at {file}:{caller.f_lineno}"
+        frame = caller
+    return "a call"

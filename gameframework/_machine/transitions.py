@@ -1,0 +1,103 @@
+"""Tries a state's declared transitions."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from .._definition.edges import Edge
+from .._definition.transition import ANY, DONE, Transition
+from .._seconds import check_amount, threshold_of
+from . import tree
+from .change import change
+from .extras import mark_of, own_visit
+from .faults import blame_edge, label
+from .lanes import retune
+from .route import Route
+
+if TYPE_CHECKING:
+    from .fsm import Fsm
+
+
+def offer_to_edges(fsm: Fsm[Any], edges: tuple[Edge, ...], event: object) -> bool:
+    """Fire the first transition that takes the event, and say whether one did."""
+    for edge in edges:
+        on_class = edge.on_class
+        if not (edge.on == event if on_class is None else isinstance(event, on_class)):
+            continue
+        if fsm._time < edge.not_before:
+            continue
+        when = edge.when
+        if when is not None or edge.is_gated:
+            mark = mark_of(fsm)
+            try:
+                passes = (not edge.is_gated or is_gate_open(fsm, edge)) and (
+                    when is None or when(fsm, event)
+                )
+            except BaseException as error:
+                blame_edge(error, fsm, edge)
+                raise
+            if fsm._mark is not mark:
+                return True
+            if not passes:
+                continue
+        if fire(fsm, edge, event):
+            return True
+    return False
+
+
+def is_gate_open(fsm: Fsm[Any], edge: Edge) -> bool:
+    """Check the rarer conditions: a delay that is drawn for each visit, and `DONE`."""
+    if callable(edge.transition.after):
+        delay = _delay_of(fsm, edge.transition)
+        if delay is None or fsm._time < threshold_of(delay):
+            return False
+    return edge.on is not DONE or is_done(fsm)
+
+
+def is_done(fsm: Fsm[Any]) -> bool:
+    children = tree.children_of(fsm, type(fsm._state))
+    return bool(children) and all(each._node and each._node.traits.is_final for each in children)
+
+
+def drawn_delay(fsm: Fsm[Any], transition: Transition) -> float | None:
+    visit = fsm._extras.visit
+    return visit.delays.get(transition) if visit is not None and visit.delays else None
+
+
+def _delay_of(fsm: Fsm[Any], transition: Transition) -> float | None:
+    """This visit's delay, or None if the function that draws it ended the visit."""
+    delay = drawn_delay(fsm, transition)
+    if delay is None and callable(transition.after):
+        mark = mark_of(fsm)
+        delay = check_amount(transition.after(fsm), f"the after= of {transition}", label(fsm))
+        if fsm._mark is not mark:
+            return None
+        visit = own_visit(fsm)
+        visit.delays = {**(visit.delays or {}), transition: delay}
+        retune(fsm)
+    return delay
+
+
+def fire(fsm: Fsm[Any], edge: Edge, event: object) -> bool:
+    """Take a transition whose conditions hold. Return False if it has to be passed over."""
+    if fsm._node is not edge.source:
+        return _fire_after_edit(fsm, edge, event)
+    if edge.is_shortcut and fsm._shortcuts:
+        fsm.change_state(edge.target.cls)
+        return True
+    transition, root = edge.transition, fsm._root
+    if transition.source is ANY and transition.is_polled and tree.is_active(root, edge.target):
+        return True
+    pivot = fsm if edge.target.chart is fsm._chart else tree.pivot_of(root, edge.target)
+    if pivot._node is not None and pivot._node.traits.is_final:
+        return False
+    args = (event,) if transition.pass_event else ()
+    change(pivot, Route(edge.target, args, trigger=(transition, event)))
+    return True
+
+
+def _fire_after_edit(fsm: Fsm[Any], edge: Edge, event: object) -> bool:
+    """A guard edited the machine, so take the same transition in the new chart, if it is there."""
+    node = fsm._node
+    edges = () if node is None else node.polled_edges + node.event_edges
+    return any(fire(fsm, each, event) for each in edges if each.transition is edge.transition)
