@@ -19,7 +19,7 @@ class Node:
 
     __slots__ = (
         "chart", "cls", "event_edges", "index", "is_inline", "is_simple", "path", "polled_edges",
-        "regions", "traits",
+        "polls", "regions", "traits",
     )  # fmt: skip
 
     def __init__(self, chart: Chart, index: int, spec: StateSpec) -> None:
@@ -36,6 +36,8 @@ class Node:
         )
         self.event_edges: tuple[Edge, ...] = ()
         self.polled_edges: tuple[Edge, ...] = ()
+        # The polled edges again, each with its guard if it has no other condition.
+        self.polls: tuple[tuple[Callable[..., object] | None, Edge], ...] = ()
         self.is_simple = not self.regions  # entering and leaving it are one hook each
         self.is_inline = True  # its frame is `on_update` and nothing else
 
@@ -44,8 +46,8 @@ class Chart:
     """The states of one machine. A nested machine's chart hangs from its parent's node."""
 
     __slots__ = (
-        "_candidates", "default", "factories", "has_history", "has_init", "has_regions", "level",
-        "nodes", "parent", "shortcuts", "slot", "spec", "starts_simply",
+        "_candidates", "address", "default", "factories", "has_history", "has_init", "has_regions",
+        "level", "nodes", "parent", "shortcuts", "slot", "spec", "starts_simply",
     )  # fmt: skip
 
     def __init__(
@@ -54,6 +56,9 @@ class Chart:
         self.spec = spec
         self.parent = parent
         self.slot = slot  # its place among its parent's regions
+        self.address: tuple[tuple[type, int], ...] = (
+            (*parent.chart.address, (parent.cls, slot)) if parent else ()
+        )
         self.level = len(parent.path) if parent else 0
         self.has_history = has_history
         self.nodes = {each.cls: Node(self, index, each) for index, each in enumerate(spec.states)}

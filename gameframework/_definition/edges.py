@@ -16,8 +16,8 @@ class Edge:
     """A transition as it applies to one source."""
 
     __slots__ = (
-        "is_gated", "is_shortcut", "not_before", "on", "on_class", "source", "target",
-        "transition", "when",
+        "is_gated", "is_shortcut", "not_before", "on", "on_class", "source",
+        "target", "transition", "when",
     )  # fmt: skip
 
     def __init__(self, transition: Transition, source: Node, target: Node) -> None:
@@ -65,6 +65,10 @@ def _link(node: Node, who: object) -> None:
     if not node.traits.is_final:
         node.polled_edges = tuple(edge for edge in edges if edge.transition.is_polled)
         node.event_edges = tuple(edge for edge in edges if not edge.transition.is_polled)
+    node.polls = tuple(
+        (edge.when if edge.transition.after is None and not edge.is_gated else None, edge)
+        for edge in node.polled_edges
+    )
     node.is_inline = node.is_inline and not node.polled_edges
 
 

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
+from operator import length_hint
 from threading import get_ident
 from typing import Any
 
 from .._machine.calls import release_when_idle
-from .._machine.faults import blame
 from .._machine.fsm import Fsm
 from .._machine.lanes import retune
-from .._machine.update import run_state, update_tree
+from .._machine.update import run_turns
 
 
 class Schedule:
@@ -65,24 +65,10 @@ class Schedule:
         turns = iter(self.turns)
         try:
             while True:
-                fsm: Any = None
-                state: Any = None
                 try:
-                    for fsm in turns:
-                        # Two shortcuts through update_tree, for machines that need no more.
-                        state = fsm._inline_state
-                        if state is not None:
-                            fsm._time = fsm._time + dt
-                            state.on_update(fsm, dt, real_dt)
-                        elif fsm._is_quiet and (node := fsm._node) is not None:
-                            run_state(fsm, node, dt, real_dt)
-                        else:
-                            update_tree(fsm, dt, real_dt)
-                    return
-                except BaseException as error:
-                    if state is not None:
-                        blame(error, fsm, state, "on_update")
-                    if not (isinstance(error, Exception) and is_handled(fsm, error)):
+                    return run_turns(turns, dt, real_dt)
+                except Exception as error:
+                    if not is_handled(self.turns[-1 - length_hint(turns)], error):
                         raise
         finally:
             self.is_in_frame, self.thread = False, 0

@@ -15,11 +15,41 @@ from .extras import own_extras
 from .faults import Errors, label, refusal
 from .leaving import end_visit
 from .route import Route
+from .tree import machine_of
 
 if TYPE_CHECKING:
     from .fsm import Fsm
 
 MAX_NESTED_CHANGES = 100
+
+
+def shortcut_taking(fsm: Fsm[Any], state: Any, args: tuple[object, ...]) -> Node | None:
+    """The target, if the shortcut in `Fsm.change_state` can enter it with these arguments."""
+    node = fsm._chart.nodes.get(state)
+    if fsm._shortcuts and node and node.is_simple and not fsm._chart.has_history:
+        return node if len(args) in node.traits.enter.counts else None
+    return None
+
+
+def change_state(
+    fsm: Fsm[Any], state: object, args: tuple[object, ...], kwargs: Mapping[str, object]
+) -> None:
+    if not (args or kwargs) and isinstance(state, type):
+        _, nodes = fsm._chart.candidates(state)
+        if len(nodes) == 1 and change_by_shortcut(fsm._root, nodes[0]):
+            return
+    change(*resolve(fsm, state, args, kwargs))
+
+
+def change_by_shortcut(root: Fsm[Any], node: Node) -> bool:
+    """Hand a change to the machine that holds `node`, if that one can take its shortcut."""
+    if root._depth or root._is_destroyed:
+        return False
+    holder = machine_of(root, node)
+    if node.cls not in holder._shortcuts:
+        return False
+    holder.change_state(node.cls)
+    return True
 
 
 def resolve(
@@ -52,13 +82,13 @@ def change(pivot: Fsm[Any], route: Route) -> None:
         settle(root, depth, errors)
 
 
-def finish_shortcut(fsm: Fsm[Any], node: Node, errors: Errors) -> None:
+def finish_shortcut(fsm: Fsm[Any], node: Node, args: tuple[object, ...], errors: Errors) -> None:
     """Take over from the shortcut in `Fsm.change_state` when `on_leave` did something unusual."""
     root = fsm._root
     root._depth = LOCKED | 1
     try:
         end_visit(fsm, False, None, errors)
-        begin_visit(fsm, Route(node), errors)
+        begin_visit(fsm, Route(node, args), errors)
     finally:
         settle(root, 0, errors)
 

@@ -110,7 +110,7 @@ class Fsm(Generic[T_co]):
         self._depth = 0  # how many changes are nested now, and the LOCKED bit
         self._is_handling_event = False
         self._is_held = False  # a call other than a change or an event is running its hooks
-        self._is_unsettled = False  # settle has work to do
+        self._is_unsettled = False  # settle, or the shortcut in change_state, has more to do
         self._is_destroyed = False
         self._inbox: deque[object] | None = None
         self._blackboard: Blackboard | None = None
@@ -215,14 +215,15 @@ class Fsm(Generic[T_co]):
         Changing to the current state re-enters it. The calling hook runs on afterwards, so write
         `return fsm.change_state(Chase)`. If a hook raises, the change completes first.
         """
-        shortcuts = self._shortcuts
         root = self._root
+        if root._depth or kwargs:
+            return change.change_state(self, state, args, kwargs)
         try:
-            node = shortcuts.get(state)
-        except TypeError:  # unhashable, so not a class
+            node = change.shortcut_taking(self, state, args) if args else self._shortcuts.get(state)
+        except TypeError:  # it is unhashable, so not a class
             node = None
-        if node is None or root._depth or args or kwargs:
-            return change.change(*change.resolve(self, state, args, kwargs))
+        if node is None:
+            return change.change_state(self, state, args, kwargs)
 
         # A shortcut through change.change, for when retune has found that no feature takes part.
         root._depth = LOCKED
@@ -231,9 +232,9 @@ class Fsm(Generic[T_co]):
         try:
             left.on_leave(self, False)
         except BaseException as error:
-            return change.finish_shortcut(self, node, [blame(error, self, left, "on_leave")])
-        if self._shortcuts is not shortcuts:
-            return change.finish_shortcut(self, node, [])
+            return change.finish_shortcut(self, node, args, [blame(error, self, left, "on_leave")])
+        if root._is_unsettled:
+            return change.finish_shortcut(self, node, args, [])
         root._depth = 1
         self._previous = left
         self._node = node
@@ -243,7 +244,7 @@ class Fsm(Generic[T_co]):
         if node.is_inline:
             self._inline_state = entered
         try:
-            entered.on_enter(self)
+            entered.on_enter(self, *args) if args else entered.on_enter(self)
         except BaseException as error:
             root._depth = 0
             return settle(root, 0, [blame_entry(error, self, entered)])
@@ -280,8 +281,10 @@ class Fsm(Generic[T_co]):
         return len(self._states)
 
     def is_in(self, state: type[FsmState[T_co]], /) -> bool:
-        """Whether that state is active, at any depth. A base class that is not itself a state stands for all
-        of its subclasses."""
+        """Whether that state is active, at any depth.
+
+        A base class that is not itself a state stands for all of its subclasses.
+        """
         return lookup.is_in(self, state)
 
     def has_state(self, state: type[FsmState[T_co]], /) -> bool:

@@ -16,10 +16,12 @@ NO_SHORTCUTS: dict[object, Node] = {}
 def retune(fsm: Fsm[Any]) -> None:
     """Set the three slots that the fast paths trust.
 
-    `_is_quiet`: its frame is `run_state` alone. `_inline_state`: its frame is that state's
+    `_is_quiet`: its frame needs no `update_tree`. `_inline_state`: its frame is that state's
     `on_update` alone. `_shortcuts`: the states it can change to with one hook each side.
     """
     node, root = fsm._node, fsm._root
+    if root._depth:
+        root._is_unsettled = True  # a shortcut under way must not trust what it knew
     if node is None or not node.is_simple or root._inbox or root._is_destroyed:
         fsm._is_quiet, fsm._inline_state, fsm._shortcuts = False, None, NO_SHORTCUTS
         return

@@ -38,7 +38,7 @@ def end_visit(fsm: Fsm[Any], is_shutdown: bool, trigger: Trigger, errors: Errors
     state: Any = fsm._state
     fsm._mark = None
     if fsm._node is not None and fsm._node.regions:
-        for child in reversed(children_of(fsm, type(state))):
+        for child in reversed(children_of(fsm, fsm._node.cls)):
             halt(child, is_shutdown, trigger, errors)
     is_owed = fsm._node is not None
     fsm._node = None

@@ -10,7 +10,6 @@ from .._definition.hooks import name_of
 from .._definition.state import FsmState
 from .._errors import is_subclass, show
 from . import tree
-from .extras import mark_of
 from .faults import refusal
 from .route import Route
 
@@ -100,9 +99,9 @@ def active_states(fsm: Fsm[Any], kind: Any) -> Iterator[Any]:
             "Pass a class, or a protocol marked @runtime_checkable.",
         ) from None
     machines = tree.active_machines(fsm) if fsm.is_running else []
-    found = [(each, mark_of(each), each._state) for each in machines]
+    found = [(each, each._state) for each in machines if isinstance(each._state, kind)]
     # Lazily, so that a state which leaves while the caller loops is not handed out.
-    return (state for each, mark, state in found if each._mark is mark and isinstance(state, kind))
+    return (state for each, state in found if each._state is state)
 
 
 def plan_route(

@@ -8,7 +8,7 @@ from .._definition.edges import Edge
 from .._definition.transition import ANY, DONE, Transition
 from .._seconds import check_amount, threshold_of
 from . import tree
-from .change import change
+from .change import change, change_by_shortcut
 from .extras import mark_of, own_visit
 from .faults import blame_edge, label
 from .lanes import retune
@@ -26,13 +26,10 @@ def offer_to_edges(fsm: Fsm[Any], edges: tuple[Edge, ...], event: object) -> boo
             continue
         if fsm._time < edge.not_before:
             continue
-        when = edge.when
-        if when is not None or edge.is_gated:
+        if edge.when is not None or edge.is_gated:
             mark = mark_of(fsm)
             try:
-                passes = (not edge.is_gated or is_gate_open(fsm, edge)) and (
-                    when is None or when(fsm, event)
-                )
+                passes = holds(fsm, edge, event)
             except BaseException as error:
                 blame_edge(error, fsm, edge)
                 raise
@@ -45,13 +42,22 @@ def offer_to_edges(fsm: Fsm[Any], edges: tuple[Edge, ...], event: object) -> boo
     return False
 
 
-def is_gate_open(fsm: Fsm[Any], edge: Edge) -> bool:
-    """Check the rarer conditions: a delay that is drawn for each visit, and `DONE`."""
-    if callable(edge.transition.after):
-        delay = _delay_of(fsm, edge.transition)
-        if delay is None or fsm._time < threshold_of(delay):
+def is_due(fsm: Fsm[Any], edge: Edge) -> bool:
+    """Whether a polled transition's conditions all hold."""
+    return fsm._time >= edge.not_before and holds(fsm, edge)
+
+
+def holds(fsm: Fsm[Any], edge: Edge, *event: object) -> bool:
+    """Check the conditions that remain once its event and any fixed delay are there."""
+    if edge.is_gated:
+        if callable(edge.transition.after):
+            delay = _delay_of(fsm, edge.transition)
+            if delay is None or fsm._time < threshold_of(delay):
+                return False
+        if edge.on is DONE and not is_done(fsm):
             return False
-    return edge.on is not DONE or is_done(fsm)
+    when = edge.when
+    return when is None or bool(when(fsm, *event))
 
 
 def is_done(fsm: Fsm[Any]) -> bool:
@@ -91,8 +97,10 @@ def fire(fsm: Fsm[Any], edge: Edge, event: object) -> bool:
     pivot = fsm if edge.target.chart is fsm._chart else tree.pivot_of(root, edge.target)
     if pivot._node is not None and pivot._node.traits.is_final:
         return False
-    args = (event,) if transition.pass_event else ()
-    change(pivot, Route(edge.target, args, trigger=(transition, event)))
+    if transition.pass_event:
+        change(pivot, Route(edge.target, (event,), trigger=(transition, event)))
+    elif not change_by_shortcut(root, edge.target):
+        change(pivot, Route(edge.target, trigger=(transition, event)))
     return True
 
 

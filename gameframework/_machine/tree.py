@@ -59,7 +59,11 @@ def machines_towards(root: Fsm[Any], node: Node) -> Iterator[tuple[Fsm[Any], Nod
 
 
 def machine_of(root: Fsm[Any], node: Node) -> Fsm[Any]:
-    return list(machines_towards(root, node))[-1][0]
+    """The machine that holds `node`, running or not."""
+    machine: Any = root
+    for state_class, slot in node.chart.address:
+        machine = machine._extras.children[state_class][slot]
+    return machine
 
 
 def is_active(root: Fsm[Any], node: Node) -> bool:

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from .._definition.chart import Node
 from .._seconds import check_deltas
 from .calls import check_is_root, settle
 from .events import send_posted
 from .extras import mark_of
 from .faults import blame, blame_edge, refusal
-from .transitions import fire, is_gate_open
+from .transitions import fire, is_due
 from .tree import running_children
 
 if TYPE_CHECKING:
     from .fsm import Fsm
+
+# Serves as a mark (see mark_of) without making one: a state's turn never runs inside another.
+_UNCHANGED = object()
 
 _Turn: TypeAlias = "tuple[Fsm[Any], object, list[_Turn]]"
 
@@ -42,11 +45,10 @@ def update_alone(fsm: Fsm[Any], dt: float, real_dt: float | None) -> None:
 
 def update_tree(root: Fsm[Any], dt: float, real_dt: float) -> None:
     """Send what was posted, then give a turn to each state that was active and still is."""
-    node = root._node
-    if node is None or root._depth:
+    if root._node is None or root._depth:
         return
     if root._is_quiet and not root._inbox:
-        return run_state(root, node, dt, real_dt)
+        return run_turns((root,), dt, real_dt)
     turn = _plan_turn(root)
     if root._inbox:
         send_posted(root, root._inbox)
@@ -62,38 +64,49 @@ def _take_turn(turn: _Turn, dt: float, real_dt: float) -> None:
     fsm, mark, children = turn
     if fsm._mark is not mark or fsm._node is None:
         return
-    run_state(fsm, fsm._node, dt, real_dt)
+    run_turns((fsm,), dt, real_dt, True)
     for child in children:
         _take_turn(child, dt, real_dt)
 
 
-def run_state(fsm: Fsm[Any], node: Node, dt: float, real_dt: float) -> None:
-    """Let time pass in the current state, call its `on_update`, and poll its transitions."""
-    mark = fsm._mark
-    if mark is None:
-        mark = mark_of(fsm)
-    state: Any = fsm._state
-    fsm._time = time = fsm._time + dt
-    try:
-        state.on_update(fsm, dt, real_dt)
-    except BaseException as error:
-        blame(error, fsm, state, "on_update")
-        raise
+def run_turns(
+    machines: Iterable[Fsm[Any]], dt: float, real_dt: float, is_within_tree: bool = False
+) -> None:
+    """For each machine: let time pass in its state, call `on_update`, and poll its transitions.
 
-    # Polling is written out here, as one more call would cost a tenth of such a frame.
-    for edge in node.polled_edges:
-        if fsm._mark is not mark:
-            return
-        if time < edge.not_before:
-            continue
-        when = edge.when
-        try:
-            if edge.is_gated and not is_gate_open(fsm, edge):
+    This is the frame loop. It is one function because a call for each machine would cost a
+    quarter of a frame. A machine that is not quiet first goes round by `update_tree`.
+    """
+    fsm: Any = None
+    state: Any = None
+    try:
+        for fsm in machines:
+            state = fsm._inline_state
+            if state is not None:
+                fsm._time = fsm._time + dt
+                state.on_update(fsm, dt, real_dt)
                 continue
-            if when is not None and not when(fsm):
+            node = fsm._node
+            if node is None or not (fsm._is_quiet or is_within_tree):
+                update_tree(fsm, dt, real_dt)
                 continue
-        except BaseException as error:
-            blame_edge(error, fsm, edge)
-            raise
-        if fsm._mark is mark and fire(fsm, edge, None):
-            return
+
+            state = fsm._state
+            fsm._mark = _UNCHANGED
+            fsm._time = fsm._time + dt
+            state.on_update(fsm, dt, real_dt)
+            for guard, edge in node.polls:
+                if fsm._mark is not _UNCHANGED:
+                    break
+                try:
+                    if not (guard(fsm) if guard is not None else is_due(fsm, edge)):
+                        continue
+                except BaseException as error:
+                    blame_edge(error, fsm, edge)
+                    raise
+                if fsm._mark is _UNCHANGED and fire(fsm, edge, None):
+                    break
+    except BaseException as error:
+        if state is not None:
+            blame(error, fsm, state, "on_update")
+        raise
