@@ -118,3 +118,22 @@ def bytes_per_machine():
     allocated, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     return allocated / manager.count - (0.0).__sizeof__()  # the actor's own x is not ours
+
+
+class Chase(Walk):
+    def on_enter(self, fsm, target):
+        fsm.owner.entered += 1
+
+
+@row("`change_state` with an argument", "`change_state` without")
+def change_with_argument():
+    manager = FsmManager()
+    ours = [manager.spawn(Actor(), Idle(), Chase(), Run()) for _ in range(MACHINES)]
+    _, plain = hosted()
+
+    def work():
+        for fsm in ours:
+            fsm.change_state(Chase, manager)
+            fsm.change_state(Chase, manager)
+
+    return Race(work, change_there_and_back(plain), lambda: did_the_same(ours, plain), 2 * MACHINES)
