@@ -62,9 +62,8 @@ def add_state(fsm: Fsm[Any], state: FsmState[Any]) -> None:
     check_alive(fsm, "add a state")
     cls, spec, root = type(state), fsm._chart.spec, fsm._root
     if not is_subclass(cls, FsmState):
-        raise refusal(
-            fsm, f"add_state got {show(state)}. Pass an instance, as in add_state(Idle())."
-        )
+        name = getattr(state, "__name__", "Idle") if is_subclass(state, FsmState) else "Idle"
+        raise refusal(fsm, f"add_state got {show(state)}. Pass an instance, as in {name}().")
     if cls in fsm._chart.nodes:
         raise refusal(fsm, f"already has {name_of(cls)}. Remove it first, or make a subclass.")
     _edit(fsm, attrs.evolve(spec, states=(*spec.states, StateSpec(cls, cls))), added=state)
@@ -81,9 +80,10 @@ def add_state(fsm: Fsm[Any], state: FsmState[Any]) -> None:
 
 
 def remove_state(fsm: Fsm[Any], state: object) -> None:
-    check_unlocked(fsm, "remove a state")
+    check_alive(fsm, "remove a state")
     root, node = fsm._root, lookup.require(fsm, state)
     holder, name = tree.machine_of(root, node), node.traits.name
+    check_unlocked(fsm, f"remove {name}")
     if type(holder._state) is node.cls:
         raise refusal(fsm, f"cannot remove {name} while it is active. Change state first.")
     if len(holder._states) == 1:
