@@ -1,0 +1,61 @@
+"""Blueprints, guards, events and nesting."""
+
+from functools import partial
+from typing import Protocol, assert_type, runtime_checkable
+
+from gameframework import ANY, DONE, Blueprint, Fsm, FsmManager, FsmState
+
+
+class Actor:
+    hp = 1
+
+
+class Hero(Actor): ...
+
+
+class Door: ...
+
+
+class Hit:
+    damage = 1
+
+
+@runtime_checkable
+class Drawable(Protocol):
+    def draw(self) -> None: ...
+
+
+class Idle(FsmState[Actor]): ...
+
+
+class Fight(FsmState[Hero]):
+    def on_event(self, fsm: Fsm[Hero], event: object) -> bool:
+        return isinstance(event, Hit)
+
+
+class Open(FsmState[Door]): ...
+
+
+def right(hero: Hero, manager: FsmManager) -> None:
+    plan = Blueprint[Hero](Idle, partial(Fight))
+    plan.add_transition(Idle, Fight, when=lambda fsm: fsm.owner.hp > 0)
+    plan.add_transition((Idle, Fight), Idle, after=lambda fsm: fsm.owner.hp)
+    plan.add_transition(ANY, Idle, on=Hit, when=lambda fsm, hit: hit.damage > 1)
+    plan.add_transition(Idle, Fight, on="go", priority=1)
+    plan.add_transition(Fight, Idle, on=DONE, when=lambda fsm: fsm.owner.hp > 0)
+    plan.nest(Fight, Blueprint[Hero](Idle), history=True)
+    fsm = assert_type(Fsm(hero, plan), Fsm[Hero])
+    assert_type(manager.spawn(hero, plan), Fsm[Hero])
+    assert_type(fsm.send(Hit()), bool)
+    assert_type(fsm.children, tuple[Fsm[Hero], ...])
+    assert_type(list(fsm.active_states(Drawable)), list[Drawable])
+    fsm.add_transition(Idle, Fight, on=Hit, when=lambda fsm, hit: hit.damage > fsm.owner.hp)
+
+
+def wrong(plan: Blueprint[Hero]) -> None:
+    Blueprint[Hero](Open)  # type: ignore[arg-type]  # pyright: ignore[reportArgumentType]
+    plan.add_transition(Idle, Open)  # type: ignore[arg-type]  # pyright: ignore[reportArgumentType]
+    plan.add_transition(Open, Idle)  # type: ignore[arg-type]  # pyright: ignore[reportArgumentType]
+    plan.nest(Fight, Blueprint[Door](Open))  # type: ignore[arg-type]  # pyright: ignore[reportArgumentType]
+    plan.add_transition(Idle, Fight, when=lambda fsm: fsm.owner.mana)  # type: ignore[attr-defined]  # pyright: ignore[reportAttributeAccessIssue, reportUnknownLambdaType, reportUnknownMemberType]
+    plan.add_transition(Idle, Fight, on=Hit, when=lambda fsm, hit: hit.heal)  # type: ignore[attr-defined]  # pyright: ignore[reportAttributeAccessIssue, reportUnknownLambdaType, reportUnknownMemberType]
