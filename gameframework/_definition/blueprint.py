@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, Unpack, cast, final, ov
 import attrs
 
 from .._errors import GameFrameworkError, is_subclass, show
+from .._seconds import check_amount
 from .chart import Chart
 from .edges import compile_chart
 from .hooks import name_of
@@ -34,15 +35,18 @@ class Blueprint(Generic[T_contra]):
     Args:
         states: State classes, or `functools.partial(State, ...)`; each machine gets instances of
             its own. The first is the default.
+        fade_time: The seconds over which its states cross-fade.
     """
 
     __slots__ = ("__weakref__", "_chart", "_is_frozen", "_nested", "_spec")
 
-    def __init__(self, *states: Callable[[], FsmState[T_contra]]) -> None:
+    def __init__(self, *states: Callable[[], FsmState[T_contra]], fade_time: float = 0.0) -> None:
         specs = tuple(map(_describe_state, states))
         if not specs:
             raise GameFrameworkError("A Blueprint needs states, as in Blueprint(Idle, Chase).")
-        self._spec = Spec(specs, specs[0].cls)
+        self._spec = Spec(
+            specs, specs[0].cls, (), check_amount(fade_time, "fade_time", "Blueprint")
+        )
         self._nested: dict[StateClass, tuple[tuple[Blueprint[Any], ...], bool]] = {}
         self._chart: Chart | None = None
         self._is_frozen = False
@@ -97,7 +101,7 @@ class Blueprint(Generic[T_contra]):
 
         Args:
             source: One of this blueprint's states, a tuple of them, or `ANY`.
-            target: A state at any level.
+            target: A state at any level, or `POP`.
 
         Keyword Args:
             on: An event's class or value, or `DONE`. Without it, or with `DONE`, the transition is
@@ -106,6 +110,10 @@ class Blueprint(Generic[T_contra]):
             after: The least time in state, or a function of `fsm` that gives it once per visit.
             priority: Higher is tried first. The default is 0.
             pass_event: Hand the event to the target's `on_enter`.
+            force: Do not ask `can_leave`.
+            defer: If `can_leave` refuses the event, keep it as the pending request.
+            push: Cover the current state instead of leaving it.
+            replace: Leave only the top of the stack.
         """
         self._check_not_frozen()
         self._spec = self._spec.with_transitions(declare(self, source, target, options), self)
@@ -126,7 +134,8 @@ class Blueprint(Generic[T_contra]):
             )
         if not children or any(type(child) is not Blueprint for child in children):
             raise GameFrameworkError(
-                f"{where}: it got {show(children)}. Pass one or more blueprints, "
+                f"{where}: it got {', '.join(map(show, children)) or 'no children'}. "
+                "Pass one or more blueprints, "
                 "as in nest(Combat, Blueprint(Melee, Ranged))."
             )
         if any(self in child._family() for child in children):
@@ -174,7 +183,7 @@ def _describe_state(factory: Any) -> StateSpec:
         raise GameFrameworkError(
             f"A Blueprint takes state classes, and got {show(factory)}. "
             + (f"Write {name}, not {name}(). " if is_instance else "")
-            + "To give a state arguments, write functools.partial(State, ...)."
+            + "Pass them one by one; to give one arguments, write functools.partial(State, ...)."
         )
     made: Any = factory if is_partial else partial(cls)
     try:

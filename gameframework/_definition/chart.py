@@ -18,8 +18,8 @@ class Node:
     """One state's place in a tree of charts."""
 
     __slots__ = (
-        "chart", "cls", "event_edges", "index", "is_inline", "is_simple", "path", "polled_edges",
-        "polls", "regions", "traits",
+        "chart", "cls", "event_edges", "index", "is_direct", "is_inline", "is_polled", "is_simple",
+        "path", "polled_edges", "polls", "regions", "traits",
     )  # fmt: skip
 
     def __init__(self, chart: Chart, index: int, spec: StateSpec) -> None:
@@ -38,16 +38,24 @@ class Node:
         self.polled_edges: tuple[Edge, ...] = ()
         # The polled edges again, each with its guard if it has no other condition.
         self.polls: tuple[tuple[Callable[..., object] | None, Edge], ...] = ()
-        self.is_simple = not self.regions  # entering and leaving it are one hook each
-        self.is_inline = True  # its frame is `on_update` and nothing else
+        self.is_simple = not self.regions and not self.traits.has_script  # it has nothing to open
+        self.is_direct = self.is_simple and self.traits.fade_out_time is None
+        self.is_inline = self.is_polled = False
+        self.choose_lane()
+
+    def choose_lane(self) -> None:
+        """Say how little a frame in this state can get away with: see `retune`."""
+        is_light = self.is_simple and self.chart.parent is None and not self.traits.has_lock
+        self.is_inline = is_light and not self.polls
+        self.is_polled = is_light and not self.is_inline
 
 
 class Chart:
     """The states of one machine. A nested machine's chart hangs from its parent's node."""
 
     __slots__ = (
-        "_candidates", "address", "default", "factories", "has_history", "has_init", "has_regions",
-        "level", "nodes", "parent", "shortcuts", "slot", "spec", "starts_simply",
+        "_candidates", "address", "default", "factories", "has_history", "has_init", "has_locks",
+        "has_regions", "level", "nodes", "parent", "shortcuts", "slot", "spec", "starts_simply",
     )  # fmt: skip
 
     def __init__(
@@ -66,12 +74,15 @@ class Chart:
         self.factories = tuple(each.factory for each in spec.states)
         self.has_regions = any(each.regions for each in spec.states)
         self.has_init = any(node.traits.has_init for node in self.walk())
+        self.has_locks = any(node.traits.has_lock for node in self.walk())
         self.shortcuts: dict[object, Node] = {
             cls: node
             for cls, node in self.nodes.items()
-            if node.is_simple and 0 in node.traits.enter.counts
+            if node.is_direct and 0 in node.traits.enter.counts
         }
-        self.starts_simply = not self.has_init and self.default.cls in self.shortcuts
+        self.starts_simply = self.default.cls in self.shortcuts and not (
+            self.has_init or spec.fade_time
+        )
         self._candidates: dict[type, tuple[Chart, list[Node]]] = {}
 
     def walk(self) -> Iterator[Node]:

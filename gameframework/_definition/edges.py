@@ -9,21 +9,21 @@ from .._seconds import threshold_of
 from .chart import Chart, Node, explain_ambiguity, place_of, prefer_active
 from .hooks import name_of
 from .spec import Spec
-from .transition import ANY, DONE, Transition
+from .transition import ANY, DONE, POP, Mode, Transition
 
 
 class Edge:
     """A transition as it applies to one source."""
 
     __slots__ = (
-        "is_gated", "is_shortcut", "not_before", "on", "on_class", "source",
-        "target", "transition", "when",
+        "is_gated", "is_shortcut", "not_before", "on", "on_class", "source", "target", "transition",
+        "when",
     )  # fmt: skip
 
-    def __init__(self, transition: Transition, source: Node, target: Node) -> None:
+    def __init__(self, transition: Transition, source: Node, target: Node | None) -> None:
         self.transition = transition
         self.source = source
-        self.target = target
+        self.target = target  # None for POP
         self.on = transition.on
         self.on_class = transition.on if isinstance(transition.on, type) else None
         self.when: Callable[..., object] | None = transition.when
@@ -32,7 +32,10 @@ class Edge:
         self.is_gated = callable(after) or transition.on is DONE
         # Taking it is the same as calling change_state(target).
         self.is_shortcut = (
-            source.chart.shortcuts.get(target.cls) is target
+            target is not None
+            and source.chart.shortcuts.get(target.cls) is target
+            and transition.mode is Mode.CHANGE
+            and (transition.force or not source.traits.has_lock)
             and not transition.pass_event
             and not (transition.source is ANY and transition.is_polled and target is source)
         )
@@ -58,7 +61,8 @@ def _link(node: Node, who: object) -> None:
     declared = [
         each
         for each in node.chart.spec.transitions
-        if each.source is node.cls or (each.source is ANY and (each.on is not DONE or node.regions))
+        if each.source is node.cls
+        or (each.source is ANY and (each.on is not DONE or not node.is_simple))
     ]
     declared.sort(key=lambda each: (-each.priority, each.source is not ANY))
     edges = [_make_edge(each, node, f"{who}, {each}") for each in declared]
@@ -69,15 +73,17 @@ def _link(node: Node, who: object) -> None:
         (edge.when if edge.transition.after is None and not edge.is_gated else None, edge)
         for edge in node.polled_edges
     )
-    node.is_inline = node.is_inline and not node.polled_edges
+    node.choose_lane()
 
 
 def _make_edge(transition: Transition, source: Node, where: str) -> Edge:
-    if transition.on is DONE and not source.regions:
+    if transition.on is DONE and source.is_simple:
         raise GameFrameworkError(
-            f"{where}: on=DONE would never hold, as {source.traits.name} has no child machine. "
-            "Nest one in it, or use after= or when=."
+            f"{where}: on=DONE would never hold, as {source.traits.name} has no child machine "
+            "and no on_run script. Give it one, or use after= or when=."
         )
+    if transition.target is POP:
+        return Edge(transition, source, None)
     name = name_of(transition.target)
     scope, candidates = source.chart.candidates(transition.target)
     if not candidates:

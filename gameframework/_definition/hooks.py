@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Mapping
 
 from .._errors import GameFrameworkError, show
+from .._seconds import check_amount
 from .signatures import accepts, signature_of_method
 
 HOOK_PARAMETERS: Mapping[str, tuple[str, ...]] = {
@@ -13,10 +14,15 @@ HOOK_PARAMETERS: Mapping[str, tuple[str, ...]] = {
     "on_leave": ("fsm", "is_shutdown"),
     "on_destroy": ("fsm",),
     "on_event": ("fsm", "event"),
+    "on_pause": ("fsm",),
+    "on_resume": ("fsm",),
+    "can_leave": ("fsm",),
+    "on_fade": ("fsm", "weight"),
+    "on_run": ("fsm",),
 }
 
 # What other libraries call our hooks, without underscores.
-_SYNONYMS = {"onexit": "on_leave", "onentry": "on_enter"}
+_SYNONYMS = {"onexit": "on_leave", "onentry": "on_enter", "canexit": "can_leave"}
 
 
 def name_of(state_class: type) -> str:
@@ -35,12 +41,19 @@ def check_state_class(state_class: type, base: type) -> None:
         raise GameFrameworkError(
             f"{state_class.__name__}.state_name is {show(name)}. Set it to text, on the class."
         )
+    check_fade_out_time(state_class)
     for setting in ("is_final",):
         if not isinstance(value := getattr(state_class, setting), bool):
             raise GameFrameworkError(
                 f"{state_class.__name__}.{setting} is {show(value)}. Set it to True or False on "
                 "the class itself, not as a field, property or method."
             )
+
+
+def check_fade_out_time(state_class: type) -> None:
+    seconds = getattr(state_class, "fade_out_time", None)
+    if seconds is not None:
+        check_amount(seconds, "fade_out_time (a plain class attribute)", state_class.__name__)
 
 
 def check_hooks(state_class: type, base: type, hooks: Mapping[str, tuple[str, ...]]) -> None:
@@ -65,11 +78,14 @@ def check_hooks(state_class: type, base: type, hooks: Mapping[str, tuple[str, ..
 
 def _check_hook(state_class: type, hook: str, parameters: tuple[str, ...]) -> None:
     function = getattr(state_class, hook)
-    usage = f"def {hook}(self, {', '.join(parameters)})"
+    usage = f"{'async ' if hook == 'on_run' else ''}def {hook}(self, {', '.join(parameters)})"
     where = f"{state_class.__name__}.{hook}"
     if not callable(function):
         raise GameFrameworkError(f"{where} is {show(function)}, not a method. Write `{usage}`.")
-    check_runs_at_once(function, where, f"Write a plain `{usage}`.")
+    if hook != "on_run":
+        check_runs_at_once(function, where, f"Write a plain `{usage}`; only on_run may wait.")
+    elif not any(map(inspect.iscoroutinefunction, (function, inspect.unwrap(function)))):
+        raise GameFrameworkError(f"{where} is a script, so it must be async. Write `{usage}`.")
     signature = signature_of_method(state_class, hook)
     if not accepts(signature, len(parameters), or_more=hook == "on_enter"):
         raise GameFrameworkError(f"{where} has the wrong parameters. Write `{usage}`.")

@@ -27,6 +27,7 @@ class Spec:
     states: tuple[StateSpec, ...]
     default: StateClass
     transitions: tuple[Transition, ...] = ()
+    fade_time: float = 0.0
 
     def own_state(self, state: object, who: object) -> StateClass:
         """The class, among this machine's own states, that `state` stands for."""

@@ -34,6 +34,9 @@ class FsmState(Generic[T_contra]):
     is_final: ClassVar[bool] = False
     """If true, only an explicit change leaves it, and its parent's `DONE` can hold."""
 
+    fade_out_time: ClassVar[float | None] = None
+    """The seconds of the cross-fade away from this state, if not the machine's `fade_time`."""
+
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
         check_state_class(cls, FsmState)
@@ -60,6 +63,25 @@ class FsmState(Generic[T_contra]):
 
     def on_event(self, fsm: Fsm[T_contra], event: object, /) -> bool | None:
         """Offered each event before the transitions. Return True, or change state, to take it."""
+
+    def on_pause(self, fsm: Fsm[T_contra], /) -> None:
+        """Called when another state is pushed over this one, or over a parent of it."""
+
+    def on_resume(self, fsm: Fsm[T_contra], /) -> None:
+        """Called when the state that covered it is popped."""
+
+    def can_leave(self, fsm: Fsm[T_contra], /) -> bool:
+        """False holds off requests and declared transitions, but not explicit changes."""
+        return True
+
+    def on_fade(self, fsm: Fsm[T_contra], weight: float, /) -> None:
+        """Called each frame of a cross-fade, even after `on_leave`; last with 0.0 or 1.0."""
+
+    async def on_run(self, fsm: Fsm[T_contra], /) -> None:
+        """A script: it starts right after `on_enter`, and is closed before `on_leave`.
+
+        It may await `fsm.wait`, `fsm.next_frame`, `fsm.wait_until` and `fsm.wait_for`.
+        """
 
     def change_state(
         self,

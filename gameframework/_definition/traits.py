@@ -19,7 +19,11 @@ class Traits:
     has_init: bool
     has_update: bool
     has_event: bool
+    has_lock: bool
+    has_fade: bool
+    has_script: bool
     is_final: bool
+    fade_out_time: float | None
 
 
 @lru_cache(maxsize=1024)
@@ -36,5 +40,11 @@ def traits_of(state_class: StateClass) -> Traits:
         has_init=has("on_init"),
         has_update=has("on_update"),
         has_event=has("on_event"),
+        has_lock=has("can_leave"),
+        has_fade=has("on_fade"),
+        has_script=has("on_run"),
+        fade_out_time=None
+        if state_class.fade_out_time is None
+        else float(state_class.fade_out_time),
         is_final=state_class.is_final,
     )

@@ -20,6 +20,7 @@ T = TypeVar("T")
 class Marker(enum.Enum):
     ANY = enum.auto()
     DONE = enum.auto()
+    POP = enum.auto()
     NO_EVENT = enum.auto()
 
     def __repr__(self) -> str:
@@ -29,14 +30,16 @@ class Marker(enum.Enum):
 ANY: Final = Marker.ANY
 """As a transition's source: every state of that machine."""
 DONE: Final = Marker.DONE
-"""As a transition's `on`: every child machine of the source is in a final state."""
+"""As a transition's `on`: the source's script has returned, or its children are all final."""
+POP: Final = Marker.POP
+"""As a transition's target: pop the source, and resume the state under it."""
 NO_EVENT: Final = Marker.NO_EVENT
 
 if TYPE_CHECKING:
     from .._machine.fsm import Fsm
 
 Source: TypeAlias = "type[FsmState[T]] | tuple[type[FsmState[T]], ...] | Literal[Marker.ANY]"
-Target: TypeAlias = "type[FsmState[T]]"
+Target: TypeAlias = "type[FsmState[T]] | Literal[Marker.POP]"
 Delay: TypeAlias = "float | Callable[[Fsm[T]], float] | None"
 Polled: TypeAlias = Literal[Marker.DONE, Marker.NO_EVENT]
 
@@ -46,17 +49,40 @@ class Options(TypedDict, total=False):
 
     priority: int
     pass_event: bool
+    force: bool
+    defer: bool
+    push: bool
+    replace: bool
+
+
+class Mode(enum.Enum):
+    """What a change does with the stack."""
+
+    CHANGE = enum.auto()
+    PUSH = enum.auto()
+    REPLACE = enum.auto()
 
 
 @attrs.frozen(eq=False)
 class Transition:
     source: type | Literal[Marker.ANY]
-    target: type
+    target: type | Literal[Marker.POP]
     on: object = NO_EVENT
     when: Callable[..., object] | None = None
     after: float | Callable[[Any], object] | None = None
     priority: int = 0
     pass_event: bool = False
+    force: bool = False
+    defer: bool = False
+    push: bool = False
+    replace: bool = False
+
+    @property
+    def mode(self) -> Mode:
+        """A pop counts as a replacement: only the top leaves."""
+        if self.replace or self.target is POP:
+            return Mode.REPLACE
+        return Mode.PUSH if self.push else Mode.CHANGE
 
     @property
     def is_polled(self) -> bool:
@@ -95,11 +121,15 @@ def check_state_argument(state: object, who: object) -> type:
     if is_subclass(state, FsmState):
         return cast("type", state)
     name = type(state).__name__
-    mend = f"Write {name}, not {name}()." if is_subclass(type(state), FsmState) else ""
-    raise GameFrameworkError(
-        f"{who}: got {show(state)} where a state class is needed. "
-        + (mend or "Pass a subclass of FsmState.")
-    )
+    if is_subclass(type(state), FsmState):
+        got, mend = f"an instance of {name}", f"Write {name}, not {name}()."
+    elif isinstance(state, Marker):
+        got, mend = state.name, "ANY is only a source, POP only a target, and DONE only an on=."
+    elif isinstance(state, str):
+        got, mend = repr(state), "Pass the class itself, without quotes."
+    else:
+        got, mend = show(state), "Pass a subclass of FsmState."
+    raise GameFrameworkError(f"{who}: got {got} where a state class is needed. {mend}")
 
 
 def sources_in(source: object) -> tuple[object, ...]:
@@ -120,7 +150,7 @@ def declare(
         raise GameFrameworkError(
             f"{who}: add_transition has no option {unknown[0]}. Use {', '.join(known)}."
         )
-    checked_target = check_state_argument(target, who)
+    checked_target = POP if target is POP else check_state_argument(target, who)
     declared = [
         Transition(
             ANY if each is ANY else check_state_argument(each, who), checked_target, **keywords
@@ -133,7 +163,10 @@ def declare(
         raise GameFrameworkError(f"{where}: {problem}")
     if declared[0].when is not None:
         parameters = ("fsm",) if declared[0].is_polled else ("fsm", "event")
-        check_function(declared[0].when, parameters, f"{where}: the guard (when=)")
+        guard = (
+            "a guard (when=) with no event (on=)" if declared[0].is_polled else "the guard (when=)"
+        )
+        check_function(declared[0].when, parameters, f"{where}: {guard}")
     return [attrs.evolve(each, after=after) for each in declared]
 
 
@@ -167,4 +200,13 @@ def _problem_with(transition: Transition) -> str | None:
         return "on= is a function, but it takes an event's class or value. A guard goes in when=."
     if transition.pass_event and transition.is_polled:
         return "pass_event=True needs an event to pass. Add on=, or drop pass_event."
+    if transition.push and transition.replace:
+        return "push=True and replace=True contradict each other. Keep one."
+    if transition.defer and transition.force:
+        return "force=True is never refused, so there is nothing for defer=True to keep. Keep one."
+    if transition.defer and transition.is_polled:
+        return "defer=True keeps an event, and a polled transition is retried anyway. Add on=."
+    for option in "push", "replace", "pass_event", "defer":
+        if transition.target is POP and getattr(transition, option):
+            return f"POP enters no state, so {option}=True does not apply. Drop it."
     return None

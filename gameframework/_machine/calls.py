@@ -11,6 +11,8 @@ from .tree import all_machines
 if TYPE_CHECKING:
     from .fsm import Fsm
 
+MAX_NESTED_CHANGES = 100
+
 LOCKED = 128
 """A bit of the root's `_depth`, above any real depth, that is set while changes are forbidden."""
 
@@ -21,7 +23,8 @@ def check_unlocked(fsm: Fsm[Any], action: str) -> None:
         raise refusal(
             fsm,
             f"cannot {action} from on_init, on_leave, on_destroy or an observer, or from anything "
-            "else that runs while a state is being left. Do it in on_enter or on_update.",
+            "else that runs while a state is being left, such as a script's `finally`. "
+            " Do it in on_enter or on_update.",
         )
 
 

@@ -7,26 +7,25 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from .._definition.chart import Node
+from .._definition.transition import Mode
 from .._errors import TransitionLoopError, find_cycle
-from . import lookup
-from .calls import LOCKED, check_unlocked, settle
+from . import lookup, stack
+from .calls import LOCKED, MAX_NESTED_CHANGES, check_unlocked, settle
 from .entering import begin_visit, open_visit
 from .extras import own_extras
 from .faults import Errors, label, refusal
-from .leaving import end_visit
-from .route import Route
+from .leaving import end_all_visits, end_visit
+from .route import Route, Trigger
 from .tree import machine_of
 
 if TYPE_CHECKING:
     from .fsm import Fsm
 
-MAX_NESTED_CHANGES = 100
-
 
 def shortcut_taking(fsm: Fsm[Any], state: Any, args: tuple[object, ...]) -> Node | None:
     """The target, if the shortcut in `Fsm.change_state` can enter it with these arguments."""
     node = fsm._chart.nodes.get(state)
-    if fsm._shortcuts and node and node.is_simple and not fsm._chart.has_history:
+    if fsm._shortcuts and node and node.is_direct and not fsm._chart.has_history:
         return node if len(args) in node.traits.enter.counts else None
     return None
 
@@ -74,10 +73,39 @@ def change(pivot: Fsm[Any], route: Route) -> None:
         parent = pivot._extras.parent
         if pivot._state is None and parent is not None and parent._extras.visit is not None:
             open_visit(parent, parent._extras.visit, errors, pick=route)
+        elif route.mode is Mode.PUSH and type(pivot._state) is not route.target.cls:
+            stack.push(pivot, route, errors)
         else:
             root._depth |= LOCKED
-            end_visit(pivot, False, route.trigger, errors)
+            leave = end_all_visits if route.mode is Mode.CHANGE else end_visit
+            leave(pivot, False, route.trigger, errors)
             begin_visit(pivot, route, errors)
+    finally:
+        settle(root, depth, errors)
+
+
+def put_on_top(
+    fsm: Fsm[Any], mode: Mode, state: object, args: tuple[object, ...], kwargs: Mapping[str, object]
+) -> None:
+    """`push_state` and `replace_state`."""
+    pivot, route = resolve(fsm, state, args, kwargs)
+    if step := stack.covered_step(pivot, route.target):
+        raise refusal(
+            fsm,
+            f"cannot put {route.target.traits.name} on top: {step.traits.name} is already on the "
+            "stack, covered. Pop back to it, or use change_state.",
+        )
+    route.mode = mode
+    change(pivot, route)
+
+
+def pop_state(fsm: Fsm[Any], trigger: Trigger = None) -> None:
+    check_unlocked(fsm, "pop a state")
+    pivot, root = stack.machine_to_pop(fsm), fsm._root
+    depth = begin_change(root, pivot._chart.nodes[type(pivot._extras.stack[-1].state)])
+    errors: Errors = []
+    try:
+        stack.pop(pivot, trigger, errors)
     finally:
         settle(root, depth, errors)
 

@@ -15,13 +15,14 @@ from .._definition.edges import compile_chart
 from .._definition.hooks import name_of
 from .._definition.spec import Spec, StateSpec
 from .._definition.state import FsmState
-from .._definition.transition import ANY, Transition, declare, sources_in
+from .._definition.transition import ANY, POP, Transition, declare, sources_in
 from .._errors import is_subclass, show
 from . import lookup, tree
 from .calls import LOCKED, check_unlocked, settle
 from .faults import Errors, blame, check_alive, label, refusal
 from .lanes import retune
 from .lifecycle import destroy_states
+from .requests import withdraw
 
 if TYPE_CHECKING:
     from .fsm import Fsm
@@ -40,7 +41,7 @@ def remove_transition(fsm: Fsm[Any], source: object, target: object) -> bool:
     chart = fsm._chart
     given = sources_in(source)
     sources = [ANY if each is ANY else chart.spec.own_state(each, label(fsm)) for each in given]
-    targets = _targets(chart, lookup.require(fsm, target).cls)
+    targets = _targets(chart, POP if target is POP else lookup.require(fsm, target).cls)
     kept = tuple(
         each
         for each in chart.spec.transitions
@@ -84,8 +85,10 @@ def remove_state(fsm: Fsm[Any], state: object) -> None:
     root, node = fsm._root, lookup.require(fsm, state)
     holder, name = tree.machine_of(root, node), node.traits.name
     check_unlocked(fsm, f"remove {name}")
-    if type(holder._state) is node.cls:
-        raise refusal(fsm, f"cannot remove {name} while it is active. Change state first.")
+    if any(type(each) is node.cls for each in tree.stack_of(holder)):
+        raise refusal(
+            fsm, f"cannot remove {name} while it is active or covered. Change state first."
+        )
     if len(holder._states) == 1:
         raise refusal(fsm, f"cannot remove {name}, the only state. Add another first.")
     states = tree.branch_of(holder, holder._states[node.index])
@@ -111,13 +114,20 @@ def _drop(holder: Fsm[Any], node: Node) -> None:
     def survives(chart: Chart, transition: Transition) -> bool:
         if chart is node.chart and transition.source is node.cls:
             return False
-        return not all(node in target.path for target in _targets(chart, transition.target))
+        targets = _targets(chart, transition.target)
+        return not targets or not all(node in target.path for target in targets)
 
     _edit(holder, attrs.evolve(spec, states=states, default=default), keep=survives)
+    if holder._extras.fade is not None:
+        holder._extras.fade.others.pop(node.cls, None)
+    for request in holder._root._extras.requests:
+        steps = request.route.target.path[node.chart.level :][:1]
+        if steps and steps[0].cls is node.cls and steps[0].chart.address == node.chart.address:
+            withdraw(request)
 
 
-def _targets(chart: Chart, cls: type) -> list[Node]:
-    return chart.candidates(cls)[1]
+def _targets(chart: Chart, target: object) -> list[Node]:
+    return chart.candidates(target)[1] if isinstance(target, type) else []
 
 
 def _edit(

@@ -1,16 +1,18 @@
-"""The second half of a change: beginning a visit, and starting the children under it."""
+"""The second half of a change: beginning a visit, and starting its script and children."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from . import fades
 from .calls import LOCKED
 from .extras import Visit, own_extras
 from .faults import Errors, blame_entry
 from .lanes import is_observed, retune
 from .observers import notify
 from .route import Route
-from .tree import children_of
+from .scripts import Script
+from .tree import children_of, is_live
 
 if TYPE_CHECKING:
     from .fsm import Fsm
@@ -29,6 +31,7 @@ def begin_visit(fsm: Fsm[Any], route: Route, errors: Errors) -> None:
     fsm._node = node = fsm._chart.nodes[step.cls]
     fsm._state = state = fsm._states[node.index]
     fsm._previous, fsm._time, fsm._mark = source, 0.0, None
+    fades.begin(fsm, source)
     is_target = step is route.target
     has_arguments = is_target and (route.args or route.kwargs)
     visit = None
@@ -50,14 +53,23 @@ def begin_visit(fsm: Fsm[Any], route: Route, errors: Errors) -> None:
 
 
 def open_visit(fsm: Fsm[Any], visit: Visit, errors: Errors, pick: Route | None = None) -> None:
-    """Start the children that are not yet running, in order, for as long as the visit lasts.
+    """Start the script, then the children not yet running, for as long as the visit lasts.
 
     With `pick`, a hook has changed to a state of such a child: start no further than that one.
     """
+    node = fsm._node
+    if node is None or not is_current(fsm, visit):
+        return
+    if node.traits.has_script and visit.script is None and pick is None:
+        visit.script = Script(fsm, fsm._states[node.index])
+        try:
+            visit.script.resume()
+        except BaseException as error:
+            errors.append(error)
     level = fsm._chart.level + 1
-    for child in children_of(fsm, type(fsm._state)):
+    for child in children_of(fsm, node.cls):
         aim = visit.unopened
-        if aim is None or not _is_current(fsm, visit):
+        if aim is None or not is_current(fsm, visit):
             return
         is_picked = pick is not None and _leads_through(pick, child, level)
         if child._state is None:
@@ -66,12 +78,12 @@ def open_visit(fsm: Fsm[Any], visit: Visit, errors: Errors, pick: Route | None =
             )
         if is_picked:
             return
-    if _is_current(fsm, visit):
+    if is_current(fsm, visit):
         visit.unopened = None
 
 
-def _is_current(fsm: Fsm[Any], visit: Visit) -> bool:
-    return fsm._extras.visit is visit
+def is_current(fsm: Fsm[Any], visit: Visit) -> bool:
+    return fsm._extras.visit is visit and is_live(fsm)
 
 
 def _leads_through(route: Route, child: Fsm[Any], level: int) -> bool:

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 from .._errors import GameFrameworkError, TransitionLoopError, find_cycle, show
 from . import tree
 from .calls import settle
-from .extras import mark_of, own_extras
+from .extras import mark_of, own_extras, script_of
 from .faults import Errors, blame, label
 from .lanes import retune_tree
+from .requests import try_pending
 from .transitions import offer_to_edges
 
 if TYPE_CHECKING:
@@ -41,6 +42,8 @@ def send(root: Fsm[Any], event: object) -> bool:
     root._is_handling_event = True
     try:
         is_taken = _offer(root, event)
+        if root._extras.requests:
+            try_pending(root)
     except BaseException as error:
         root._is_handling_event = False
         settle(root, 0, [error])
@@ -65,6 +68,11 @@ def _offer(fsm: Fsm[Any], event: object) -> bool:
             return True
     if node.traits.has_event and _offer_to_hook(fsm, event):
         return True
+    if node.traits.has_script:
+        script = script_of(fsm)
+        if script is not None and script.wait is not None and script.wait.matches(event):
+            script.resume(event)
+            return True
     node = fsm._node  # a hook may have edited the machine
     return offer_to_edges(fsm, node.event_edges, event)
 
@@ -112,6 +120,7 @@ class EventQueue:
                 allowed -= 1
                 offered.append(self.waiting.popleft())
                 _offer(root, offered[-1])
+                try_pending(root)
         except BaseException as error:
             errors.append(error)
         root._is_handling_event = False

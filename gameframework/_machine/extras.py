@@ -8,11 +8,15 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 if TYPE_CHECKING:
+    from .._definition.state import FsmState
     from .._definition.transition import Transition
     from .events import EventQueue
+    from .fades import Fade
     from .fsm import Fsm
     from .observers import Observer
+    from .pace import Pace
     from .route import Route
+    from .scripts import Script
 
 
 @attrs.define(eq=False)
@@ -23,9 +27,37 @@ class Visit:
     delays: dict[Transition, float] | None = None
     """What each function given as `after` returned."""
     unopened: Route | None = None
-    """The route that began it, until its children have started."""
+    """The route that began it, until its script and children have started."""
     arguments: Route | None = None
     """The route that began it, if history will need its arguments."""
+    script: Script | None = None
+    is_paused: bool = False
+
+    @property
+    def is_empty(self) -> bool:
+        held = self.on_leave, self.delays, self.unopened, self.arguments, self.script
+        return not any(held) and not self.is_paused
+
+
+@attrs.define(eq=False)
+class Covered:
+    """A visit that lies frozen on the stack."""
+
+    state: FsmState[Any]
+    time: float
+    visit: Visit
+
+
+@attrs.define(eq=False)
+class Request:
+    """A change that waits for the states that it would leave to agree."""
+
+    asked: Fsm[Any]
+    pivot: Fsm[Any]
+    route: Route
+
+    def concerns(self, fsm: Fsm[Any]) -> bool:
+        return self.asked is fsm or self.pivot is fsm
 
 
 @attrs.define(eq=False)
@@ -36,10 +68,17 @@ class Extras:
     parent: Fsm[Any] | None = None
     children: dict[type, tuple[Fsm[Any], ...]] | None = None
     history: Route | None = None
+    stack: tuple[Covered, ...] = ()
+    fade: Fade | None = None
+    fade_time: float | None = None
+    """Overrides the blueprint's."""
+    pace: Pace | None = None
 
     # These serve a whole tree of machines, and are kept by its root.
     queue: EventQueue | None = None
     observers: tuple[Observer, ...] = ()
+    requests: tuple[Request, ...] = ()
+    running_script: Script | None = None
     trail: tuple[str, ...] = ()
     """The targets of the changes now nested in one another, to name a loop."""
 
@@ -59,6 +98,16 @@ def own_visit(fsm: Fsm[Any]) -> Visit:
     if extras.visit is None:
         extras.visit = Visit()
     return extras.visit
+
+
+def fade_time_of(fsm: Fsm[Any]) -> float:
+    own = fsm._extras.fade_time
+    return fsm._chart.spec.fade_time if own is None else own
+
+
+def script_of(fsm: Fsm[Any]) -> Script | None:
+    visit = fsm._extras.visit
+    return None if visit is None else visit.script
 
 
 def mark_of(fsm: Fsm[Any]) -> object:

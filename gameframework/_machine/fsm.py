@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from operator import call
 from typing import (
     TYPE_CHECKING,
     Any,
     Generic,
+    Literal,
     NoReturn,
     ParamSpec,
     TypeVar,
@@ -22,12 +23,28 @@ from .._definition.blueprint import Blueprint
 from .._definition.chart import Chart, Node, chart_of
 from .._definition.hooks import name_of
 from .._definition.state import Enterable, FsmState
-from .._definition.transition import Delay, Options, Polled, Source, Target
-from . import assembly, change, editing, events, leaving, lifecycle, lookup, observers, tree, update
+from .._definition.transition import Delay, Mode, Options, Polled, Source, Target
+from . import (
+    assembly,
+    change,
+    editing,
+    events,
+    fades,
+    leaving,
+    lifecycle,
+    lookup,
+    observers,
+    pace,
+    requests,
+    scripts,
+    tree,
+    update,
+)
 from .calls import LOCKED, settle
-from .extras import NO_EXTRAS, Extras
+from .extras import NO_EXTRAS, Extras, fade_time_of
+from .fades import StateStatus
 from .faults import blame, blame_entry, destroyed_error
-from .lanes import NO_SHORTCUTS
+from .lanes import NO_SHORTCUTS, drop_requests
 from .observers import StateChange
 
 if TYPE_CHECKING:
@@ -63,8 +80,8 @@ class Fsm(Generic[T_co]):
     else:
         __slots__ = (
             "__weakref__", "_awaiting_init", "_blackboard", "_chart", "_depth", "_extras", "_inbox",
-            "_inline_state", "_is_destroyed", "_is_handling_event", "_is_held", "_is_quiet",
-            "_is_unsettled", "_manager", "_mark", "_name", "_node", "_order", "_owner_type",
+            "_inline_state", "_is_destroyed", "_is_handling_event", "_is_held", "_is_unsettled",
+            "_manager", "_mark", "_name", "_node", "_order", "_owner_type", "_polled_node",
             "_previous", "_root", "_shortcuts", "_state", "_states", "_time", "owner",
         )  # fmt: skip
 
@@ -100,7 +117,7 @@ class Fsm(Generic[T_co]):
         self._extras: Extras = NO_EXTRAS
 
         # The fast paths: see retune.
-        self._is_quiet = False
+        self._polled_node: Node | Literal[False] = False
         self._inline_state: FsmState[Any] | None = None
         self._shortcuts = NO_SHORTCUTS
 
@@ -243,6 +260,8 @@ class Fsm(Generic[T_co]):
         self._state = entered = self._states[node.index]
         if node.is_inline:
             self._inline_state = entered
+        elif node.is_polled:
+            self._polled_node = node
         try:
             entered.on_enter(self, *args) if args else entered.on_enter(self)
         except BaseException as error:
@@ -252,12 +271,48 @@ class Fsm(Generic[T_co]):
         if root._is_unsettled:
             settle(root, 0, [])
 
+    def push_state(
+        self, state: type[Enterable[T_co, P]], /, *args: P.args, **kwargs: P.kwargs
+    ) -> None:
+        """Pause the current state, with its time, script and children, and enter `state`."""
+        change.put_on_top(self, Mode.PUSH, state, args, kwargs)
+
+    def replace_state(
+        self, state: type[Enterable[T_co, P]], /, *args: P.args, **kwargs: P.kwargs
+    ) -> None:
+        """Change the top of the stack alone, where `change_state` would leave all of it."""
+        change.put_on_top(self, Mode.REPLACE, state, args, kwargs)
+
+    def pop_state(self) -> None:
+        """Leave the current state and resume the one under it. Popping the last raises."""
+        change.pop_state(self)
+
+    @property
+    def stack(self) -> tuple[FsmState[T_co], ...]:
+        """The covered states from the bottom, and then the current one."""
+        return tree.stack_of(self)
+
+    def request_state(
+        self, state: type[Enterable[T_co, P]], /, *args: P.args, **kwargs: P.kwargs
+    ) -> None:
+        """Change state as soon as every state that would leave says `can_leave`, perhaps now."""
+        requests.request_state(self, state, args, kwargs)
+
+    @property
+    def pending_state(self) -> type[FsmState[T_co]] | None:
+        """The target of the request that is waiting, if any."""
+        return requests.pending_state(self)
+
+    def cancel_request(self) -> None:
+        """Forget the waiting request, if any."""
+        drop_requests(self)
+
     def stop(self) -> None:
         """Leave the current state with `is_shutdown` true. The machine can be started again."""
         lifecycle.stop(self)
 
     def reset(self) -> None:
-        """Stop, then start the default state. The blackboard is kept."""
+        """Stop, then start the default state. History and pending work go; the blackboard stays."""
         lifecycle.reset(self)
 
     def update(self, dt: float, real_dt: float | None = None) -> None:
@@ -319,6 +374,85 @@ class Fsm(Generic[T_co]):
         return observers.observe(self, observer)
 
     @property
+    def fade_time(self) -> float:
+        """The seconds of a cross-fade, unless the state that leaves has a `fade_out_time`."""
+        return fade_time_of(self)
+
+    @fade_time.setter
+    def fade_time(self, seconds: float) -> None:
+        fades.set_fade_time(self, seconds)
+
+    @property
+    def fade_progress(self) -> float | None:
+        """How far the present cross-fade has come, from 0 to 1, or None outside one."""
+        return fades.progress_of(self)
+
+    def weight(self, state: type[FsmState[T_co]], /) -> float:
+        """That state's share in its own machine's blend. A running machine's weights sum to 1."""
+        return fades.weight_of(self._root, lookup.require(self, state))
+
+    def status(self, state: type[FsmState[T_co]], /) -> StateStatus:
+        """What part that state plays now."""
+        return fades.status_of(self._root, lookup.require(self, state))
+
+    @property
+    def paused(self) -> bool:
+        """While true, it and its children get no update. Changes and `send` still work."""
+        return pace.pace_of(self).paused
+
+    @paused.setter
+    def paused(self, paused: bool) -> None:
+        pace.adjust(self, "paused", paused)
+
+    @property
+    def time_scale(self) -> float:
+        """Multiplies `dt`, but not `real_dt`, for it and its children."""
+        return pace.pace_of(self).time_scale
+
+    @time_scale.setter
+    def time_scale(self, scale: float) -> None:
+        pace.adjust(self, "time_scale", scale)
+
+    @property
+    def update_interval(self) -> float:
+        """The least scaled seconds between its updates, which then get the summed deltas."""
+        return pace.pace_of(self).update_interval
+
+    @update_interval.setter
+    def update_interval(self, seconds: float) -> None:
+        pace.adjust(self, "update_interval", seconds)
+
+    def wait(self, seconds: float) -> Awaitable[None]:
+        """In a script: wait that many game seconds, and at least until the next update."""
+        return scripts.wait(self, seconds)
+
+    def next_frame(self) -> Awaitable[None]:
+        """In a script: wait until after the next `on_update`."""
+        return scripts.wait(self, 0.0, "next_frame")
+
+    def wait_until(
+        self,
+        predicate: Callable[[], object] | Callable[[Fsm[T_co]], object],
+        timeout: float | None = None,
+    ) -> Awaitable[None]:
+        """In a script: wait until `predicate`, tried after each `on_update`, is true.
+
+        It raises `TimeoutError` in the script after `timeout` game seconds.
+        """
+        return scripts.wait_until(self, predicate, timeout)
+
+    @overload
+    def wait_for(self, event: type[E], timeout: float | None = None) -> Awaitable[E]: ...
+    @overload
+    def wait_for(self, event: E, timeout: float | None = None) -> Awaitable[E]: ...
+    def wait_for(self, event: object, timeout: float | None = None) -> Awaitable[Any]:
+        """In a script: wait for an event of that class or value, take it, and return it.
+
+        It raises `TimeoutError` in the script after `timeout` game seconds.
+        """
+        return scripts.wait_for(self, event, timeout)
+
+    @property
     def parent(self) -> Fsm[T_co] | None:
         """The machine that it is nested in, if any."""
         return self._extras.parent
@@ -334,13 +468,18 @@ class Fsm(Generic[T_co]):
         return tuple(tree.running_children(self))
 
     @overload
-    def active_states(self) -> Iterator[FsmState[T_co]]: ...
+    def active_states(self, *, covered: bool = False) -> Iterator[FsmState[T_co]]: ...
     @overload
-    def active_states(self, kind: type[K] | Callable[..., K]) -> Iterator[K]: ...
-    def active_states(self, kind: object = FsmState) -> Iterator[Any]:
+    def active_states(
+        self, kind: type[K] | Callable[..., K], covered: bool = False
+    ) -> Iterator[K]: ...
+    def active_states(self, kind: object = FsmState, covered: bool = False) -> Iterator[Any]:
         """Yield the active states at and below it, outermost first, that are of a class or
-        runtime protocol. A state that leaves during the loop is skipped."""
-        return lookup.active_states(self, kind)
+        runtime protocol; with `covered`, those on the stack too, from the bottom.
+
+        A state that leaves during the loop is skipped.
+        """
+        return lookup.active_states(self, kind, covered)
 
     @overload
     def add_transition(

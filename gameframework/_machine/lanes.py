@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from .extras import fade_time_of
 from .tree import active_machines
 
 if TYPE_CHECKING:
@@ -16,19 +17,36 @@ NO_SHORTCUTS: dict[object, Node] = {}
 def retune(fsm: Fsm[Any]) -> None:
     """Set the three slots that the fast paths trust.
 
-    `_is_quiet`: its frame needs no `update_tree`. `_inline_state`: its frame is that state's
-    `on_update` alone. `_shortcuts`: the states it can change to with one hook each side.
+    `_inline_state`: its frame is that state's `on_update` alone. `_polled_node`: while that node
+    is current, its frame is `on_update` and polling. `_shortcuts`: the states that it can change
+    to with just one hook on each side.
     """
-    node, root = fsm._node, fsm._root
+    node, root, extras = fsm._node, fsm._root, fsm._extras
     if root._depth:
         root._is_unsettled = True  # a shortcut under way must not trust what it knew
-    if node is None or not node.is_simple or root._inbox or root._is_destroyed:
-        fsm._is_quiet, fsm._inline_state, fsm._shortcuts = False, None, NO_SHORTCUTS
+    fsm._inline_state, fsm._polled_node, fsm._shortcuts = None, False, NO_SHORTCUTS
+    if node is None or root._inbox or root._is_destroyed or root._extras.requests:
         return
-    fsm._is_quiet = True
-    fsm._inline_state = fsm._state if node.is_inline else None
-    is_involved = fsm._extras.visit is not None or is_observed(root)
-    fsm._shortcuts = NO_SHORTCUTS if is_involved else fsm._chart.shortcuts
+    if extras.pace or extras.fade or (extras.stack and root._chart.has_locks):
+        return
+    if node.is_inline:
+        fsm._inline_state = fsm._state
+    elif node.is_polled:
+        fsm._polled_node = node
+    if node.is_direct and not (
+        extras.visit or extras.stack or fade_time_of(fsm) or is_observed(root)
+    ):
+        fsm._shortcuts = fsm._chart.shortcuts
+
+
+def drop_requests(fsm: Fsm[Any]) -> None:
+    """Forget the pending requests that were made of this machine, or that would change it."""
+    root = fsm._root
+    if root._extras.requests:
+        root._extras.requests = tuple(
+            each for each in root._extras.requests if not each.concerns(fsm)
+        )
+        retune_tree(root)
 
 
 def retune_tree(root: Fsm[Any]) -> None:

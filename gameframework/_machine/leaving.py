@@ -13,7 +13,7 @@ from .._definition.hooks import check_runs_at_once
 from .._definition.transition import check_function
 from .extras import own_visit
 from .faults import Errors, blame, check_alive, label, refusal
-from .lanes import is_observed, retune
+from .lanes import drop_requests, is_observed, retune
 from .observers import notify
 from .route import Route, Trigger
 from .tree import children_of
@@ -34,12 +34,15 @@ def call_on_leave(fsm: Fsm[Any], callback: Callable[[], object]) -> None:
 
 
 def end_visit(fsm: Fsm[Any], is_shutdown: bool, trigger: Trigger, errors: Errors) -> None:
-    """Stop the current state's children, then call its `on_leave`, then its callbacks."""
+    """Stop the current state's children, close its script, then call `on_leave` and callbacks."""
     state: Any = fsm._state
     fsm._mark = None
     if fsm._node is not None and fsm._node.regions:
         for child in reversed(children_of(fsm, fsm._node.cls)):
             halt(child, is_shutdown, trigger, errors)
+    visit = fsm._extras.visit
+    if visit is not None and visit.script is not None:
+        visit.script.close(errors)
     is_owed = fsm._node is not None
     fsm._node = None
     retune(fsm)
@@ -59,15 +62,42 @@ def end_visit(fsm: Fsm[Any], is_shutdown: bool, trigger: Trigger, errors: Errors
         fsm._extras.visit = None
 
 
+def uncover(fsm: Fsm[Any]) -> None:
+    """Make the top of the stack current again, with no hook. The state above it has been left."""
+    extras = fsm._extras
+    entry, extras.stack = extras.stack[-1], extras.stack[:-1]
+    fsm._node = fsm._chart.nodes[type(entry.state)]
+    fsm._state, fsm._time, fsm._mark, extras.visit = entry.state, entry.time, None, entry.visit
+
+
+def end_all_visits(fsm: Fsm[Any], is_shutdown: bool, trigger: Trigger, errors: Errors) -> None:
+    """Leave the whole stack, from the top, and resume nothing."""
+    top = fsm._state
+    drop_requests(fsm)
+    end_visit(fsm, is_shutdown, trigger, errors)
+    while fsm._extras.stack:
+        uncover(fsm)
+        end_visit(fsm, is_shutdown, trigger, errors)
+        if fsm._state is not None:
+            fsm._state = top  # the source of the change, for observers and fades
+
+
 def halt(fsm: Fsm[Any], is_shutdown: bool, trigger: Trigger, errors: Errors) -> None:
     """Leave the current state for none."""
-    state = fsm._state
+    state, extras = fsm._state, fsm._extras
     if state is None:
         return
     if fsm._chart.has_history:
-        visit = fsm._extras.visit
-        fsm._extras.history = (visit and visit.arguments) or Route(fsm._chart.nodes[type(state)])
-    end_visit(fsm, is_shutdown, trigger, errors)
+        # The bottom of the stack, since what was pushed on it was only an interruption.
+        stack = extras.stack
+        bottom, visit = (stack[0].state, stack[0].visit) if stack else (state, extras.visit)
+        extras.history = (visit and visit.arguments) or Route(fsm._chart.nodes[type(bottom)])
+    end_all_visits(fsm, is_shutdown, trigger, errors)
+    extras = fsm._extras
+    if extras.fade is not None:
+        extras.fade = None
+    if extras.pace is not None:
+        extras.pace.banked = extras.pace.banked_real = 0.0
     if fsm._state is not None:
         fsm._previous, fsm._state, fsm._time, fsm._mark = state, None, 0.0, None
         if is_observed(fsm._root):

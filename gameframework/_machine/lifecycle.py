@@ -57,8 +57,10 @@ def start_simply(fsm: Fsm[Any]) -> None:
     chart = fsm._chart
     fsm._node = node = chart.default
     fsm._state = state = fsm._states[node.index]
-    fsm._is_quiet = True
-    fsm._inline_state = state if node.is_inline else None
+    if node.is_inline:
+        fsm._inline_state = state
+    elif node.is_polled:
+        fsm._polled_node = node
     fsm._shortcuts = chart.shortcuts
     fsm._depth = 1
     try:

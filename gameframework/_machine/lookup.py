@@ -44,11 +44,11 @@ def require(fsm: Fsm[Any], state: object) -> Node:
     node = find(fsm, state)
     if node is None:
         cls = check_class(fsm, state)
-        mend = "Add it to the states" if is_subclass(cls, FsmState) else "Use only the FsmStates"
+        mend = "add it to the machine" if is_subclass(cls, FsmState) else "derive it from FsmState"
         raise refusal(
             fsm,
             f"has no state {name_of(cls)}. Its states are {_names(fsm)}. "
-            f"{mend} that the machine is made with.",
+            f"Use one of those, or {mend}.",
         )
     return node
 
@@ -89,7 +89,7 @@ def is_in(fsm: Fsm[Any], state: object) -> bool:
     return cls in active if is_exact else any(cls in each.__mro__ for each in active)
 
 
-def active_states(fsm: Fsm[Any], kind: Any) -> Iterator[Any]:
+def active_states(fsm: Fsm[Any], kind: Any, covered: bool) -> Iterator[Any]:
     try:
         isinstance(None, kind)
     except TypeError:
@@ -98,10 +98,16 @@ def active_states(fsm: Fsm[Any], kind: Any) -> Iterator[Any]:
             f"active_states cannot filter by {show(kind)}. "
             "Pass a class, or a protocol marked @runtime_checkable.",
         ) from None
-    machines = tree.active_machines(fsm) if fsm.is_running else []
-    found = [(each, each._state) for each in machines if isinstance(each._state, kind)]
+    is_shown = fsm.is_running and (covered or tree.is_live(fsm))
+    stays = tree.stays_in(fsm, covered=covered) if is_shown else []
+
+    def is_still_there(stay: tree.Stay) -> bool:
+        if covered:
+            return any(state is stay.state for state in tree.stack_of(stay.machine))
+        return stay.machine._state is stay.state and tree.is_live(stay.machine)
+
     # Lazily, so that a state which leaves while the caller loops is not handed out.
-    return (state for each, state in found if each._state is state)
+    return (stay.state for stay in stays if isinstance(stay.state, kind) and is_still_there(stay))
 
 
 def plan_route(

@@ -8,7 +8,7 @@ from types import MappingProxyType
 import attrs
 
 from .._definition.chart import Node
-from .._definition.transition import Transition
+from .._definition.transition import Mode, Transition
 
 NO_KWARGS: Mapping[str, object] = MappingProxyType({})
 
@@ -23,3 +23,4 @@ class Route:
     args: tuple[object, ...] = ()
     kwargs: Mapping[str, object] = NO_KWARGS
     trigger: Trigger = None
+    mode: Mode = Mode.CHANGE

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from .._definition.chart import Node
 from .._definition.edges import Edge
-from .._definition.transition import ANY, DONE, Transition
+from .._definition.transition import ANY, DONE, Mode, Transition
 from .._seconds import check_amount, threshold_of
-from . import tree
-from .change import change, change_by_shortcut
-from .extras import mark_of, own_visit
+from . import requests, tree
+from .change import change, change_by_shortcut, pop_state
+from .extras import mark_of, own_visit, script_of
 from .faults import blame_edge, label
 from .lanes import retune
-from .route import Route
+from .route import NO_KWARGS, Route
+from .stack import covered_step
 
 if TYPE_CHECKING:
     from .fsm import Fsm
@@ -37,7 +39,8 @@ def offer_to_edges(fsm: Fsm[Any], edges: tuple[Edge, ...], event: object) -> boo
                 return True
             if not passes:
                 continue
-        if fire(fsm, edge, event):
+        mark = fsm._mark or mark_of(fsm)  # a can_leave that refuses may yet have changed state
+        if fire(fsm, edge, event) or fsm._mark is not mark:
             return True
     return False
 
@@ -61,8 +64,11 @@ def holds(fsm: Fsm[Any], edge: Edge, *event: object) -> bool:
 
 
 def is_done(fsm: Fsm[Any]) -> bool:
+    script = script_of(fsm)
+    if script is not None and script.has_returned:
+        return True
     children = tree.children_of(fsm, type(fsm._state))
-    return bool(children) and all(each._node and each._node.traits.is_final for each in children)
+    return bool(children) and all(map(requests.is_final, children))
 
 
 def drawn_delay(fsm: Fsm[Any], transition: Transition) -> float | None:
@@ -88,20 +94,37 @@ def fire(fsm: Fsm[Any], edge: Edge, event: object) -> bool:
     """Take a transition whose conditions hold. Return False if it has to be passed over."""
     if fsm._node is not edge.source:
         return _fire_after_edit(fsm, edge, event)
-    if edge.is_shortcut and fsm._shortcuts:
+    if edge.is_shortcut and fsm._shortcuts and edge.target is not None:
         fsm.change_state(edge.target.cls)
         return True
-    transition, root = edge.transition, fsm._root
-    if transition.source is ANY and transition.is_polled and tree.is_active(root, edge.target):
+    transition, root, target = edge.transition, fsm._root, edge.target
+    trigger = transition, event
+    if target is None:
+        if not fsm._extras.stack or not _may_go(fsm, transition, edge.source):
+            return False
+        pop_state(fsm, trigger)
         return True
-    pivot = fsm if edge.target.chart is fsm._chart else tree.pivot_of(root, edge.target)
-    if pivot._node is not None and pivot._node.traits.is_final:
+    if transition.source is ANY and transition.is_polled and tree.is_active(root, target):
+        return True
+    pivot = fsm if target.chart is fsm._chart else tree.pivot_of(root, target)
+    mode = transition.mode
+    if requests.is_final(pivot) or (mode is not Mode.CHANGE and covered_step(pivot, target)):
         return False
-    if transition.pass_event:
-        change(pivot, Route(edge.target, (event,), trigger=(transition, event)))
-    elif not change_by_shortcut(root, edge.target):
-        change(pivot, Route(edge.target, trigger=(transition, event)))
+    route = Route(target, (event,) if transition.pass_event else (), NO_KWARGS, trigger, mode)
+    mark = mark_of(fsm)
+    if not _may_go(pivot, transition, target):
+        if transition.defer and fsm._mark is mark:
+            requests.make_pending(fsm, pivot, route)
+        return transition.defer
+    if fsm._node is not edge.source:  # a can_leave edited the machine
+        return _fire_after_edit(fsm, edge, event)
+    if route.args or mode is not Mode.CHANGE or not change_by_shortcut(root, target):
+        change(pivot, route)
     return True
+
+
+def _may_go(pivot: Fsm[Any], transition: Transition, target: Node) -> bool:
+    return transition.force or requests.all_agree(pivot, transition.mode, target)
 
 
 def _fire_after_edit(fsm: Fsm[Any], edge: Edge, event: object) -> bool:

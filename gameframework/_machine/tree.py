@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from .._definition.chart import Node
@@ -79,6 +79,53 @@ def pivot_of(root: Fsm[Any], node: Node) -> Fsm[Any]:
         for machine, step in machines_towards(root, node)
         if step is node or type(machine._state) is not step.cls
     )
+
+
+def is_live(fsm: Fsm[Any]) -> bool:
+    """Whether every state above it is current, as opposed to covered or inactive."""
+    while (parent := fsm._extras.parent) is not None:
+        if fsm._chart.parent is None or type(parent._state) is not fsm._chart.parent.cls:
+            return False
+        fsm = parent
+    return True
+
+
+class Stay(NamedTuple):
+    """A state that has been entered and not left."""
+
+    machine: Fsm[Any]
+    state: FsmState[Any]
+    time: float
+    is_covered: bool
+
+
+def stack_of(fsm: Fsm[Any]) -> tuple[FsmState[Any], ...]:
+    states = tuple(entry.state for entry in fsm._extras.stack)
+    is_on_top = fsm._state is not None and not (states and states[-1] is fsm._state)
+    return (*states, fsm._state) if fsm._state is not None and is_on_top else states
+
+
+def stays_in(fsm: Fsm[Any], *, covered: bool, is_covered: bool = False) -> list[Stay]:
+    """The stays at and below it in order of entry, which with `covered` is from the bottom."""
+    found: list[Stay] = []
+    for entry in fsm._extras.stack if covered else ():
+        if entry.state is not fsm._state:
+            found += _with_children(Stay(fsm, entry.state, entry.time, True), covered)
+    return found + top_stays_in(fsm, covered=covered, is_covered=is_covered)
+
+
+def top_stays_in(fsm: Fsm[Any], *, covered: bool, is_covered: bool = False) -> list[Stay]:
+    """As `stays_in`, without what this machine itself has covered."""
+    if fsm._state is None:
+        return []
+    return _with_children(Stay(fsm, fsm._state, fsm._time, is_covered), covered)
+
+
+def _with_children(stay: Stay, covered: bool) -> list[Stay]:
+    found = [stay]
+    for child in children_of(stay.machine, type(stay.state)):
+        found += stays_in(child, covered=covered, is_covered=stay.is_covered)
+    return found
 
 
 def is_within(fsm: Fsm[Any], ancestor: Fsm[Any]) -> bool:

@@ -6,10 +6,12 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from .._seconds import check_deltas
+from . import fades, pace
 from .calls import check_is_root, settle
 from .events import send_posted
-from .extras import mark_of
+from .extras import mark_of, script_of
 from .faults import blame, blame_edge, refusal
+from .requests import try_pending
 from .transitions import fire, is_due
 from .tree import running_children
 
@@ -44,29 +46,53 @@ def update_alone(fsm: Fsm[Any], dt: float, real_dt: float | None) -> None:
 
 
 def update_tree(root: Fsm[Any], dt: float, real_dt: float) -> None:
-    """Send what was posted, then give a turn to each state that was active and still is."""
+    """Give a turn to each state that was active when the update began, and still is."""
     if root._node is None or root._depth:
         return
-    if root._is_quiet and not root._inbox:
+    if not root._inbox and (root._inline_state is not None or root._polled_node is root._node):
         return run_turns((root,), dt, real_dt)
-    turn = _plan_turn(root)
-    if root._inbox:
-        send_posted(root, root._inbox)
-    _take_turn(turn, dt, real_dt)
+    _take_turn(_plan_turn(root), dt, real_dt)
 
 
 def _plan_turn(fsm: Fsm[Any]) -> _Turn:
     children = running_children(fsm) if fsm._extras.children else ()
-    return fsm, mark_of(fsm), list(map(_plan_turn, children))
+    return fsm, mark_of(fsm), list(map(_plan_turn, children)) if children else []
 
 
 def _take_turn(turn: _Turn, dt: float, real_dt: float) -> None:
     fsm, mark, children = turn
-    if fsm._mark is not mark or fsm._node is None:
+    extras = fsm._extras
+    if fsm._mark is not mark:
         return
+    if extras.pace is not None:
+        deltas = pace.admit(fsm, extras.pace, dt, real_dt)
+        if deltas is None:
+            return
+        dt, real_dt = deltas
+    if fsm._inbox:
+        send_posted(fsm, fsm._inbox)
+        if fsm._mark is not mark or fsm.paused:
+            return
+    if extras.fade is not None:
+        fades.advance(fsm, extras.fade, dt)
+        if fsm._mark is not mark:
+            return
+    script = script_of(fsm)
+    if script is not None and script.wait is not None:
+        script.wait.elapsed += dt
+        script.wait.has_had_turn = True
     run_turns((fsm,), dt, real_dt, True)
     for child in children:
-        _take_turn(child, dt, real_dt)
+        if not fsm.paused:
+            _take_turn(child, dt, real_dt)
+
+
+def _after_on_update(fsm: Fsm[Any]) -> None:
+    script = script_of(fsm)
+    if script is not None and fsm._mark is _UNCHANGED:
+        script.after_update()
+    if fsm._root._extras.requests:
+        try_pending(fsm._root, updated=fsm)
 
 
 def run_turns(
@@ -75,7 +101,7 @@ def run_turns(
     """For each machine: let time pass in its state, call `on_update`, and poll its transitions.
 
     This is the frame loop. It is one function because a call for each machine would cost a
-    quarter of a frame. A machine that is not quiet first goes round by `update_tree`.
+    quarter of a frame. A machine that needs more first goes round by `update_tree`.
     """
     fsm: Any = None
     state: Any = None
@@ -87,7 +113,7 @@ def run_turns(
                 state.on_update(fsm, dt, real_dt)
                 continue
             node = fsm._node
-            if node is None or not (fsm._is_quiet or is_within_tree):
+            if node is not fsm._polled_node and not is_within_tree:
                 update_tree(fsm, dt, real_dt)
                 continue
 
@@ -95,6 +121,8 @@ def run_turns(
             fsm._mark = _UNCHANGED
             fsm._time = fsm._time + dt
             state.on_update(fsm, dt, real_dt)
+            if is_within_tree:
+                _after_on_update(fsm)
             for guard, edge in node.polls:
                 if fsm._mark is not _UNCHANGED:
                     break
