@@ -1,0 +1,43 @@
+"""The framework, modules and procedures."""
+
+from typing import assert_type
+
+from gameframework import (
+    Fsm,
+    FsmManager,
+    GameFramework,
+    GameFrameworkModule,
+    Procedure,
+    ProcedureManager,
+)
+
+
+class Score(GameFrameworkModule):
+    priority = 3
+
+    def update(self, dt: float, real_dt: float) -> None:
+        assert_type(self.framework, GameFramework)
+
+
+class Play(Procedure):
+    def on_enter(self, fsm: Fsm[ProcedureManager], level: int) -> None:
+        fsm.owner.framework.shutdown()
+
+
+def right() -> None:
+    with GameFramework() as game:
+        assert_type(game.get_module(Score), Score)
+        game.time_scale = 0.5
+        game.max_delta = None
+        flow = game.get_module(ProcedureManager)
+        flow.initialize(Play())
+        flow.start_procedure(Play, 1)
+        assert_type(flow.get_procedure(Play), Play | None)
+        game.update(0.5)
+
+
+def wrong(game: GameFramework, flow: ProcedureManager) -> None:
+    game.get_module(str)  # type: ignore[type-var]  # pyright: ignore[reportArgumentType]
+    game.add_module(FsmManager)  # type: ignore[type-var]  # pyright: ignore[reportArgumentType]
+    flow.initialize(Play)  # type: ignore[arg-type]  # pyright: ignore[reportArgumentType]
+    flow.start_procedure(Play, "one")  # type: ignore[call-overload]  # pyright: ignore[reportArgumentType]
