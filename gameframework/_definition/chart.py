@@ -45,7 +45,7 @@ class Node:
 
     def choose_lane(self) -> None:
         """Say how little a frame in this state can get away with: see `retune`."""
-        is_light = self.is_simple and self.chart.parent is None and not self.traits.has_lock
+        is_light = not (self.regions or self.chart.parent or self.traits.has_lock)
         self.is_inline = is_light and not self.polls
         self.is_polled = is_light and not self.is_inline
 
@@ -54,8 +54,9 @@ class Chart:
     """The states of one machine. A nested machine's chart hangs from its parent's node."""
 
     __slots__ = (
-        "_candidates", "address", "default", "factories", "has_history", "has_init", "has_locks",
-        "has_regions", "level", "nodes", "parent", "shortcuts", "slot", "spec", "starts_simply",
+        "_candidates", "address", "default", "factories", "has_fade_hooks", "has_history",
+        "has_init", "has_locks", "has_regions", "level", "nodes", "parent", "shortcuts", "slot",
+        "spec", "starts_simply",
     )  # fmt: skip
 
     def __init__(
@@ -74,6 +75,7 @@ class Chart:
         self.factories = tuple(each.factory for each in spec.states)
         self.has_regions = any(each.regions for each in spec.states)
         self.has_init = any(node.traits.has_init for node in self.walk())
+        self.has_fade_hooks = any(node.traits.has_fade for node in self.nodes.values())
         self.has_locks = any(node.traits.has_lock for node in self.walk())
         self.shortcuts: dict[object, Node] = {
             cls: node

@@ -77,11 +77,14 @@ def begin(fsm: Fsm[Any], source: FsmState[Any] | None) -> None:
 def advance(fsm: Fsm[Any], fade: Fade, dt: float) -> None:
     """Move the weights on, and tell every state in the blend, even if one raises."""
     fade.elapsed += dt
-    weights = fade.weights()
-    fade.others = {cls: weight for cls, weight in fade.others.items() if weight}
     if fade.progress == 1.0:
         fsm._extras.fade = None
         retune(fsm)
+    if not fsm._chart.has_fade_hooks:
+        return
+    weights = fade.weights()
+    if 0.0 in fade.others.values():  # they are told so once, below
+        fade.others = {cls: weight for cls, weight in fade.others.items() if weight}
     errors: Errors = []
     for cls, weight in weights.items():
         node = fsm._chart.nodes.get(cls)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from .extras import fade_time_of
+from .extras import fade_time_of, script_of
 from .tree import active_machines
 
 if TYPE_CHECKING:
@@ -28,6 +28,8 @@ def retune(fsm: Fsm[Any]) -> None:
     if node is None or root._inbox or root._is_destroyed or root._extras.requests:
         return
     if extras.pace or extras.fade or (extras.stack and root._chart.has_locks):
+        return
+    if node.traits.has_script and not ((script := script_of(fsm)) and script.has_returned):
         return
     if node.is_inline:
         fsm._inline_state = fsm._state

@@ -17,6 +17,7 @@ from .._seconds import check_amount, threshold_of
 from .calls import LOCKED, settle
 from .extras import own_extras
 from .faults import Errors, blame, label, refusal
+from .lanes import retune
 
 if TYPE_CHECKING:
     from .fsm import Fsm
@@ -27,7 +28,7 @@ _WAITS = "fsm.wait, fsm.next_frame, fsm.wait_until or fsm.wait_for"
 class Wait:
     """What a script awaits: a time, or else a predicate or an event with that time as timeout."""
 
-    __slots__ = ("call", "elapsed", "event", "has_had_turn", "predicate", "seconds")
+    __slots__ = ("call", "elapsed", "event", "has_had_turn", "predicate", "seconds", "threshold")
 
     def __init__(
         self,
@@ -38,6 +39,7 @@ class Wait:
     ) -> None:
         self.call = call
         self.seconds = seconds
+        self.threshold = threshold_of(seconds)
         self.predicate = predicate
         self.event = event
         self.elapsed = 0.0
@@ -76,6 +78,8 @@ class Script:
         wait = self.wait
         if wait is None or not wait.has_had_turn:
             return
+        if wait.predicate is None and wait.elapsed < wait.threshold:
+            return
         try:
             has_come = wait.predicate is not None and wait.predicate()
         except Exception as error:
@@ -86,7 +90,7 @@ class Script:
             return
         if has_come:
             self.resume()
-        elif wait.elapsed >= threshold_of(wait.seconds):
+        elif wait.elapsed >= wait.threshold:
             if wait.predicate is None and wait.event is NO_EVENT:
                 self.resume()
             else:
@@ -120,6 +124,7 @@ class Script:
             extras.running_script, self.is_running, error = outer, False, None
 
         if self.has_returned:
+            retune(self.fsm)
             self.check_nothing_unawaited()
         elif not isinstance(awaited, Wait):
             what = "something from asyncio" if awaited is None else show(awaited)

@@ -9,11 +9,11 @@ from .._seconds import check_deltas
 from . import fades, pace
 from .calls import check_is_root, settle
 from .events import send_posted
-from .extras import mark_of, script_of
+from .extras import mark_of
 from .faults import blame, blame_edge, refusal
 from .requests import try_pending
 from .transitions import fire, is_due
-from .tree import running_children
+from .tree import children_of
 
 if TYPE_CHECKING:
     from .fsm import Fsm
@@ -55,14 +55,15 @@ def update_tree(root: Fsm[Any], dt: float, real_dt: float) -> None:
 
 
 def _plan_turn(fsm: Fsm[Any]) -> _Turn:
-    children = running_children(fsm) if fsm._extras.children else ()
-    return fsm, mark_of(fsm), list(map(_plan_turn, children)) if children else []
+    node = fsm._node
+    children = children_of(fsm, node.cls) if node is not None and node.regions else ()
+    return fsm, fsm._mark or mark_of(fsm), list(map(_plan_turn, children)) if children else []
 
 
 def _take_turn(turn: _Turn, dt: float, real_dt: float) -> None:
     fsm, mark, children = turn
     extras = fsm._extras
-    if fsm._mark is not mark:
+    if fsm._mark is not mark or fsm._node is None:
         return
     if extras.pace is not None:
         deltas = pace.admit(fsm, extras.pace, dt, real_dt)
@@ -77,20 +78,20 @@ def _take_turn(turn: _Turn, dt: float, real_dt: float) -> None:
         fades.advance(fsm, extras.fade, dt)
         if fsm._mark is not mark:
             return
-    script = script_of(fsm)
-    if script is not None and script.wait is not None:
-        script.wait.elapsed += dt
-        script.wait.has_had_turn = True
+    visit = extras.visit
+    if visit is not None and visit.script is not None and (wait := visit.script.wait):
+        wait.elapsed += dt
+        wait.has_had_turn = True
     run_turns((fsm,), dt, real_dt, True)
     for child in children:
-        if not fsm.paused:
+        if extras.pace is None or not extras.pace.paused:
             _take_turn(child, dt, real_dt)
 
 
 def _after_on_update(fsm: Fsm[Any]) -> None:
-    script = script_of(fsm)
-    if script is not None and fsm._mark is _UNCHANGED:
-        script.after_update()
+    visit = fsm._extras.visit
+    if visit is not None and visit.script is not None and fsm._mark is _UNCHANGED:
+        visit.script.after_update()
     if fsm._root._extras.requests:
         try_pending(fsm._root, updated=fsm)
 
