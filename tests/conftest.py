@@ -1,7 +1,7 @@
 import pytest
 
 from gameframework import FsmManager
-from tests.support import Trace
+from tests.support import Stage, Trace
 
 
 @pytest.fixture
@@ -18,3 +18,8 @@ def crowd():
 @pytest.fixture
 def manager():
     return FsmManager()
+
+
+@pytest.fixture(params=["alone", "hosted"])
+def stage(request, trace):
+    return Stage(trace, FsmManager() if request.param == "hosted" else None)

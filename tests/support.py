@@ -14,11 +14,13 @@ from types import new_class
 
 import pytest
 
-from gameframework import Fsm, FsmState, GameFrameworkError
+from gameframework import Blueprint, Fsm, FsmState, GameFrameworkError
 
 ROOT = Path(__file__).resolve().parent.parent
 HOOKS = "on_init on_enter on_update on_leave on_destroy"
 VISIT = "on_enter on_update on_leave"
+STACKED = f"{VISIT} on_pause on_resume"
+BAD_TIMES = [-1, -0.001, float("nan"), float("inf"), "1", True]
 
 
 class Hero:
@@ -54,6 +56,19 @@ class Trace:
     def states(self, names, hooks=HOOKS):
         """Make one state class for each word in `names`."""
         return [self.state(name, hooks) for name in names.split()]
+
+    def scripted(self, name, body, hooks=VISIT, **attributes):
+        """Make a state whose script awaits `body(fsm)` between `name.run` and `name.finally`."""
+
+        async def on_run(state, fsm):
+            self.add(f"{name}.run")
+            try:
+                await body(fsm)
+                self.add(f"{name}.end")
+            finally:
+                self.add(f"{name}.finally")
+
+        return self.state(name, hooks, on_run=on_run, **attributes)
 
     def started(self, *classes, **options):
         """Start a lone machine with one instance of each class, and clear the trace."""
@@ -117,6 +132,38 @@ class Trace:
         return record
 
 
+class Stage:
+    """Runs one machine, alone or in `manager`, so that one test serves for both."""
+
+    def __init__(self, trace, manager=None):
+        self._trace = trace
+        self._manager = manager
+
+    def make(self, *states):
+        """Make the machine, unstarted, from a blueprint or from state classes."""
+        parts = states if isinstance(states[0], Blueprint) else [cls() for cls in states]
+        create = Fsm if self._manager is None else self._manager.create_fsm
+        self._fsm = create(Hero(), *parts)
+        return self._fsm
+
+    def run(self, *states):
+        """Make and start the machine, and clear the trace."""
+        self.make(*states).start()
+        self._trace.take()
+        return self._fsm
+
+    def update(self, *deltas):
+        """Run a frame for each delta, a `dt` or a `(dt, real_dt)`, and take the trace."""
+        for delta in deltas:
+            (self._manager or self._fsm).update(*delta if isinstance(delta, tuple) else [delta])
+        return self._trace.take()
+
+
+def stack_of(fsm):
+    """The names on the stack, from the bottom: `"A B"`."""
+    return " ".join(type(state).__name__ for state in fsm.stack)
+
+
 def _show(value):
     return f"{value:g}" if isinstance(value, float) else repr(value)
 
@@ -124,6 +171,16 @@ def _show(value):
 def go(target, *args, **kwargs):
     """A reaction that changes state."""
     return lambda fsm: fsm.change_state(target, *args, **kwargs)
+
+
+def push(target):
+    """A reaction that pushes a state."""
+    return lambda fsm: fsm.push_state(target)
+
+
+def never(fsm, *_):
+    """A guard that fails, or a `can_leave` reaction that refuses."""
+    return False
 
 
 def send(event):
