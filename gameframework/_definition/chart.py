@@ -19,7 +19,7 @@ class Node:
 
     __slots__ = (
         "chart", "cls", "event_edges", "index", "is_direct", "is_inline", "is_polled", "is_simple",
-        "path", "polled_edges", "polls", "regions", "traits",
+        "may_idle", "path", "polled_edges", "polls", "regions", "traits",
     )  # fmt: skip
 
     def __init__(self, chart: Chart, index: int, spec: StateSpec) -> None:
@@ -40,14 +40,17 @@ class Node:
         self.polls: tuple[tuple[Callable[..., object] | None, Edge], ...] = ()
         self.is_simple = not self.regions and not self.traits.has_script  # it has nothing to open
         self.is_direct = self.is_simple and self.traits.fade_out_time is None
-        self.is_inline = self.is_polled = False
+        self.may_idle = self.is_inline = self.is_polled = False
         self.choose_lane()
 
     def choose_lane(self) -> None:
         """Say how little a frame in this state can get away with: see `retune`."""
         is_light = not (self.regions or self.chart.parent or self.traits.has_lock)
-        self.is_inline = is_light and not self.polls
-        self.is_polled = is_light and not self.is_inline
+        self.may_idle = not self.traits.has_update and not any(
+            guard is not None for guard, _ in self.polls
+        )
+        self.is_inline = is_light and not self.may_idle and not self.polls
+        self.is_polled = is_light and not self.may_idle and not self.is_inline
 
 
 class Chart:

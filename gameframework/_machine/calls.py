@@ -34,6 +34,12 @@ def check_is_root(fsm: Fsm[Any], action: str) -> None:
         raise refusal(fsm, f"cannot {action}: its parent drives a child machine. Use fsm.root.")
 
 
+def wake(root: Fsm[Any]) -> None:
+    """Bring a sleeping machine's times up to date. Call it before reading or altering them."""
+    if root._nap is not None:
+        root._nap.wake()
+
+
 def settle(root: Fsm[Any], depth: int, errors: Errors) -> None:
     """End a call that began at `depth`, and raise what its hooks raised.
 

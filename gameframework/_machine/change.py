@@ -44,6 +44,8 @@ def change_by_shortcut(root: Fsm[Any], node: Node) -> bool:
     """Hand a change to the machine that holds `node`, if that one can take its shortcut."""
     if root._depth or root._is_destroyed:
         return False
+    if root._nap is not None:
+        root._nap.wake()
     holder = machine_of(root, node)
     if node.cls not in holder._shortcuts:
         return False
@@ -123,6 +125,8 @@ def finish_shortcut(fsm: Fsm[Any], node: Node, args: tuple[object, ...], errors:
 
 def begin_change(root: Fsm[Any], target: Node) -> int:
     """Go one change deeper, unless that is a loop. Return the depth for `settle` to go back to."""
+    if root._nap is not None:
+        root._nap.wake()
     depth = root._depth
     if depth > 1:
         _check_for_loop(root, target, depth)

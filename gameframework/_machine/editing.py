@@ -18,7 +18,7 @@ from .._definition.state import FsmState
 from .._definition.transition import ANY, POP, Transition, declare, sources_in
 from .._errors import is_subclass, show
 from . import lookup, tree
-from .calls import LOCKED, check_unlocked, settle
+from .calls import LOCKED, check_unlocked, settle, wake
 from .faults import Errors, blame, check_alive, label, refusal
 from .lanes import retune
 from .lifecycle import destroy_states
@@ -149,6 +149,7 @@ def _edit(
         return attrs.evolve(source, states=tuple(states), transitions=tuple(transitions))
 
     chart = compile_chart(rewrite(fsm._root._chart), label(fsm))
+    wake(fsm._root)
     if added is not None:
         fsm._states += (added,)
     _install(fsm._root, chart)

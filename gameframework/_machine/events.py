@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from .._errors import GameFrameworkError, TransitionLoopError, find_cycle, show
 from . import tree
-from .calls import settle
+from .calls import settle, wake
 from .extras import mark_of, own_extras, script_of
 from .faults import Errors, blame, label
 from .lanes import retune_tree
@@ -39,6 +39,8 @@ def send(root: Fsm[Any], event: object) -> bool:
         return False
     if root._node is None:
         return False
+    if root._nap is not None:
+        root._nap.wake()
     root._is_handling_event = True
     try:
         is_taken = _offer(root, event)
@@ -112,6 +114,7 @@ class EventQueue:
         """Offer each in turn. After an error, drop the rest, which would go stale."""
         allowed = len(self.waiting) + MAX_CHAINED_EVENTS
         offered: deque[object] = deque(maxlen=40)
+        wake(root)
         root._is_handling_event = True
         try:
             while self.waiting and not errors and root._node is not None:

@@ -30,6 +30,7 @@ from . import (
     editing,
     events,
     fades,
+    idleness,
     leaving,
     lifecycle,
     lookup,
@@ -48,6 +49,7 @@ from .lanes import NO_SHORTCUTS, drop_requests
 from .observers import StateChange
 
 if TYPE_CHECKING:
+    from .._hosting.alarms import Nap
     from .._hosting.manager import FsmManager
 
 T_co = TypeVar("T_co", covariant=True)
@@ -81,8 +83,9 @@ class Fsm(Generic[T_co]):
         __slots__ = (
             "__weakref__", "_awaiting_init", "_blackboard", "_chart", "_depth", "_extras", "_inbox",
             "_inline_state", "_is_destroyed", "_is_handling_event", "_is_held", "_is_unsettled",
-            "_manager", "_mark", "_name", "_node", "_order", "_owner_type", "_polled_node",
-            "_previous", "_root", "_shortcuts", "_state", "_states", "_time", "owner",
+            "_manager", "_mark", "_name", "_nap", "_node", "_order", "_owner_type", "_polled_node",
+            "_previous", "_restless_turns", "_root", "_shortcuts", "_state", "_states", "_time",
+            "owner",
         )  # fmt: skip
 
     def __init__(
@@ -124,6 +127,8 @@ class Fsm(Generic[T_co]):
         # These count only on a root, and serve its whole tree.
         self._manager: FsmManager | None = None
         self._order = 0
+        self._nap: Nap | None = None
+        self._restless_turns = 0
         self._depth = 0  # how many changes are nested now, and the LOCKED bit
         self._is_handling_event = False
         self._is_held = False  # a call other than a change or an event is running its hooks
@@ -207,7 +212,10 @@ class Fsm(Generic[T_co]):
     @property
     def current_state_time(self) -> float:
         """Game seconds in the current state. It grows just before `on_update`."""
-        return self._time
+        nap = self._root._nap
+        if nap is None:
+            return self._time
+        return self._time + nap.missed_seconds(self._root) * idleness.rate_of(self)
 
     @property
     def previous_state(self) -> type[FsmState[T_co]] | None:

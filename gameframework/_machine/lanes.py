@@ -25,7 +25,7 @@ def retune(fsm: Fsm[Any]) -> None:
     if root._depth:
         root._is_unsettled = True  # a shortcut under way must not trust what it knew
     fsm._inline_state, fsm._polled_node, fsm._shortcuts = None, False, NO_SHORTCUTS
-    if node is None or root._inbox or root._is_destroyed or root._extras.requests:
+    if node is None or root._nap or root._inbox or root._is_destroyed or root._extras.requests:
         return
     if extras.pace or extras.fade or (extras.stack and root._chart.has_locks):
         return
@@ -52,7 +52,7 @@ def drop_requests(fsm: Fsm[Any]) -> None:
 
 
 def retune_tree(root: Fsm[Any]) -> None:
-    for machine in active_machines(root):
+    for machine in active_machines(root) if root._extras.children else (root,):
         retune(machine)
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from .._definition.state import FsmState
 from . import lookup, tree
-from .calls import LOCKED, check_is_root, check_unlocked, settle
+from .calls import LOCKED, check_is_root, check_unlocked, settle, wake
 from .change import begin_change, change
 from .entering import begin_visit
 from .faults import Errors, blame, blame_entry, refusal
@@ -76,6 +76,7 @@ def start_simply(fsm: Fsm[Any]) -> None:
 def stop(root: Fsm[Any]) -> None:
     check_is_root(root, "stop")
     check_unlocked(root, "stop")
+    wake(root)
     depth, errors = root._depth, Errors()
     root._depth = depth | LOCKED
     try:
@@ -122,6 +123,7 @@ def _tear_down(root: Fsm[Any], errors: Errors) -> None:
     if root._is_destroyed:
         return
     root._is_destroyed = root._is_unsettled = True
+    wake(root)
     last_state, last_time = root._state, root._time
     _halt_tree(root, errors)
     # As in C#, on_destroy still sees the last state as current, and the machine in its manager.

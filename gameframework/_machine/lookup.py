@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from .._definition.chart import Chart, Node, explain_ambiguity, prefer_active
 from .._definition.hooks import name_of
 from .._definition.state import FsmState
+from .._definition.transition import POP
 from .._errors import is_subclass, show
 from . import tree
 from .faults import refusal
@@ -25,6 +26,8 @@ def check_class(fsm: Fsm[Any], state: object) -> type:
         problem = (
             f"got an instance of {name} where its class is needed. Write {name}, not {name}()."
         )
+    elif state is POP:
+        problem = "got POP, which is only a target for add_transition. Call fsm.pop_state()."
     elif isinstance(state, str):
         problem = (
             f"got the string {state!r} where a state class is needed. "

@@ -8,6 +8,7 @@ import attrs
 
 from .._errors import show
 from .._seconds import check_amount, threshold_of
+from .calls import wake
 from .extras import own_extras
 from .faults import check_alive, label, refusal
 from .lanes import retune
@@ -41,6 +42,7 @@ def adjust(fsm: Fsm[Any], setting: str, value: object) -> None:
         raise refusal(fsm, f"paused is {show(value)}. Set it to True or False.")
     else:
         value = bool(value)
+    wake(fsm._root)
     _keep(fsm, attrs.evolve(pace_of(fsm), **{setting: value}))
 
 

@@ -9,7 +9,7 @@ from .._definition.chart import Node
 from .._definition.state import FsmState
 from .._definition.transition import Mode
 from . import lookup, tree
-from .calls import LOCKED, settle
+from .calls import LOCKED, settle, wake
 from .change import begin_change, change, resolve
 from .extras import Request, mark_of, own_extras
 from .faults import Errors, blame
@@ -38,6 +38,7 @@ def request_state(
 
 def make_pending(fsm: Fsm[Any], pivot: Fsm[Any], route: Route) -> Request:
     asked = fsm if fsm._state is not None and tree.is_live(fsm) else pivot
+    wake(fsm._root)
     drop_requests(asked)
     drop_requests(pivot)
     request = Request(asked, pivot, route)

@@ -206,12 +206,13 @@ def without_arguments(
     predicate: Callable[..., object], subject: object, what: str
 ) -> Callable[[], object]:
     """Bind `subject` to a predicate that wants it. One that takes no arguments is as good."""
+    what = f"{subject}: {what}"
     if callable(predicate):
         check_runs_at_once(predicate, what, "Give a plain function.")
         signature = signature_of(predicate)
         if not accepts(signature, 0) and accepts(signature, 1):
             return partial(predicate, subject)
-    check_function(predicate, (), f"{subject}: {what}")
+    check_function(predicate, (), what)
     return predicate
 
 

@@ -42,7 +42,7 @@ def machine_to_pop(fsm: Fsm[Any]) -> Fsm[Any]:
     raise refusal(
         fsm,
         f"cannot pop {fsm.current_state_name}, the last state on its stack. "
-        f"Pop only after push_state. Use change_state{mend}.",
+        f"Pop only after a push_state, or use change_state{mend}.",
     )
 
 

@@ -38,7 +38,8 @@ def update_alone(fsm: Fsm[Any], dt: float, real_dt: float | None) -> None:
     dt, real_dt = check_deltas(dt, real_dt, fsm)
     fsm._is_held = True
     try:
-        update_tree(fsm, dt, real_dt)
+        # With no manager to notice a post, the fast paths cannot be trusted while one waits.
+        update_tree(fsm, dt, real_dt) if fsm._inbox else run_turns((fsm,), dt, real_dt)
     finally:
         fsm._is_held = False
         if fsm._is_unsettled:
@@ -47,11 +48,13 @@ def update_alone(fsm: Fsm[Any], dt: float, real_dt: float | None) -> None:
 
 def update_tree(root: Fsm[Any], dt: float, real_dt: float) -> None:
     """Give a turn to each state that was active when the update began, and still is."""
-    if root._node is None or root._depth:
-        return
-    if not root._inbox and (root._inline_state is not None or root._polled_node is root._node):
-        return run_turns((root,), dt, real_dt)
+    if root._depth or root._is_handling_event:
+        return  # the frame was called from one of this machine's own hooks
     _take_turn(_plan_turn(root), dt, real_dt)
+    manager, node = root._manager, root._node
+    may_idle = node is None or node.may_idle or root._extras.pace is not None
+    if may_idle and manager is not None and not root._is_destroyed:
+        manager._schedule.offer_sleep(root, dt)
 
 
 def _plan_turn(fsm: Fsm[Any]) -> _Turn:

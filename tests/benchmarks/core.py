@@ -83,7 +83,7 @@ def spawn_race(spawn_all):
         for number, actor in enumerate(actors):
             filed[number] = HandMachine(actor, HandIdle(), HandWalk(), HandRun())
 
-    def clear():
+    def clear(_):
         kept.clear()
         gc.collect()
 

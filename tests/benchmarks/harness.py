@@ -20,7 +20,7 @@ class Race:
     check: Callable[[], bool]
     units: int = MACHINES
     baseline_units: int | None = None
-    before_each: Callable[[], object] = lambda: None
+    before_each: Callable[[int], object] = lambda units: None
     rounds: int = 101
 
 
@@ -63,7 +63,7 @@ def measure(row):
     for _ in range(race.rounds):
         sides.reverse()
         for work, units, times in sides:
-            race.before_each()
+            race.before_each(units)
             began = time.perf_counter_ns()
             work()
             times.append((time.perf_counter_ns() - began) / units)

@@ -429,3 +429,8 @@ def test_a_malformed_script_is_caught_when_the_class_is_made(trace):
     for on_run in (lambda self, fsm: None, generator, async_generator, greedy):
         with refused("async def on_run(self, fsm)"):
             trace.state("A", on_run=on_run)
+
+
+def test_an_async_predicate_is_refused(script):
+    with refused("Hero", "async"):
+        script(lambda fsm: fsm.wait_until(asyncio.sleep))

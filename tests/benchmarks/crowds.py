@@ -1,0 +1,119 @@
+"""Births and deaths, sleeping machines, and how the costs grow with the crowd."""
+
+import gc
+import random
+
+from gameframework import Blueprint, FsmManager, FsmState
+
+from .actors import Actor, Idle, Run, Walk, hosted
+from .harness import DT, MACHINES, Race, row
+
+LARGE = 100_000
+AT_SMALL = "the same per machine at 10,000"
+
+
+@row("Frame in which 20 die and 20 are born", "a frame in which none does", 1.3)
+def churn():
+    manager, machines = hosted()
+    still, _ = hosted()
+    draw = random.Random(1)
+    replaced = []
+
+    class Reaper(FsmState[Actor]):
+        def on_update(self, fsm, dt, real_dt):
+            for _ in range(20):
+                at = draw.randrange(MACHINES)
+                machines[at].destroy()
+                machines[at] = manager.spawn(Actor(), Idle(), Walk(), Run())
+            replaced.append(20)
+
+    manager.spawn(Actor(), Reaper())
+    return Race(
+        lambda: manager.update(DT),
+        lambda: still.update(DT),
+        lambda: sum(replaced) == 20 * 101 and manager.count == MACHINES + 1,
+    )
+
+
+@row("Frame of 1,000 busy beside 99,000 that wait on a timer", "the 1,000 alone", 1.2)
+def sleepers():
+    class Wait(FsmState[Actor]):
+        pass
+
+    waiting = Blueprint[Actor](Wait, Walk)
+    waiting.add_transition(Wait, Walk, after=60.0)
+    crowded = FsmManager()
+    _, busy = hosted(count=1_000, manager=crowded)
+    _, asleep = hosted(waiting, 99_000, crowded)
+    alone, others = hosted(count=1_000)
+    for manager in crowded, alone:
+        manager.update(DT)
+
+    def check():
+        did_the_same = busy[0].owner.x == others[0].owner.x
+        crowded.update(60.0)
+        return did_the_same and all(fsm.is_in(Walk) for fsm in asleep)
+
+    return Race(lambda: crowded.update(DT), lambda: alone.update(DT), check, 1_000, rounds=1001)
+
+
+def scaling(work, *, is_populated, survivors, rounds=5):
+    """Race `work(manager, machines, count)` on a large crowd against a small one."""
+    worlds, counts = {}, []
+
+    def prepare(count):
+        worlds.clear()
+        gc.collect()
+        worlds[count] = hosted(count=count if is_populated else 0)
+        worlds[count][0].update(DT)
+
+    def run(count):
+        manager, machines = worlds[count]
+        work(manager, machines, count)
+        counts.append(manager.count == survivors * count)
+
+    return Race(
+        lambda: run(LARGE),
+        lambda: run(MACHINES),
+        lambda: all(counts),
+        LARGE,
+        MACHINES,
+        before_each=prepare,
+        rounds=rounds,
+    )
+
+
+@row("`spawn` at 100,000", AT_SMALL, 2.0)
+def spawn_at_scale():
+    return scaling(
+        lambda manager, _, count: hosted(count=count, manager=manager),
+        is_populated=False,
+        survivors=1,
+    )
+
+
+@row("Frame at 100,000", AT_SMALL, 2.0)
+def frame_at_scale():
+    (large, many), (small, few) = hosted(count=LARGE), hosted()
+
+    def check():
+        return many[-1].owner.x == few[-1].owner.x > 0
+
+    return Race(
+        lambda: large.update(DT), lambda: small.update(DT), check, LARGE, MACHINES, rounds=41
+    )
+
+
+@row("`destroy` at 100,000", AT_SMALL, 2.0)
+def destroy_at_scale():
+    def destroy_all(manager, machines, _):
+        for fsm in machines:
+            fsm.destroy()
+        manager.update(DT)
+
+    return scaling(destroy_all, is_populated=True, survivors=0)
+
+
+@row("`shutdown` at 100,000", AT_SMALL, 2.0)
+def shutdown_at_scale():
+    return scaling(lambda manager, *_: manager.shutdown(), is_populated=True, survivors=0)
