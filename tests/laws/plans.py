@@ -1,0 +1,119 @@
+"""Random blueprints. Their states keep no data: every hook reports to `fsm.owner`, a `Pawn`."""
+
+from types import new_class
+
+from gameframework import ANY, DONE, POP, Blueprint, FsmState
+
+EVENTS = range(3)
+# Mostly whole numbers of frames, where rounding decides the frame on which a timer fires.
+DELAYS = [0, 1 / 60, 0.05, 0.1, 0.1, 0.123, 0.25, 0.25, 0.5, 1.0, 7200.0]
+
+# For each optional hook: the feature that it belongs to, and the share of states that have it.
+OPTIONAL_HOOKS = {
+    "on_update": ("updates", 0.2),
+    "on_event": ("events", 0.3),
+    "on_pause": ("stack", 0.7),
+    "on_resume": ("stack", 0.7),
+    "can_leave": ("requests", 0.3),
+    "on_fade": ("fades", 0.4),
+}
+
+
+def reporter(name, hook):
+    def report(state, fsm, /, *args):
+        return fsm.owner.react(fsm, name, hook, *args)
+
+    return report
+
+
+def script_of(name):
+    async def on_run(state, fsm):
+        await fsm.owner.run_script(fsm, name)
+
+    return on_run
+
+
+def guard(fsm, *event):
+    return fsm.owner.react(fsm, fsm.current_state_name, "guard", *event)
+
+
+def draw_delay(fsm):
+    fsm.owner.react(fsm, fsm.current_state_name, "draw")
+    return fsm.owner.world.dice.choice(DELAYS)
+
+
+def parent_of(name):
+    """`B1A` is state A of region 1 of B. A state of the root machine gives an empty string."""
+    return name[:-2]
+
+
+class Plan:
+    """A random `blueprint`, with its `states` at every depth and each one's `siblings` by name."""
+
+    def __init__(self, dice, features):
+        self._dice, self._features = dice, features
+        self.states, self.siblings = [], {}
+        levels = []
+        self.blueprint = self._make_level("", levels)
+        for blueprint, group in levels:
+            for _ in range(dice.randrange(2 * len(group) + 1)):
+                source, target, options = self.draw_transition(group)
+                blueprint.add_transition(source, target, **options)
+
+    def draw_transition(self, group):
+        """Return a source in `group`, a target and options for `add_transition`."""
+        dice = self._dice
+        source = ANY if dice.random() < 0.12 else dice.choice(group)
+        target = dice.choice(self.states if dice.random() < 0.15 else group)
+        options = {"priority": dice.choice([0, 0, 1])}
+        if self._has("events", 0.35):
+            options["on"] = dice.choice([*EVENTS, int])
+            options["defer"] = self._has("requests", 0.3)
+        elif self._has("finals", 0.2) and source is not ANY and source.can_be_done:
+            options["on"] = DONE
+        if self._has("timers", 0.25 if "on" in options else 0.9):
+            options["after"] = draw_delay if dice.random() < 0.25 else dice.choice(DELAYS)
+        if self._has("guards", 0.2) or not options.keys() & {"on", "after"}:
+            options["when"] = guard
+        if not options.get("defer"):
+            options["force"] = self._has("requests", 0.2)
+        if self._has("stack", 0.3):
+            way = dice.choice(["push", "replace", "pop"])
+            if way == "pop":
+                target = POP
+                options.pop("defer", None)
+            else:
+                options[way] = True
+        return source, target, options
+
+    def _has(self, feature, share):
+        return feature in self._features and self._dice.random() < share
+
+    def _make_level(self, prefix, levels):
+        dice = self._dice
+        names = [prefix + letter for letter in "ABCD"[: dice.randint(2, 3 if prefix else 4)]]
+        parents = [name for name in names if self._has("nesting", 0.3 / len(name) ** 0.5)]
+        parents = parents if len(prefix) < 4 else []
+        group = [self._make_state(name, name in parents) for name in names]
+        self.states += group
+        self.siblings |= dict.fromkeys(names, group)
+        blueprint = Blueprint(*group, fade_time=0.1 if self._has("fades", 0.2) else 0.0)
+        levels.append((blueprint, group))
+        for name, state in zip(names, group, strict=True):
+            if name in parents:
+                regions = range(dice.randint(1, 2))
+                children = [self._make_level(f"{name}{region}", levels) for region in regions]
+                blueprint.nest(state, *children, history=self._has("history", 0.5))
+        return blueprint
+
+    def _make_state(self, name, is_parent):
+        hooks = ["on_enter", "on_leave"]
+        hooks += [hook for hook, odds in OPTIONAL_HOOKS.items() if self._has(*odds)]
+        body = {hook: reporter(name, hook) for hook in hooks}
+        if self._has("scripts", 0.25):
+            body["on_run"] = script_of(name)
+        if self._has("fades", 0.08):
+            body["fade_out_time"] = 0.05
+        body["is_final"] = not name.endswith("A") and self._has("finals", 0.1 * len(name))
+        body["can_be_done"] = is_parent or "on_run" in body
+        return new_class(name, (FsmState,), exec_body=lambda namespace: namespace.update(body))
