@@ -6,6 +6,11 @@ from numbers import Real
 from ._errors import GameFrameworkError, show
 
 
+def is_amount(value: object) -> bool:
+    """A quick yes for the usual case, for callers whose error text takes time to make."""
+    return type(value) is float and 0.0 <= value < inf
+
+
 def check_amount(value: object, what: str, who: object) -> float:
     """Return `value` as a float, or raise unless it is a finite number of at least 0."""
     if type(value) is float and 0.0 <= value < inf:

@@ -57,9 +57,9 @@ class Chart:
     """The states of one machine. A nested machine's chart hangs from its parent's node."""
 
     __slots__ = (
-        "_candidates", "address", "default", "factories", "has_fade_hooks", "has_history",
-        "has_init", "has_locks", "has_regions", "level", "nodes", "parent", "shortcuts", "slot",
-        "spec", "starts_simply",
+        "_candidates", "address", "default", "factories", "has_destroy", "has_fade_hooks",
+        "has_history", "has_init", "has_locks", "has_regions", "level", "nodes", "parent",
+        "shortcuts", "slot", "spec", "starts_simply",
     )  # fmt: skip
 
     def __init__(
@@ -79,6 +79,7 @@ class Chart:
         self.has_regions = any(each.regions for each in spec.states)
         self.has_init = any(node.traits.has_init for node in self.walk())
         self.has_fade_hooks = any(node.traits.has_fade for node in self.nodes.values())
+        self.has_destroy = any(node.traits.has_destroy for node in self.walk())
         self.has_locks = any(node.traits.has_lock for node in self.walk())
         self.shortcuts: dict[object, Node] = {
             cls: node

@@ -18,6 +18,7 @@ class Traits:
     enter: EnterParameters
     has_init: bool
     has_update: bool
+    has_destroy: bool
     has_event: bool
     has_lock: bool
     has_fade: bool
@@ -39,6 +40,7 @@ def traits_of(state_class: StateClass) -> Traits:
         enter=EnterParameters.of(state_class) if has("on_enter") else EnterParameters.none(),
         has_init=has("on_init"),
         has_update=has("on_update"),
+        has_destroy=has("on_destroy"),
         has_event=has("on_event"),
         has_lock=has("can_leave"),
         has_fade=has("on_fade"),

@@ -31,7 +31,8 @@ def begin_visit(fsm: Fsm[Any], route: Route, errors: Errors) -> None:
     fsm._node = node = fsm._chart.nodes[step.cls]
     fsm._state = state = fsm._states[node.index]
     fsm._previous, fsm._time, fsm._mark = source, 0.0, None
-    fades.begin(fsm, source)
+    if source is not None:
+        fades.begin(fsm, source)
     is_target = step is route.target
     has_arguments = is_target and (route.args or route.kwargs)
     visit = None

@@ -59,10 +59,8 @@ def set_fade_time(fsm: Fsm[Any], seconds: float) -> None:
     retune(fsm)
 
 
-def begin(fsm: Fsm[Any], source: FsmState[Any] | None) -> None:
+def begin(fsm: Fsm[Any], source: FsmState[Any]) -> None:
     """Start to blend from the present weights to the state that has just become current."""
-    if source is None:
-        return
     duration = fsm._chart.nodes[type(source)].traits.fade_out_time
     if duration is None:
         duration = fade_time_of(fsm)

@@ -156,8 +156,8 @@ class Fsm(Generic[T_co]):
         if type(self) is Fsm:
             self._is_destroyed = True
             self.__class__ = _ReleasedFsm
-            vars(Fsm)["owner"].__delete__(self)
-            vars(Fsm)["_root"].__delete__(self)
+            _delete_owner(self)
+            _delete_root(self)
             self._states, self._extras = (), NO_EXTRAS
             self._manager = self._blackboard = self._inbox = self._previous = None
 
@@ -578,6 +578,11 @@ class Fsm(Generic[T_co]):
     def remove_data(self, key: Variable[Any] | str, /) -> bool:
         """Empty the blackboard's own slot, and say whether it held anything."""
         return self.blackboard._remove(key)
+
+
+# The slots themselves, which the properties below hide.
+_delete_owner = vars(Fsm)["owner"].__delete__
+_delete_root = vars(Fsm)["_root"].__delete__
 
 
 class _ReleasedFsm(Fsm[Any]):  # pyright: ignore[reportGeneralTypeIssues]

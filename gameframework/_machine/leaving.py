@@ -73,7 +73,8 @@ def uncover(fsm: Fsm[Any]) -> None:
 def end_all_visits(fsm: Fsm[Any], is_shutdown: bool, trigger: Trigger, errors: Errors) -> None:
     """Leave the whole stack, from the top, and resume nothing."""
     top = fsm._state
-    drop_requests(fsm)
+    if fsm._root._extras.requests:
+        drop_requests(fsm)
     end_visit(fsm, is_shutdown, trigger, errors)
     while fsm._extras.stack:
         uncover(fsm)

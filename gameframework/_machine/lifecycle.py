@@ -128,7 +128,7 @@ def _tear_down(root: Fsm[Any], errors: Errors) -> None:
     _halt_tree(root, errors)
     # As in C#, on_destroy still sees the last state as current, and the machine in its manager.
     root._state, root._time = last_state, last_time
-    states = tree.all_states(root)
+    states = tree.all_states(root) if root._chart.has_destroy else []
     if root._awaiting_init:
         unready = {(id(machine), id(state)) for machine, state in root._awaiting_init}
         states = [pair for pair in states if (id(pair[0]), id(pair[1])) not in unready]

@@ -13,7 +13,7 @@ from .._definition.signatures import accepts, signature_of
 from .._definition.state import FsmState
 from .._definition.transition import NO_EVENT, check_function
 from .._errors import GameFrameworkError, show
-from .._seconds import check_amount, threshold_of
+from .._seconds import check_amount, is_amount, threshold_of
 from .calls import LOCKED, settle
 from .extras import own_extras
 from .faults import Errors, blame, label, refusal
@@ -186,11 +186,11 @@ def _begin_wait(fsm: Fsm[Any], wait: Wait) -> Wait:
 
 
 def wait(fsm: Fsm[Any], seconds: float, call: str = "wait") -> Wait:
-    return _begin_wait(fsm, Wait(call, check_amount(seconds, "the time to wait", fsm)))
+    return _begin_wait(fsm, Wait(call, _check_seconds(fsm, seconds, "the time to wait")))
 
 
 def wait_until(fsm: Fsm[Any], predicate: Callable[..., object], timeout: float | None) -> Wait:
-    check = without_arguments(predicate, fsm, "wait_until's predicate")
+    check = without_arguments(predicate, fsm, f"{label(fsm)}: wait_until's predicate")
     return _begin_wait(fsm, Wait("wait_until", _check_timeout(fsm, timeout), predicate=check))
 
 
@@ -206,7 +206,6 @@ def without_arguments(
     predicate: Callable[..., object], subject: object, what: str
 ) -> Callable[[], object]:
     """Bind `subject` to a predicate that wants it. One that takes no arguments is as good."""
-    what = f"{subject}: {what}"
     if callable(predicate):
         check_runs_at_once(predicate, what, "Give a plain function.")
         signature = signature_of(predicate)
@@ -217,4 +216,8 @@ def without_arguments(
 
 
 def _check_timeout(fsm: Fsm[Any], timeout: float | None) -> float:
-    return inf if timeout is None else check_amount(timeout, "timeout", label(fsm))
+    return inf if timeout is None else _check_seconds(fsm, timeout, "timeout")
+
+
+def _check_seconds(fsm: Fsm[Any], seconds: float, what: str) -> float:
+    return seconds if is_amount(seconds) else check_amount(seconds, what, label(fsm))

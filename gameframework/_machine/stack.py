@@ -64,7 +64,7 @@ def push(fsm: Fsm[Any], route: Route, errors: Errors) -> None:
 
 
 def pop(fsm: Fsm[Any], trigger: Trigger, errors: Errors) -> None:
-    root, source, target = fsm._root, fsm._state, fsm._extras.stack[-1].state
+    root, source, target = fsm._root, tree.stack_of(fsm)[-1], fsm._extras.stack[-1].state
     root._depth |= LOCKED
     end_visit(fsm, False, trigger, errors)
     if is_observed(root) and not root._is_destroyed:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from .._seconds import check_deltas
+from .._seconds import check_deltas, is_amount
 from . import fades, pace
 from .calls import check_is_root, settle
 from .events import send_posted
 from .extras import mark_of
-from .faults import blame, blame_edge, refusal
+from .faults import blame, blame_edge, label, refusal
 from .requests import try_pending
 from .transitions import fire, is_due
 from .tree import children_of
@@ -35,7 +35,10 @@ def update_alone(fsm: Fsm[Any], dt: float, real_dt: float | None) -> None:
         raise refusal(
             fsm, "cannot update from inside its own hook. Update it from the game's loop."
         )
-    dt, real_dt = check_deltas(dt, real_dt, fsm)
+    if real_dt is None and is_amount(dt):
+        real_dt = dt
+    else:
+        dt, real_dt = check_deltas(dt, real_dt, label(fsm))
     fsm._is_held = True
     try:
         # With no manager to notice a post, the fast paths cannot be trusted while one waits.
