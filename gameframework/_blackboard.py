@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, Generic, TypeVar, final, overload
 
 from ._errors import GameFrameworkError, MissingKeyError, show
+from ._pickling import FORMAT, blank, check_format
 
 V = TypeVar("V")
 D = TypeVar("D")
@@ -43,6 +44,16 @@ class Variable(Generic[V]):
 
     def __deepcopy__(self, memo: object) -> Variable[V]:
         return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        default = [] if self._default is _ABSENT else [self._default]
+        data = {"format": FORMAT, "name": self._name, "default": default, "factory": self._factory}
+        return blank, ("Variable",), data
+
+    def __setstate__(self, data: dict[str, Any]) -> None:
+        check_format(data.get("format"), "The pickled Variable's format")
+        self._name, self._factory = data["name"], data["factory"]
+        self._default = data["default"][0] if data["default"] else _ABSENT
 
 
 def _check_variable(name: object, default: object, factory: object) -> None:
@@ -178,3 +189,11 @@ class Blackboard:
 
     def __repr__(self) -> str:
         return f"<Blackboard {show(self._values)}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        data = {"format": FORMAT, "values": dict(self._values), "parent": self._parent}
+        return blank, ("Blackboard",), data
+
+    def __setstate__(self, data: dict[str, Any]) -> None:
+        check_format(data.get("format"), "The pickled Blackboard's format")
+        self._values, self._parent = data["values"], data["parent"]

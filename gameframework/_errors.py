@@ -24,6 +24,18 @@ class TransitionLoopError(GameFrameworkError):
         self.cycle = cycle
 
 
+class SnapshotError(GameFrameworkError):
+    """A machine cannot be saved, or saved data cannot be loaded.
+
+    Attributes:
+        place: Where in the machine or the data the fault is, if it has a place.
+    """
+
+    def __init__(self, message: str, place: str = "") -> None:
+        super().__init__(message)
+        self.place = place
+
+
 class MissingKeyError(GameFrameworkError, KeyError):
     """A blackboard has no such key. Users catch it as either base."""
 

@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, Unpack, cast, final, ov
 import attrs
 
 from .._errors import GameFrameworkError, is_subclass, show
+from .._pickling import check_format
 from .._seconds import check_amount
 from .chart import Chart
 from .edges import compile_chart
 from .hooks import name_of
+from .pickled import load_transition, reduce_blueprint
 from .signatures import signature_of
 from .spec import Spec, StateSpec
 from .state import FsmState
@@ -144,6 +146,20 @@ class Blueprint(Generic[T_contra]):
             )
         self._nested[cls] = children, bool(history)
 
+    def __deepcopy__(self, memo: object) -> Blueprint[T_contra]:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduce_blueprint(self)
+
+    def __setstate__(self, data: dict[str, Any]) -> None:
+        check_format(data.get("format"), "The pickled Blueprint's format")
+        self.__init__(*data["states"], fade_time=data["fade_time"])
+        transitions = tuple(map(load_transition, data["transitions"]))
+        self._spec = attrs.evolve(self._spec, transitions=transitions)
+        for state, children, history in data["nested"]:
+            self.nest(state, *children, history=history)
+
     def _check_not_frozen(self) -> None:
         if self._is_frozen:
             raise GameFrameworkError(
@@ -164,7 +180,7 @@ class Blueprint(Generic[T_contra]):
             children, history = self._nested.get(each.cls, ((), False))
             regions = tuple([child._whole_spec() for child in children])
             states.append(attrs.evolve(each, regions=regions, has_history=history))
-        return attrs.evolve(self._spec, states=tuple(states))
+        return attrs.evolve(self._spec, states=tuple(states), blueprint=self)
 
     def _freeze(self) -> Chart:
         if self._chart is None:

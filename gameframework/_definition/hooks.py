@@ -19,6 +19,8 @@ HOOK_PARAMETERS: Mapping[str, tuple[str, ...]] = {
     "can_leave": ("fsm",),
     "on_fade": ("fsm", "weight"),
     "on_run": ("fsm",),
+    "on_save": ("fsm",),
+    "on_restore": ("fsm", "data"),
 }
 
 # What other libraries call our hooks, without underscores.
@@ -42,7 +44,7 @@ def check_state_class(state_class: type, base: type) -> None:
             f"{state_class.__name__}.state_name is {show(name)}. Set it to text, on the class."
         )
     check_fade_out_time(state_class)
-    for setting in ("is_final",):
+    for setting in ("is_final", "restartable"):
         if not isinstance(value := getattr(state_class, setting), bool):
             raise GameFrameworkError(
                 f"{state_class.__name__}.{setting} is {show(value)}. Set it to True or False on "

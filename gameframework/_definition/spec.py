@@ -28,6 +28,8 @@ class Spec:
     default: StateClass
     transitions: tuple[Transition, ...] = ()
     fade_time: float = 0.0
+    blueprint: object = None
+    """The one that it came from, before any edits."""
 
     def own_state(self, state: object, who: object) -> StateClass:
         """The class, among this machine's own states, that `state` stands for."""

@@ -37,6 +37,9 @@ class FsmState(Generic[T_contra]):
     fade_out_time: ClassVar[float | None] = None
     """The seconds of the cross-fade away from this state, if not the machine's `fade_time`."""
 
+    restartable: ClassVar[bool] = False
+    """If true, it can be saved while its script is under way, which then runs from its top."""
+
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
         check_state_class(cls, FsmState)
@@ -82,6 +85,15 @@ class FsmState(Generic[T_contra]):
 
         It may await `fsm.wait`, `fsm.next_frame`, `fsm.wait_until` and `fsm.wait_for`.
         """
+
+    def on_save(self, fsm: Fsm[T_contra], /) -> object:
+        """Define it to have `snapshot` save what it returns, and not this state's attributes.
+
+        It is called only while the state is active or covered, and may not change state.
+        """
+
+    def on_restore(self, fsm: Fsm[T_contra], data: Any, /) -> None:
+        """Called by `restore` in place of `on_enter`, with what `on_save` returned, or None."""
 
     def change_state(
         self,

@@ -23,6 +23,7 @@ class Traits:
     has_lock: bool
     has_fade: bool
     has_script: bool
+    has_save: bool
     is_final: bool
     fade_out_time: float | None
 
@@ -44,6 +45,7 @@ def traits_of(state_class: StateClass) -> Traits:
         has_event=has("on_event"),
         has_lock=has("can_leave"),
         has_fade=has("on_fade"),
+        has_save=has("on_save"),
         has_script=has("on_run"),
         fade_out_time=None
         if state_class.fade_out_time is None

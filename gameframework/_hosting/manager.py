@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import Any, Self, TypeVar, overload
+from typing import Any, NoReturn, Self, TypeVar, overload
 
 from .._definition.blueprint import Blueprint
 from .._definition.signatures import accepts, signature_of
 from .._definition.state import FsmState
-from .._errors import GameFrameworkError, raise_collected, show
+from .._errors import GameFrameworkError, SnapshotError, raise_collected, show
 from .._machine import assembly, events, lifecycle, lookup
 from .._machine.calls import check_is_root
 from .._machine.faults import refusal
@@ -289,6 +289,12 @@ class FsmManager(GameFrameworkModule):
                 errors.append(error)
         if errors:
             raise_collected(errors)
+
+    def __reduce__(self) -> NoReturn:
+        raise SnapshotError(
+            f"{type(self).__name__} cannot be copied or pickled, and something being copied refers "
+            "to it. Leave it out, and give the copied machines to a manager with adopt."
+        )
 
     def _refusal(self, problem: str) -> GameFrameworkError:
         return GameFrameworkError(f"{type(self).__name__}: {problem}")

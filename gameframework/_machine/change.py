@@ -12,7 +12,7 @@ from .._errors import TransitionLoopError, find_cycle
 from . import lookup, stack
 from .calls import LOCKED, MAX_NESTED_CHANGES, check_unlocked, settle
 from .entering import begin_visit, open_visit
-from .extras import own_extras
+from .extras import Visit, own_extras
 from .faults import Errors, label, refusal
 from .leaving import end_all_visits, end_visit
 from .route import Route, Trigger
@@ -108,6 +108,16 @@ def pop_state(fsm: Fsm[Any], trigger: Trigger = None) -> None:
     errors: Errors = []
     try:
         stack.pop(pivot, trigger, errors)
+    finally:
+        settle(root, depth, errors)
+
+
+def open_late(fsm: Fsm[Any], visit: Visit) -> None:
+    """Restart a script in a copied machine, which could run no hook when it was made."""
+    root = fsm._root
+    depth, errors = begin_change(root, fsm._chart.default), Errors()
+    try:
+        open_visit(fsm, visit, errors)
     finally:
         settle(root, depth, errors)
 

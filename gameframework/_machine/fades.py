@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 import attrs
@@ -31,6 +32,10 @@ class StateStatus(enum.IntEnum):
     """It has left, and is fading out."""
     PAUSED = enum.auto()
     """Covered on a stack, or inside a state that is."""
+
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        # By its public name, so that users' pickles outlive a move of this module.
+        return resolve_name, (f"gameframework:StateStatus.{self.name}",)
 
 
 @attrs.define(eq=False)

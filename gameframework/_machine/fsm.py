@@ -47,6 +47,7 @@ from .fades import StateStatus
 from .faults import blame, blame_entry, destroyed_error
 from .lanes import NO_SHORTCUTS, drop_requests
 from .observers import StateChange
+from .records import copying
 
 if TYPE_CHECKING:
     from .._hosting.alarms import Nap
@@ -141,9 +142,10 @@ class Fsm(Generic[T_co]):
         if owner is None:
             assembly.check_owner(self, owner)
         self.owner = owner  # pyright: ignore[reportAttributeAccessIssue]
-        shared = None if chart else chart_of(*map(type, states))
-        if shared is not None:
-            self._chart: Chart = shared
+        if chart is None:
+            chart = chart_of(*map(type, states))
+        if chart is not None and states:
+            self._chart: Chart = chart
             self._states: tuple[FsmState[Any], ...] = states
         else:
             self._chart = chart = chart or assembly.read_blueprint(self, states)
@@ -160,6 +162,12 @@ class Fsm(Generic[T_co]):
             _delete_root(self)
             self._states, self._extras = (), NO_EXTRAS
             self._manager = self._blackboard = self._inbox = self._previous = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return copying.reduce(self)
+
+    def __setstate__(self, data: dict[str, Any]) -> None:
+        copying.set_state(self, data)
 
     def __repr__(self) -> str:
         if self.is_destroyed:

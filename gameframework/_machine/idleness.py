@@ -27,6 +27,8 @@ def idle_time(fsm: Fsm[Any]) -> float:
         return inf
     if not node.may_idle or fsm._inbox or extras.requests or extras.fade:
         return 0.0
+    if extras.visit is not None and extras.visit.unopened is not None:
+        return 0.0
     idle = inf
     for edge in node.polled_edges:
         idle = min(idle, _first_chance(fsm, edge) - fsm._time)

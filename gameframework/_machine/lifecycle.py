@@ -80,7 +80,7 @@ def stop(root: Fsm[Any]) -> None:
     depth, errors = root._depth, Errors()
     root._depth = depth | LOCKED
     try:
-        _halt_tree(root, errors)
+        halt_tree(root, errors)
     finally:
         settle(root, depth, errors)
 
@@ -92,7 +92,7 @@ def reset(root: Fsm[Any]) -> None:
     depth, errors = begin_change(root, route.target), Errors()
     root._depth |= LOCKED
     try:
-        _halt_tree(root, errors)
+        halt_tree(root, errors)
         for machine in tree.all_machines(root):
             if machine._extras.history is not None:
                 machine._extras.history = None
@@ -101,7 +101,7 @@ def reset(root: Fsm[Any]) -> None:
         settle(root, depth, errors)
 
 
-def _halt_tree(root: Fsm[Any], errors: Errors) -> None:
+def halt_tree(root: Fsm[Any], errors: Errors) -> None:
     halt(root, True, None, errors)
     root._inbox = None
     if root._extras.queue is not None:
@@ -125,7 +125,7 @@ def _tear_down(root: Fsm[Any], errors: Errors) -> None:
     root._is_destroyed = root._is_unsettled = True
     wake(root)
     last_state, last_time = root._state, root._time
-    _halt_tree(root, errors)
+    halt_tree(root, errors)
     # As in C#, on_destroy still sees the last state as current, and the machine in its manager.
     root._state, root._time = last_state, last_time
     states = tree.all_states(root) if root._chart.has_destroy else []

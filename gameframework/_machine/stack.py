@@ -55,12 +55,24 @@ def push(fsm: Fsm[Any], route: Route, errors: Errors) -> None:
     if step.cls not in fsm._chart.nodes:
         errors.append(refusal(fsm, f"on_pause removed {step.traits.name}, which was being pushed."))
         return _resume_branch(fsm, errors)
+    cover(fsm)
+    begin_visit(fsm, route, errors)
+
+
+def cover(fsm: Fsm[Any]) -> None:
+    """Move the current visit onto the stack, with no hook. Another must begin at once."""
     state: Any = fsm._state
-    extras = own_extras(fsm)
-    extras.stack += (Covered(state, fsm._time, visit),)
+    entry, extras = Covered(state, fsm._time, own_visit(fsm)), own_extras(fsm)
+    extras.stack += (entry,)
     extras.visit = fsm._node = None
     retune(fsm)
-    begin_visit(fsm, route, errors)
+
+
+def mark_paused(top: Fsm[Any]) -> None:
+    """Count every state at and below it as paused, with no hook."""
+    for machine in tree.active_machines(top):
+        own_visit(machine).is_paused = True
+        retune(machine)
 
 
 def pop(fsm: Fsm[Any], trigger: Trigger, errors: Errors) -> None:
@@ -107,9 +119,7 @@ def _pause_branch(top: Fsm[Any], visit: Visit, errors: Errors) -> None:
             "Make that change from on_resume."
         )
     )
-    for machine in tree.active_machines(top):
-        own_visit(machine).is_paused = True
-        retune(machine)
+    mark_paused(top)
 
 
 def _resume_branch(top: Fsm[Any], errors: Errors) -> None:

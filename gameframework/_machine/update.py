@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from .._seconds import check_deltas, is_amount
 from . import fades, pace
 from .calls import check_is_root, settle
+from .change import open_late
 from .events import send_posted
 from .extras import mark_of
 from .faults import blame, blame_edge, label, refusal
@@ -85,6 +86,10 @@ def _take_turn(turn: _Turn, dt: float, real_dt: float) -> None:
         if fsm._mark is not mark:
             return
     visit = extras.visit
+    if visit is not None and visit.unopened is not None:
+        open_late(fsm, visit)
+        if fsm._mark is not mark:
+            return
     if visit is not None and visit.script is not None and (wait := visit.script.wait):
         wait.elapsed += dt
         wait.has_had_turn = True
