@@ -58,7 +58,8 @@ def _leave(batch: FsmBatch[Any], rows: Rows, is_shutdown: bool, errors: Errors) 
     """Call `on_leave` where it is owed, and return the rows that no hook destroyed meanwhile."""
     table = batch._table
     moves = table.moves
-    owed = rows[table.phases[rows] != LEFT]  # an on_leave may be destroying its own rows
+    # An on_leave may be destroying the very rows that it was called for.
+    owed = rows[table.phases[rows] != LEFT] if is_shutdown else rows
     table.phases[owed] = ABOUT_TO_LEAVE
     for tag, group in grouped(owed, table.tags):
         if table.moves != moves:

@@ -15,7 +15,8 @@ class Table:
     """Arrays by row. A hook may grow them, so never hold one across a call to a hook."""
 
     __slots__ = (
-        "count", "delays", "extent", "moves", "phases", "steady", "tags", "targets", "times",
+        "_alarms", "_first_alarms", "_ripe", "count", "delays", "extent", "moves", "phases",
+        "steady", "tags", "targets", "times",
     )  # fmt: skip
 
     def __init__(self, capacity: int) -> None:
@@ -28,6 +29,10 @@ class Table:
         self.count = 0
         self.extent = 0  # every row from here on is free, so a frame need not look at it
         self.moves = 0  # if a hook leaves this as it was, it moved no row
+        # Each row holds its state's shortest fixed delay, so one sweep a frame serves every timer.
+        self._first_alarms: dict[int, float] = {}
+        self._alarms: Floats = np.zeros(capacity)
+        self._ripe: Rows | None = None
 
     def resize(self, capacity: int) -> None:
         self.targets.flags.writeable = False  # so that a write to the old array is not just lost
@@ -37,6 +42,7 @@ class Table:
         self.times = resized(self.times, capacity, 0.0)
         self.phases = resized(self.phases, capacity, SETTLED)
         self.delays = [resized(each, capacity, np.nan) for each in self.delays]
+        self._alarms = resized(self._alarms, capacity, 0.0)
         self.extent = min(self.extent, capacity)
 
     def claim(self, count: int) -> Rows:
@@ -57,18 +63,35 @@ class Table:
     def place(self, rows: Rows, tag: int) -> None:
         """Give rows a tag, and forget their last visit."""
         self.tags[rows] = tag
-        self.steady[rows] = NO_TAG
         self.times[rows] = 0.0
+        self._alarms[rows] = self._first_alarms.get(tag, np.inf)
         self.phases[rows] = SETTLED
         for delays in self.delays:
             delays[rows] = np.nan
+        self.end_turn(rows)
+
+    def end_turn(self, rows: Rows) -> None:
+        """Count rows as moved, so that the rest of the frame passes them by."""
+        self.steady[rows] = NO_TAG
         self.moves += 1
 
     def pass_time(self, dt: float) -> None:
+        self._ripe = None
         times = self.times[: self.extent]
         times += dt
         if self.count < self.extent:  # several times quicker than a masked addition
             times[np.flatnonzero(self.tags[: self.extent] == NO_TAG)] = 0.0
+
+    def add_alarm(self, tag: int, seconds: float) -> None:
+        self._first_alarms[tag] = min(seconds, self._first_alarms.get(tag, np.inf))
+        self._alarms[self.tags == tag] = self._first_alarms[tag]
+        self._ripe = None
+
+    def ripe_in(self, tag: int) -> Rows:
+        """The steady rows of a state that have been in it for as long as its first alarm."""
+        if self._ripe is None:
+            self._ripe = np.flatnonzero(self.times[: self.extent] >= self._alarms[: self.extent])
+        return self._ripe[self.steady[self._ripe] == tag]
 
     def mark(self) -> None:
         """From now on, tell the rows that move from those that do not."""

@@ -70,6 +70,8 @@ def declare(
     edge = Edge(name, source is ANY, target_tag, when, delay, priority, force)
     for tag in tags:
         if not roster.classes[tag].is_final:
+            if isinstance(delay, float):
+                table.add_alarm(tag, threshold_of(delay))
             batch._edges[tag] = sorted(  # a new list, since a poll may be going through the old
                 [*batch._edges[tag], edge], key=lambda each: (-each.priority, not each.is_from_any)
             )
@@ -82,21 +84,22 @@ def poll(batch: FsmBatch[Any], tag: int, rows: Rows, moves: int) -> None:
         rows, moves = table.still_steady(rows, moves), table.moves
         if not len(rows):
             return
-        due = _passing(batch, edge, _waited(batch, edge, rows))
+        due = _passing(batch, edge, _waited(batch, edge, tag, rows))
         if edge.is_from_any and edge.target == tag:
             # They pass without re-entering, so the transitions below are not tried for them.
-            rows = np.delete(rows, np.searchsorted(rows, due))
+            table.end_turn(due)
         else:
             change(batch, due if edge.force else willing_to_leave(batch, tag, due), edge.target)
 
 
-def _waited(batch: FsmBatch[Any], edge: Edge, rows: Rows) -> Rows:
-    """The rows whose time in state has reached the edge's delay."""
+def _waited(batch: FsmBatch[Any], edge: Edge, tag: int, rows: Rows) -> Rows:
+    """Of all the steady rows in a state, those whose time has reached the edge's delay."""
     table, after = batch._table, edge.after
     if after is None:
         return rows
     if not isinstance(after, DrawnDelay):
-        return rows[table.times[rows] >= threshold_of(after)]
+        ripe = table.ripe_in(tag)
+        return ripe[table.times[ripe] >= threshold_of(after)]
     undrawn = rows[np.isnan(table.delays[after.column][rows])]
     if len(undrawn):
         moves, what = table.moves, f"the after= of {edge.name}"

@@ -5,7 +5,7 @@ import platform
 
 from tqdm import tqdm
 
-from . import blueprints, core, crowds, interruptions, peers  # noqa: F401 (importing them registers their rows)
+from . import batches, blueprints, core, crowds, interruptions, peers  # noqa: F401 (importing them registers their rows)
 from .harness import ROWS, measure
 
 

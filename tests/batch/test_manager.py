@@ -1,0 +1,76 @@
+import pytest
+
+from gameframework import GameFramework, GameFrameworkError
+from gameframework.batch import BatchManager, BatchState, FsmBatch
+
+from .conftest import C, fail
+
+
+@pytest.fixture
+def manager(batch):
+    manager = BatchManager()
+    manager.add(batch)
+    return manager
+
+
+@pytest.fixture
+def other(script):
+    other = FsmBatch(script, C(), capacity=1)
+    other.spawn(1)
+    script.take()
+    return other
+
+
+def test_a_hosted_batch_gets_scaled_and_real_time_and_is_shut_down_with_the_game():
+    class Timed(BatchState):
+        def on_update(self, batch, rows, dt, real_dt):
+            batch.owner.append((dt, real_dt))
+
+    with GameFramework(time_scale=0.5) as game:
+        batch = game.get_module(BatchManager).add(FsmBatch([], Timed(), capacity=1))
+        batch.spawn(1)
+        game.update(1.0)
+        game.get_module(BatchManager).paused = True
+        game.update(1.0)
+    assert (batch.owner, batch.is_shut_down) == ([(0.5, 1.0)], True)
+
+
+def test_it_lists_its_batches_until_they_are_removed_or_shut_down(manager, batch, other):
+    manager.add(other)
+    assert (list(manager), manager.count) == ([batch, other], 2)
+    assert [manager.remove(batch), manager.remove(batch)] == [True, False]
+    other.shutdown()
+    assert (list(manager), len(manager), bool(manager), batch.count) == ([], 0, True, 4)
+
+
+def test_a_batch_added_in_a_frame_waits_and_one_removed_is_skipped(manager, other, script):
+    script.on("A.update", lambda batch, rows: manager.remove(other) or manager.add(other))
+    manager.update(0.5)
+    manager.update(0.5)
+    assert script.take() == ["A.update [0, 1]", "B.update [2, 3]"] * 2
+
+
+def test_shutdown_reaches_every_batch_before_it_raises(manager, other, script):
+    manager.add(other)
+    script.on("A.leave", fail)
+    with pytest.raises(ValueError, match="boom"):
+        manager.shutdown()
+    assert script.take() == [
+        "A.leave [0, 1] shutdown",
+        "B.leave [2, 3] shutdown",
+        "C.leave [0] shutdown",
+    ]
+    with pytest.raises(GameFrameworkError, match="takes no more batches"):
+        manager.add(other)
+
+
+def test_misuse_is_refused(manager, batch, script):
+    script.on("A.update", lambda batch, rows: manager.update(0.5))
+    for call, message in [
+        (lambda: batch.update(0.5), "its manager updates it"),
+        (lambda: BatchManager().add(batch), "already has a manager"),
+        (lambda: manager.add(FsmBatch), "Pass an FsmBatch"),
+        (lambda: manager.update(0.5), "inside its own frame"),
+    ]:
+        with pytest.raises(GameFrameworkError, match=message):
+            call()
