@@ -1,0 +1,53 @@
+"""What all adapters share: the cap on a stall, and letting go of the game."""
+
+from collections.abc import Callable
+
+from .._errors import GameFrameworkError
+from .._seconds import check_amount
+from ._target import Updatable, check_target, has_ended
+
+MAX_DELTA = 0.25
+
+
+class Link:
+    """Passes an engine's frames to a game, until it is detached or the game ends.
+
+    It is the adapter's only reference to the game, so an engine that keeps a callback for longer
+    does not keep the game alive.
+    """
+
+    def __init__(self, game: Updatable, max_delta: float | None, who: str) -> None:
+        check_target(game, who)
+        if max_delta is not None:
+            max_delta = check_amount(max_delta, "max_delta", who)
+            if max_delta == 0:
+                raise GameFrameworkError(
+                    f"{who}: a max_delta of 0 would stop time. Give more, or None for no cap."
+                )
+        self._game: Updatable | None = game
+        self._max_delta = max_delta
+        self._who = who
+        self.on_detach: Callable[[], object] = lambda: None
+
+    def is_live(self) -> bool:
+        """Whether the game wants another frame. One that has ended is detached here."""
+        if self._game is not None and has_ended(self._game):
+            self.detach()
+        return self._game is not None
+
+    def run_frame(self, seconds: object) -> float:
+        """Update the game if it is live, and return the capped seconds."""
+        real_dt = check_amount(seconds, "dt (the frame's seconds)", self._who)
+        dt = real_dt if self._max_delta is None else min(real_dt, self._max_delta)
+        try:
+            if self._game is not None and self.is_live():
+                self._game.update(dt, real_dt)
+        finally:
+            self.is_live()  # An engine may stop with the game, and never send another frame.
+        return dt
+
+    def detach(self) -> None:
+        """Stop updating the game, without shutting it down. Safe from any hook, and twice."""
+        if self._game is not None:
+            self._game = None
+            self.on_detach()

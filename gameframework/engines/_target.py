@@ -1,0 +1,27 @@
+"""What an engine can drive."""
+
+from typing import Protocol
+
+from .._definition.hooks import check_runs_at_once
+from .._definition.signatures import accepts, signature_of
+from .._errors import GameFrameworkError, show
+
+
+class Updatable(Protocol):
+    """A framework, a manager, a lone machine, a `FixedStep`, or an object of the game's own."""
+
+    def update(self, dt: float, real_dt: float, /) -> object: ...
+
+
+def check_target(target: object, who: str) -> None:
+    """Raise unless `target.update(dt, real_dt)` would run a frame."""
+    update = getattr(target, "update", None)
+    mend = "Pass a GameFramework(), or another object with a plain `update(dt, real_dt)` method."
+    if isinstance(target, type) or not callable(update) or not accepts(signature_of(update), 2):
+        raise GameFrameworkError(f"{who} cannot update {show(target)}. {mend}")
+    check_runs_at_once(update, f"{who}: {type(target).__name__}.update", mend)
+
+
+def has_ended(target: object) -> bool:
+    """Whether the target says that it wants no more frames."""
+    return bool(getattr(target, "is_shut_down", False) or getattr(target, "is_destroyed", False))
