@@ -13,6 +13,7 @@ from ._arrays import Floats, Rows, resized
 from ._table import Table
 
 _DUE = threshold_of(1.0)
+_ROUNDING = 1e-15
 
 
 class Fades:
@@ -52,6 +53,7 @@ class Fades:
         weights = self._others[:, rows] * remaining
         weights[sources, np.arange(len(rows))] = np.maximum(1.0 - weights.sum(axis=0), 0.0)
         weights[target] = 0.0
+        weights[weights < _ROUNDING] = 0.0  # or a state with no weight would count as LEAVING
         durations = np.array(by_source, np.float64)[sources]
         durations[(sources == target) & (remaining == 0.0)] = 0.0  # there is nothing to blend
         self._others[:, rows] = weights

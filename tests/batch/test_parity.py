@@ -115,8 +115,10 @@ def build(rng, machines, crowd):
 
 
 def settled(status, weight):
-    """An `Fsm` may say ENTERING of a state that is re-entered with all the weight already."""
-    return StateStatus.ACTIVE if status == StateStatus.ENTERING and weight == 1 else status
+    """Whether a blend with nothing left to move still counts as one is left open."""
+    if status == StateStatus.LEAVING and weight < 1e-12:
+        return StateStatus.INACTIVE
+    return StateStatus.ACTIVE if status == StateStatus.ENTERING and weight > 1 - 1e-12 else status
 
 
 def assert_alike(batch, crowd, fsms, machines):
