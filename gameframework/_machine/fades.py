@@ -70,7 +70,7 @@ def begin(fsm: Fsm[Any], source: FsmState[Any]) -> None:
     if duration is None:
         duration = fade_time_of(fsm)
     fade, target = fsm._extras.fade, type(fsm._state)
-    if fade is None and (not duration or type(source) is target):
+    if (fade is None and not duration) or (type(source) is target and progress_of(fsm) is None):
         return
     others: dict[type, float] = {type(source): 1.0} if fade is None else fade.weights()
     others.pop(target, None)
