@@ -22,12 +22,15 @@ if TYPE_CHECKING:
     from .fsm import Fsm
 
 
-def shortcut_taking(fsm: Fsm[Any], state: Any, args: tuple[object, ...]) -> Node | None:
-    """The target, if the shortcut in `Fsm.change_state` can enter it with these arguments."""
-    node = fsm._chart.nodes.get(state)
-    if fsm._shortcuts and node and node.is_direct and not fsm._chart.has_history:
-        return node if len(args) in node.traits.enter.counts else None
-    return None
+def shortcut_taking(
+    fsm: Fsm[Any], state: Any, args: tuple[object, ...], kwargs: Mapping[str, object]
+) -> Node:
+    """Like `fsm._shortcuts[state]`, for a call with arguments: the target, or a `KeyError`."""
+    node = fsm._chart.nodes[state]
+    is_open = fsm._shortcuts and not (kwargs or fsm._root._depth or fsm._chart.has_history)
+    if is_open and node.is_direct and len(args) in node.traits.enter.counts:
+        return node
+    raise KeyError
 
 
 def change_state(

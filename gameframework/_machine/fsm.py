@@ -249,43 +249,44 @@ class Fsm(Generic[T_co]):
         `return fsm.change_state(Chase)`. If a hook raises, the change completes first.
         """
         root = self._root
-        if root._depth or kwargs:
-            return change.change_state(self, state, args, kwargs)
         try:
-            node = change.shortcut_taking(self, state, args) if args else self._shortcuts.get(state)
-        except TypeError:  # it is unhashable, so not a class
-            node = None
-        if node is None:
-            return change.change_state(self, state, args, kwargs)
-
-        # A shortcut through change.change, for when retune has found that no feature takes part.
-        root._depth = LOCKED
-        self._node = self._inline_state = None
-        left: Any = self._state
-        try:
-            left.on_leave(self, False)
-        except BaseException as error:
-            return change.finish_shortcut(self, node, args, [blame(error, self, left, "on_leave")])
-        if root._is_unsettled:
-            return change.finish_shortcut(self, node, args, [])
-        root._depth = 1
-        self._previous = left
-        self._node = node
-        self._time = 0.0
-        self._mark = None
-        self._state = entered = self._states[node.index]
-        if node.is_inline:
-            self._inline_state = entered
-        elif node.is_polled:
-            self._polled_node = node
-        try:
-            entered.on_enter(self, *args) if args else entered.on_enter(self)
-        except BaseException as error:
+            if args or kwargs or root._depth:
+                node = change.shortcut_taking(self, state, args, kwargs)
+            else:
+                node = self._shortcuts[state]
+        except (KeyError, TypeError):
+            pass
+        else:
+            # A shortcut through change.change, when retune has found that no feature takes part.
+            root._depth = LOCKED
+            self._node = self._inline_state = None
+            left: Any = self._state
+            try:
+                left.on_leave(self, False)
+            except BaseException as error:
+                return change.finish_shortcut(
+                    self, node, args, [blame(error, self, left, "on_leave")]
+                )
+            if root._is_unsettled:
+                return change.finish_shortcut(self, node, args, [])
+            root._depth = 1
+            self._previous = left
+            self._node = node
+            self._time = 0.0
+            self._mark = None
+            self._state = entered = self._states[node.index]
+            if node.is_inline:
+                self._inline_state = entered
+            elif node.is_polled:
+                self._polled_node = node
+            try:
+                entered.on_enter(self, *args) if args else entered.on_enter(self)
+            except BaseException as error:
+                root._depth = 0
+                return settle(root, 0, [blame_entry(error, self, entered)])
             root._depth = 0
-            return settle(root, 0, [blame_entry(error, self, entered)])
-        root._depth = 0
-        if root._is_unsettled:
-            settle(root, 0, [])
+            return settle(root, 0, []) if root._is_unsettled else None
+        change.change_state(self, state, args, kwargs)
 
     def push_state(
         self, state: type[Enterable[T_co, P]], /, *args: P.args, **kwargs: P.kwargs

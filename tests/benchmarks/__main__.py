@@ -2,38 +2,49 @@
 
 import argparse
 import platform
+from importlib import import_module
 
 from tqdm import tqdm
 
-from . import batches, blueprints, core, crowds, interruptions, peers  # noqa: F401 (importing them registers their rows)
+from . import core
 from .harness import ROWS, measure
 
+# Importing a module registers its rows.
+TOPICS = "blueprints", "interruptions", "crowds", "batches", "peers"
 
-def verdict(figure, limit, unit):
-    if limit is None:
-        return ""
-    return f"{limit}{unit}" + ("" if round(figure, 2) <= limit else " **missed**")
+
+def print_table(results):
+    print("| Work | Baseline | Ours, ns | Baseline, ns | Ratio | Goal |")
+    print("|---|---|--:|--:|--:|--:|")
+    for each in results:
+        goal = verdict(f"{each.row.limit}x", each.is_met) if each.row.limit else ""
+        print(
+            f"| {each.row.name} | {each.row.baseline} | {each.ours_ns:,.0f} "
+            f"| {each.baseline_ns:,.0f} | {each.shown_ratio} | {goal} |"
+        )
+    size = core.bytes_per_machine()
+    goal = verdict(f"{core.MEMORY_LIMIT} bytes", size <= core.MEMORY_LIMIT)
+    print(f"| Memory per machine of three states | | | | {size:.0f} bytes | {goal} |")
+
+
+def verdict(goal, is_met):
+    return goal if is_met else f"{goal}, **missed**"
 
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
     parser.add_argument("words", nargs="*", help="run only the rows whose name has one of these")
-    words = parser.parse_args().words
-    rows = [row for row in ROWS if not words or any(word in row.name for word in words)]
+    parser.add_argument("--chart", metavar="FILE", help="also draw the results, with matplotlib")
+    options = parser.parse_args()
+    for topic in TOPICS:
+        import_module(f".{topic}", __package__)
+    rows = [row for row in ROWS if any(word in row.name for word in options.words or [""])]
     results = [measure(row) for row in tqdm(rows, unit="row", leave=False, disable=None)]
 
     print(f"{platform.python_implementation()} {platform.python_version()}, {platform.machine()}\n")
-    print("| Work | Baseline | Ours, ns | Baseline, ns | Ratio | Goal |")
-    print("|---|---|--:|--:|--:|--:|")
-    for each in results:
-        print(
-            f"| {each.row.name} | {each.row.baseline} | {each.ours_ns:,.0f} "
-            f"| {each.baseline_ns:,.0f} | {each.ratio:.2f}x "
-            f"| {verdict(each.ratio, each.row.limit, 'x')} |"
-        )
-    size = core.bytes_per_machine()
-    goal = verdict(size, core.MEMORY_LIMIT, " bytes")
-    print(f"| Memory per machine of three states | | | | {size:.0f} bytes | {goal} |")
+    print_table(results)
+    if options.chart:
+        import_module(".chart", __package__).draw(results, options.chart)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import random
 
 from gameframework import Blueprint, FsmManager, FsmState
 
-from .actors import Actor, Idle, Run, Walk, hosted
+from .actors import Actor, Idle, Run, Walk, hand_written, hosted
 from .harness import DT, MACHINES, Race, row
 
 LARGE = 100_000
@@ -83,13 +83,31 @@ def scaling(work, *, is_populated, survivors, rounds=5):
     )
 
 
+def spawn_many(manager, _, count):
+    hosted(count=count, manager=manager)
+
+
 @row("`spawn` at 100,000", AT_SMALL, 2.0)
 def spawn_at_scale():
-    return scaling(
-        lambda manager, _, count: hosted(count=count, manager=manager),
-        is_populated=False,
-        survivors=1,
-    )
+    return scaling(spawn_many, is_populated=False, survivors=1)
+
+
+@row("`spawn` at 100,000, with the collector off", AT_SMALL)
+def spawn_at_scale_without_collector():
+    def work(*arguments):
+        gc.disable()
+        spawn_many(*arguments)
+        gc.enable()
+
+    return scaling(work, is_populated=False, survivors=1)
+
+
+@row("The hand-written class, made 100,000 times", AT_SMALL)
+def hand_written_at_scale():
+    def work(manager, machines, count):
+        machines += hand_written(count)
+
+    return scaling(work, is_populated=False, survivors=0)
 
 
 @row("Frame at 100,000", AT_SMALL, 2.0)

@@ -39,6 +39,14 @@ class Result:
     baseline_ns: float
     ratio: float
 
+    @property
+    def is_met(self):
+        return round(self.ratio, 2) <= self.row.limit
+
+    @property
+    def shown_ratio(self):
+        return f"{self.ratio:.2f}x" if self.ratio >= 0.1 else f"{self.ratio:.2g}x"
+
 
 ROWS: list[Row] = []
 
