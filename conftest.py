@@ -2,6 +2,9 @@
 
 The blocks of a page run in order in one module. A `text` block directly after a `python` block is
 exactly what that block must print.
+
+A block under `<!-- program: pygame -->` is a whole program, run in a process of its own. The
+comment lists the modules it needs, and `display` if it opens a window.
 """
 
 import io
@@ -15,6 +18,9 @@ from types import ModuleType
 from sybil import Sybil
 from sybil.parsers.markdown import CodeBlockParser
 
+from tests.programs import run_python
+
+PROGRAM_MARK = re.compile(r"<!-- program:([\w ]*)-->\s*\Z")
 OUTPUT_BLOCK = re.compile(r"\s*^```text\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 PAGE_NUMBERS = count()
 
@@ -32,9 +38,13 @@ def close_page(namespace):
 def run_example(example):
     """Run one block, and return a description of the mismatch if it printed the wrong text."""
     # The padding makes line numbers in tracebacks those of the page.
-    code = compile("\n" * example.line + example.parsed, example.path, "exec")
-    with redirect_stdout(io.StringIO()) as output:
-        exec(code, vars(example.namespace["module"]))
+    source = "\n" * example.line + example.parsed
+    output = io.StringIO()
+    if mark := PROGRAM_MARK.search(example.document.text, 0, example.start):
+        output.write(run_python("-c", source, needs=mark[1].split()))
+    else:
+        with redirect_stdout(output):
+            exec(compile(source, example.path, "exec"), vars(example.namespace["module"]))
 
     shown = OUTPUT_BLOCK.match(example.document.text, example.end)
     if shown is None or shown[1] == output.getvalue():

@@ -1,0 +1,63 @@
+import math
+import sys
+
+import pytest
+
+from gameframework import GameFramework, GameFrameworkError, engines
+from tests.programs import run_python
+
+ADAPTERS = {
+    "asyncio": engines.asyncio.frames,
+    "esper": engines.esper.attach,
+    "panda3d": engines.panda3d.attach,
+    "pygame": engines.pygame.frames,
+    "pyglet": engines.pyglet.attach,
+}
+
+
+class TakesOneDelta:
+    def update(self, dt): ...
+
+
+class Asynchronous:
+    async def update(self, dt, real_dt): ...
+
+
+@pytest.mark.parametrize("call", [*ADAPTERS.values(), engines.FixedStep])
+@pytest.mark.parametrize("target", [None, GameFramework, TakesOneDelta(), Asynchronous()])
+def test_what_cannot_be_updated_is_refused_at_the_call(call, target):
+    with pytest.raises(GameFrameworkError, match=r"plain `update\(dt, real_dt\)`"):
+        call(target)
+
+
+@pytest.mark.parametrize("engine", ADAPTERS)
+@pytest.mark.parametrize("cap", [0, -1, math.nan, "1"])
+def test_a_bad_cap_is_refused(game, engine, cap):
+    with pytest.raises(GameFrameworkError, match=f"engines.{engine}.*max_delta"):
+        ADAPTERS[engine](game, max_delta=cap)
+
+
+@pytest.mark.parametrize("engine", ["asyncio", "pygame", "pyglet"])
+@pytest.mark.parametrize("fps", [-1, math.inf, "60", None])
+def test_a_bad_frame_rate_is_refused(game, engine, fps):
+    with pytest.raises(GameFrameworkError, match=r"fps is .* 0 for no limit"):
+        ADAPTERS[engine](game, fps)
+
+
+@pytest.mark.parametrize(("engine", "name"), [("esper", "priority"), ("panda3d", "sort")])
+def test_a_bad_place_in_the_order_is_refused(game, engine, name):
+    with pytest.raises(GameFrameworkError, match=f"{name} is 'first'"):
+        ADAPTERS[engine](game, **{name: "first"})
+
+
+@pytest.mark.parametrize("engine", ["esper", "panda3d", "pygame", "pyglet"])
+def test_a_missing_engine_names_its_extra(game, engine, monkeypatch):
+    monkeypatch.setitem(sys.modules, engine, None)
+    with pytest.raises(ModuleNotFoundError, match=rf'pip install "gameframework\[{engine}\]"'):
+        ADAPTERS[engine](game)
+
+
+def test_importing_the_adapters_loads_no_engine():
+    loaded = run_python("-c", "import sys, gameframework.engines; print(*sys.modules)").split()
+    assert "gameframework.engines.pygame" in loaded
+    assert not {"arcade", "direct", *ADAPTERS} & set(loaded)

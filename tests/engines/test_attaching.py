@@ -1,0 +1,233 @@
+"""What holds for every `attach`, on each real engine with its clock under the test's control."""
+
+import gc
+import weakref
+from functools import partial
+from types import SimpleNamespace
+
+import pytest
+
+from gameframework import FsmManager, FsmState, GameFrameworkError, engines
+from tests.engines.support import Game
+from tests.requirements import need_module
+
+
+@pytest.fixture
+def pyglet():
+    need_module("pyglet")
+    from pyglet.clock import Clock
+
+    now = 100.0
+    clock = Clock(lambda: now)
+
+    def frame(seconds):
+        nonlocal now
+        now += seconds
+        clock.tick()
+
+    return SimpleNamespace(
+        attach=partial(engines.pyglet.attach, clock=clock), frame=frame, clock=clock
+    )
+
+
+@pytest.fixture(scope="module")
+def base():
+    need_module("panda3d")
+    from direct.showbase.ShowBase import ShowBase
+    from panda3d.core import load_prc_file_data
+
+    load_prc_file_data("", "window-type none\naudio-library-name null")
+    base = ShowBase()
+    yield base
+    base.destroy()
+
+
+@pytest.fixture
+def panda3d(base):
+    base.clock.mode = base.clock.M_slave
+
+    def frame(seconds):
+        base.clock.dt = seconds
+        base.task_mgr.step()
+
+    yield SimpleNamespace(attach=engines.panda3d.attach, frame=frame, tasks=base.task_mgr)
+    base.task_mgr.remove("gameframework")
+    base.clock.mode = base.clock.M_normal
+
+
+@pytest.fixture
+def esper():
+    need_module("esper")
+    import esper
+
+    esper.switch_world("first")
+    yield SimpleNamespace(attach=engines.esper.attach, frame=esper.process, api=esper)
+    esper.switch_world("default")
+    for world in set(esper.list_worlds()) - {"default"}:
+        esper.delete_world(world)
+
+
+@pytest.fixture(params=["pyglet", "panda3d", "esper"])
+def engine(request):
+    return request.getfixturevalue(request.param)
+
+
+def test_frames_are_in_seconds_and_a_stall_is_capped(engine, game):
+    engine.attach(game)
+    for seconds in 0.125, 3.0, 0.0625:
+        engine.frame(seconds)
+    assert game.frames == [(0.125, 0.125), (0.25, 3.0), (0.0625, 0.0625)]
+
+
+@pytest.mark.parametrize(("cap", "dt"), [(0.5, 0.5), (None, 3.0)])
+def test_the_cap_can_be_moved_or_lifted(engine, game, cap, dt):
+    engine.attach(game, max_delta=cap)
+    engine.frame(3.0)
+    assert game.frames == [(dt, 3.0)]
+
+
+def test_detaching_twice_stops_that_game_alone(engine, game):
+    detach = engine.attach(game)
+    engine.attach(other := Game())
+    engine.frame(0.125)
+    detach()
+    detach()
+    engine.frame(0.125)
+    assert (len(game.frames), len(other.frames), game.is_shut_down) == (1, 2, False)
+
+
+def test_a_stale_detach_does_not_undo_attaching_again(engine, game):
+    detach = engine.attach(game)
+    detach()
+    engine.attach(game)
+    detach()
+    engine.frame(0.125)
+    assert game.frames == [(0.125, 0.125)]
+
+
+def test_a_hook_can_detach(engine, game):
+    game.each_frame = engine.attach(game)
+    engine.attach(other := Game())
+    engine.frame(0.125)
+    engine.frame(0.125)
+    assert (len(game.frames), len(other.frames)) == (1, 2)
+
+
+@pytest.mark.parametrize("ending", ["detach", "shutdown in a hook", "shutdown between frames"])
+@pytest.mark.parametrize("wrap", [lambda game: game, engines.FixedStep], ids=["bare", "fixed"])
+def test_the_engine_lets_go_of_a_game_that_has_ended(engine, ending, wrap):
+    game = Game()
+    detach, watch = engine.attach(wrap(game)), weakref.ref(game)
+    del game
+    gc.collect()
+    if ending == "detach":
+        detach()
+    else:
+        if ending == "shutdown in a hook":
+            watch().each_frame = watch().shutdown
+        else:
+            watch().shutdown()
+        engine.frame(0.125)
+    gc.collect()
+    assert watch() is None
+    detach()
+
+
+def test_a_hooks_error_reaches_the_engines_loop(engine, game):
+    game.each_frame = lambda: 1 / 0
+    engine.attach(game)
+    with pytest.raises(ZeroDivisionError):
+        engine.frame(0.125)
+
+
+def test_pyglet_sleeps_between_frames_and_for_good_after_shutdown(pyglet, game):
+    pyglet.attach(game, fps=8)
+    assert pyglet.clock.get_sleep_time(True) == 0.125
+    for _ in range(4):
+        pyglet.frame(0.0625)
+    game.shutdown()
+    pyglet.frame(0.125)
+    assert game.frames == [(0.125, 0.125)] * 2
+    assert pyglet.clock.get_sleep_time(True) is None
+
+
+def test_pyglet_with_no_limit_updates_on_every_tick(pyglet, game):
+    detach = pyglet.attach(game, fps=0)
+    pyglet.frame(2**-10)
+    detach()
+    assert game.frames == [(2**-10, 2**-10)]
+    assert pyglet.clock.get_sleep_time(True) is None
+
+
+def test_pyglet_refuses_what_is_not_a_clock(pyglet, game):
+    with pytest.raises(GameFrameworkError, match="clock is 'wall'"):
+        pyglet.attach(game, clock="wall")
+
+
+def test_panda3d_has_its_task_at_the_given_sort_until_shutdown(panda3d, game):
+    panda3d.attach(game, sort=7)
+    assert [task.sort for task in panda3d.tasks.getTasksNamed("gameframework")] == [7]
+    game.each_frame = game.shutdown
+    panda3d.frame(0.125)
+    assert not panda3d.tasks.hasTaskNamed("gameframework")
+
+
+def test_panda3d_passes_the_frames_time_and_not_the_tasks(panda3d, base, game):
+    base.clock.mode = base.clock.M_non_real_time
+    base.clock.dt = 0.125
+    base.task_mgr.step()
+    panda3d.attach(game)
+    for _ in range(3):
+        base.task_mgr.step()
+    assert game.frames == [pytest.approx((0.125, 0.125))] * 3
+
+
+def test_esper_keeps_its_order_and_skips_no_processor_when_a_game_ends(esper, game):
+    order = []
+
+    class Draw(esper.api.Processor):
+        def process(self, dt, screen):
+            order.append(screen)
+
+    esper.api.add_processor(Draw(), priority=1)
+    esper.attach(game, priority=2)
+    game.each_frame = lambda: (order.append("game"), game.shutdown())
+    esper.frame(0.125, "first")
+    esper.frame(dt=0.125, screen="second")
+    assert order == ["game", "first", "second"]
+
+
+def test_esper_runs_a_game_in_its_own_world_and_detaches_from_any(esper, game):
+    detach = esper.attach(game)
+    esper.frame(0.125)
+    esper.api.switch_world("second")
+    esper.attach(other := Game())
+    esper.frame(0.25)
+    detach()
+    esper.frame(0.25)
+    esper.api.switch_world("first")
+    esper.frame(0.125)
+    assert (game.frames, other.frames) == ([(0.125, 0.125)], [(0.25, 0.25)] * 2)
+
+
+def test_esper_entities_that_repeat_across_worlds_own_a_machine_each(esper, game):
+    class Idle(FsmState[int]): ...
+
+    machines = []
+    for world in "first", "second":
+        esper.api.switch_world(world)
+        machines.append(game.get_module(FsmManager).spawn(esper.api.create_entity(), Idle()))
+    esper.attach(game)
+    esper.frame(0.125)
+    assert [(fsm.owner, fsm.current_state_time) for fsm in machines] == [(1, 0.125)] * 2
+
+
+def test_esper_asks_for_the_time_only_while_a_game_is_attached(esper, game):
+    detach = esper.attach(game)
+    with pytest.raises(GameFrameworkError, match=r"esper.process\(dt\)"):
+        esper.frame()
+    with pytest.raises(GameFrameworkError, match="is inf"):
+        esper.frame(float("inf"))
+    detach()
+    esper.frame()
+    assert game.frames == []
