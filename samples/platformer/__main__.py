@@ -1,0 +1,68 @@
+"""The command line, the window and the loop."""
+
+import argparse
+import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pygame
+
+from gameframework.engines.pygame import frames
+
+from . import demo
+from .art.view import SIZE, draw
+from .procedures import make_game
+
+SAVE_PATH = "~/.gameframework-platformer.json"
+
+
+def play(window: pygame.Surface, save_path: Path) -> None:
+    with make_game(save_path) as game:
+        for _ in frames(game, fps=60):
+            draw(window, game)
+            pygame.display.flip()
+
+
+def play_demo(window: pygame.Surface, save_path: Path | None, picture: Path | None) -> None:
+    with TemporaryDirectory() as folder, make_game(save_path or Path(folder, "save.json")) as game:
+        for frame in demo.play(game):
+            draw(window, game)
+            if picture and frame == demo.PICTURE_FRAME:
+                pygame.image.save(window, picture)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m samples.platformer", description="A platformer.")
+    parser.add_argument("--demo", action="store_true", help="play a script, with no display")
+    parser.add_argument("--picture", type=Path, metavar="FILE", help="keep a frame of the demo")
+    parser.add_argument(
+        "--save",
+        type=Path,
+        metavar="FILE",
+        help=f"the file for F5 and F9 (default: {SAVE_PATH}, or a temporary one in the demo)",
+    )
+    options = parser.parse_args()
+    if options.picture and not options.demo:
+        parser.error("--picture needs --demo")
+    if options.picture and not options.picture.parent.is_dir():
+        parser.error(f"--picture: there is no folder {options.picture.parent}")
+    if options.save and options.save.is_dir():
+        parser.error(f"--save: {options.save} is a folder, so add a file name")
+
+    if options.demo:
+        os.environ["SDL_VIDEODRIVER"] = "dummy"
+    pygame.display.init()
+    pygame.font.init()
+    try:
+        pygame.display.set_caption("Slime Dusk")
+        window = pygame.display.set_mode(SIZE)
+        if options.demo:
+            play_demo(window, options.save, options.picture)
+        else:
+            play(window, options.save or Path(SAVE_PATH).expanduser())
+    finally:
+        pygame.quit()
+
+
+if __name__ == "__main__":
+    main()

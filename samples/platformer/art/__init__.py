@@ -1,0 +1,1 @@
+"""Draws the game. It reads the machines and never changes them."""
