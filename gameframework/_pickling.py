@@ -16,7 +16,7 @@ def blank(public_name: str) -> Any:
 
 def check_format(version: object, place: str, prefix: str = "") -> None:
     if isinstance(version, bool) or not isinstance(version, int | float) or version != FORMAT:
-        is_newer = type(version) is int and version > FORMAT
+        is_newer = isinstance(version, int | float) and version > FORMAT
         mend = "Upgrade gameframework to load it." if is_newer else "The data is damaged."
         raise SnapshotError(
             f"{prefix}{place} is {show(version)}, and this version reads {FORMAT}. {mend}", place

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import sys
+from collections import Counter
+from collections.abc import Callable, Iterable
 from functools import reduce
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import attrs
 
@@ -13,11 +15,14 @@ from .._errors import SnapshotError
 from .._pickling import FORMAT, blank
 from .chart import Chart, chart_of
 from .edges import compile_chart
+from .hooks import name_of
 from .spec import Spec, StateSpec
 from .transition import Marker, Transition
 
 if TYPE_CHECKING:
     from .blueprint import Blueprint
+
+V = TypeVar("V")
 
 
 def is_importable(named: Any) -> bool:
@@ -98,41 +103,71 @@ class PickledChart:
         return dict, (list(data.items()),)
 
 
+def by_name(items: Iterable[V], name: Callable[[V], str]) -> dict[str, V]:
+    """Key each by its name, which outlasts additions to a blueprint. A second is `Name#2`."""
+    seen: Counter[str] = Counter()
+    found: dict[str, V] = {}
+    for item in items:
+        seen[key := name(item)] += 1
+        found[key if seen[key] == 1 else f"{key}#{seen[key]}"] = item
+    return found
+
+
+def _named_parts(spec: Spec) -> tuple[dict[str, StateSpec], dict[str, Transition]]:
+    def word(end: type | Marker) -> str:
+        return end.name if isinstance(end, Marker) else name_of(end)
+
+    return (
+        by_name(spec.states, lambda each: name_of(each.cls)),
+        by_name(spec.transitions, lambda each: f"{word(each.source)} -> {word(each.target)}"),
+    )
+
+
 def _dump_edits(spec: Spec, base: Spec) -> dict[str, Any]:
-    """An edited description. What it kept of `base` is given by its place there."""
-    classes = [each.cls for each in base.states]
+    """An edited description. What it kept of `base` is given by its name there."""
+    base_states, base_transitions = _named_parts(base)
+    state_keys = {each.cls: key for key, each in base_states.items()}
+    transition_keys = {each: key for key, each in base_transitions.items()}
     states: list[Any] = []
     for each in spec.states:
-        at = classes.index(each.cls) if each.cls in classes else None
-        if at is None or len(each.regions) != len(base.states[at].regions):
+        key = state_keys.get(each.cls)
+        if key is None or len(each.regions) != len(base_states[key].regions):
             states.append(each.cls)
         else:
-            states.append([at, list(map(_dump_edits, each.regions, base.states[at].regions))])
+            states.append([key, list(map(_dump_edits, each.regions, base_states[key].regions))])
     return {
         "states": states,
         "default": [each.cls for each in spec.states].index(spec.default),
         "transitions": [
-            base.transitions.index(each)
-            if each in base.transitions
-            else _dump_transition(each, "An edited Fsm")
+            transition_keys.get(each) or _dump_transition(each, "An edited Fsm")
             for each in spec.transitions
         ],
     }
 
 
+def _kept(parts: dict[str, V], key: str) -> V:
+    if key not in parts:
+        raise SnapshotError(
+            f"A pickled Fsm, edited while it ran, has {key}, which its blueprint has no longer. "
+            "Put that back, or use snapshots for saves that must outlive such changes.",
+            key,
+        )
+    return parts[key]
+
+
 def _load_edits(data: dict[str, Any], base: Spec) -> Spec:
+    base_states, base_transitions = _named_parts(base)
     states: list[StateSpec] = []
     for each in data["states"]:
         if isinstance(each, type):
             added: Any = each
             states.append(StateSpec(added, added))
         else:
-            kept: StateSpec = base.states[int(each[0])]
-            states.append(
-                attrs.evolve(kept, regions=tuple(map(_load_edits, each[1], kept.regions)))
-            )
+            kept = _kept(base_states, each[0])
+            regions = tuple(map(_load_edits, each[1], kept.regions))
+            states.append(attrs.evolve(kept, regions=regions + kept.regions[len(regions) :]))
     transitions = [
-        base.transitions[each] if isinstance(each, int) else load_transition(each)
+        _kept(base_transitions, each) if isinstance(each, str) else load_transition(each)
         for each in data["transitions"]
     ]
     default = states[int(data["default"])].cls

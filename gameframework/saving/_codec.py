@@ -60,6 +60,10 @@ class Codec:
         """
         if not is_subclass(cls, object):
             raise GameFrameworkError(f"Codec.register got {show(cls)}. Pass a class.")
+        if cls in (type(None), bool, int, float, str, list):
+            raise GameFrameworkError(
+                f"Codec.register: snapshots hold {cls.__name__} as it is. Do not register it."
+            )
         name = cls.__name__ if name is None else name
         if type(name) is not str or not name or name in self._by_name or cls in self._by_class:
             raise GameFrameworkError(
@@ -84,11 +88,13 @@ def _entry_for(cls: Any, name: str) -> Entry:
         return Entry(name, lambda member: member.name, cls.__members__.__getitem__)
     if is_subclass(cls, tuple) and hasattr(cls, "_fields"):
         return Entry(name, cls._asdict, lambda fields: cls(**fields), has_fields=True)
-    if hasattr(cls, "__attrs_attrs__") or hasattr(cls, "__dataclass_fields__"):
+    # A base such as list or Exception holds data that is in no field.
+    is_all_fields = all(base.__module__ != "builtins" for base in cls.__mro__[:-1])
+    if is_all_fields and (hasattr(cls, "__attrs_attrs__") or hasattr(cls, "__dataclass_fields__")):
         return Entry(name, attributes_of, partial(_rebuild, cls), has_fields=True)
     raise GameFrameworkError(
-        f"Codec.register: {cls.__name__} is not an enum, named tuple, attrs class or dataclass. "
-        f"Say how to save it: register({cls.__name__}, dump=..., load=...)."
+        f"Codec.register: {cls.__name__} is not an enum, named tuple, or plain attrs class or "
+        f"dataclass. Say how to save it: register({cls.__name__}, dump=..., load=...)."
     )
 
 

@@ -51,7 +51,8 @@ def snapshot(fsm: Fsm[object], *, codec: Codec | None = None) -> dict[str, Any]:
         data = Writer(encode, attributes, saved).write(fsm)
         slots = {} if fsm._blackboard is None else fsm._blackboard._values
         data["blackboard"] = [
-            [key, encode(each, f"blackboard[{key!r}]")] for key, each in slots.items()
+            [str.__str__(key), encode(each, f"blackboard[{key!r}]")]  # a key may be a StrEnum
+            for key, each in slots.items()
         ]
         check_alive(fsm, "be saved")
     finally:

@@ -140,9 +140,10 @@ class Decoder:
             return _COLLECTIONS[name](self._decode_all(content, depth))
         if name == "deque":
             items, limit = content.pair()
-            return deque(
-                self._decode_all(items, depth), None if limit.is_none else limit.index(2**53)
-            )
+            values = self._decode_all(items, depth)
+            if not limit.is_none and limit.index(2**53) < len(values):
+                raise limit.damaged(f"a limit of at least {len(values)}")
+            return deque(values, None if limit.is_none else limit.index(2**53))
         if name == "dict":
             return {
                 self.decode(key, depth + 1): self.decode(item, depth + 1)

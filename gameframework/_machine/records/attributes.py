@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from types import MemberDescriptorType
 from typing import Any
 
-# Bookkeeping that typing and attrs put on instances.
-_NOT_DATA = ("__orig_class__", "_attrs_cached_hash")
+
+def _is_data(name: str) -> bool:
+    """False for the bookkeeping that Python, typing and attrs put on instances."""
+    return not (name.startswith("__") and name.endswith("__")) and name != "_attrs_cached_hash"
 
 
 def slots_of(cls: type) -> list[str]:
@@ -25,21 +27,21 @@ def attributes_of(instance: object) -> dict[str, Any]:
         except AttributeError:
             continue  # an empty slot
     found.update(getattr(instance, "__dict__", {}))
-    return {name: value for name, value in found.items() if name not in _NOT_DATA}
+    return {name: value for name, value in found.items() if _is_data(name)}
 
 
 def can_hold(cls: type, name: str) -> bool:
-    is_special = name.startswith("__") and name.endswith("__")
-    return not is_special and (bool(cls.__dictoffset__) or name in slots_of(cls))
+    return _is_data(name) and (bool(cls.__dictoffset__) or name in slots_of(cls))
 
 
 def set_attributes(instance: object, values: Mapping[str, object]) -> None:
     """Store them directly, past properties, validators and frozen classes."""
     cls, own = type(instance), getattr(instance, "__dict__", {})
     slots = slots_of(cls)
+    fields = getattr(cls, "__dataclass_fields__", ())
     for name in list(own):
-        # One with no fallback on the class is kept: a newer __init__ may have added it.
-        if name not in values and hasattr(cls, name) and name not in _NOT_DATA:
+        # A field, or one with no fallback on the class, is kept: a newer __init__ added it.
+        if name not in values and hasattr(cls, name) and name not in fields and _is_data(name):
             del own[name]
     for name, value in values.items():
         if name in slots:

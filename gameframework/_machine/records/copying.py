@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from ..._definition.chart import Chart, chart_of
 from ..._definition.pickled import PickledChart, is_importable, load_chart
 from ..._definition.state import FsmState
+from ..._errors import SnapshotError
 from ..._pickling import FORMAT, blank, check_format
 from .. import tree
 from ..extras import own_extras
@@ -30,15 +31,22 @@ _WRITER = Writer(
 )
 
 
+class _Original(dict[str, Any]):
+    """The original's own objects. A pickle or deep copy makes a plain dict of new ones."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (), None, None, iter(self.items())
+
+
 def reduce(fsm: Fsm[Any]) -> tuple[Any, ...]:
     # All goes in the state and none in the arguments, as an owner may hold its machine.
     root = fsm._root
     if fsm is not root and not root._is_destroyed:
-        return blank, ("Fsm",), {"format": FORMAT, "root": root}  # which fills in its children
-    data: dict[str, Any] = {"format": FORMAT, "owner_type": root._owner_type, "name": root._name}
+        return blank, ("Fsm",), _Original(format=FORMAT, root=root)  # it fills in its children
+    data = _Original(format=FORMAT, owner_type=root._owner_type, name=root._name)
     if not root._is_destroyed:
         check_at_rest(root)
-        data |= _WRITER.write(root)
+        data.update(_WRITER.write(root))
         data["owner"], data["blackboard"] = root.owner, root._blackboard
         data["chart"], data["parts"] = PickledChart(root._chart), _parts_of(root)
     return blank, ("Fsm",), data
@@ -57,6 +65,10 @@ def _parts_of(fsm: Fsm[Any]) -> dict[str, Any]:
 
 
 def set_state(fsm: Fsm[Any], data: dict[str, Any]) -> None:
+    if isinstance(data, _Original):
+        raise SnapshotError(
+            "A shallow copy of an Fsm would share its states with the original. Use copy.deepcopy."
+        )
     check_format(data.get("format"), "The pickled Fsm's format")
     if "root" in data:
         return

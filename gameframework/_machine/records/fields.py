@@ -36,7 +36,7 @@ class Field:
         entries = self.value
         if not isinstance(self.value, dict):
             raise self.damaged("a dict")
-        if any(type(key) is not str for key in entries):
+        if any(not isinstance(key, str) for key in entries):
             raise self.damaged("a dict with text for keys")
         return {key: self.child(f".{key}", value) for key, value in entries.items()}
 
@@ -68,7 +68,7 @@ class Field:
         return self.value is None
 
     def text(self) -> str:
-        if type(self.value) is not str:
+        if not isinstance(self.value, str):
             raise self.damaged("text")
         return self.value
 

@@ -42,7 +42,14 @@ class MachineImage:
 
 
 @attrs.frozen
+class RequestImage:
+    asked: Chart
+    pivot: Chart
+    route: Route
+
+
+@attrs.frozen
 class TreeImage:
     machine: MachineImage
-    requests: list[tuple[Chart, Route]]
+    requests: list[RequestImage]
     posted: list[object]

@@ -9,17 +9,16 @@ from .. import tree
 from ..calls import LOCKED, settle
 from ..change import begin_change
 from ..entering import is_current, open_visit
-from ..extras import Visit, own_extras
+from ..extras import Request, Visit, own_extras
 from ..faults import Errors, blame
-from ..lanes import is_observed, retune
+from ..lanes import is_observed, retune, retune_tree
 from ..lifecycle import halt_tree
 from ..observers import notify
-from ..requests import make_pending
 from ..route import Route
 from ..scripts import Script
 from ..stack import cover, mark_paused
 from .attributes import set_attributes
-from .image import MachineImage, StayImage, TreeImage
+from .image import MachineImage, RequestImage, StayImage, TreeImage
 
 if TYPE_CHECKING:
     from ..fsm import Fsm
@@ -43,23 +42,25 @@ def install(root: Fsm[Any], image: TreeImage, slots: dict[str, Any] | None) -> N
         _install_settings(root, image.machine, runs_hooks=runs_hooks)
         root._inbox = deque(image.posted) if image.posted else None
         if _install_stack(root, image.machine, errors, runs_hooks=runs_hooks):
-            for chart, route in image.requests:
-                asked = tree.machine_of(root, chart.default)
-                make_pending(asked, _pivot_for(root, route), route)
+            _install_requests(root, image.requests)
         for machine in tree.active_machines(root):
             _finish(machine, errors, runs_hooks=runs_hooks)
     finally:
         settle(root, depth, errors)
 
 
-def _pivot_for(root: Fsm[Any], route: Route) -> Fsm[Any]:
-    """The machine that a request would change, once whatever covers it has been popped."""
-    for machine, step in tree.machines_towards(root, route.target):
-        if step is route.target or not any(
-            type(each) is step.cls for each in tree.stack_of(machine)
-        ):
-            return machine
-    return root
+def _install_requests(root: Fsm[Any], images: list[RequestImage]) -> None:
+    """An `on_restore` may have removed a target, or made a later request that replaces one."""
+    later, saved = root._extras.requests, list[Request]()
+    for image in images:
+        way = tree.machines_towards(root, image.route.target)
+        if all(step.cls in machine._chart.nodes for machine, step in way):
+            asked, pivot = (tree.machine_of(root, it.default) for it in (image.asked, image.pivot))
+            if not any(each.concerns(asked) or each.concerns(pivot) for each in later):
+                saved.append(Request(asked, pivot, image.route))
+    if saved:
+        own_extras(root).requests = (*saved, *later)
+        retune_tree(root)
 
 
 def _install_settings(fsm: Fsm[Any], image: MachineImage, *, runs_hooks: bool) -> None:
@@ -70,8 +71,9 @@ def _install_settings(fsm: Fsm[Any], image: MachineImage, *, runs_hooks: bool) -
         extras.history, extras.fade_time, extras.pace = settings
     fsm._previous = None if image.previous is None else fsm._states[image.previous.index]
     for state in fsm._states:
-        if runs_hooks and not fsm._chart.nodes[type(state)].traits.has_save:
-            set_attributes(state, image.attributes.get(type(state), {}))
+        values = image.attributes.get(type(state))  # None for a state added since the save
+        if runs_hooks and values is not None and not fsm._chart.nodes[type(state)].traits.has_save:
+            set_attributes(state, values)
         for slot, child in enumerate(tree.children_of(fsm, type(state))):
             _install_settings(child, image.child(type(state), slot), runs_hooks=runs_hooks)
 

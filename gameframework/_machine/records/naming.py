@@ -2,21 +2,15 @@
 
 from __future__ import annotations
 
-from collections import Counter
-
 from ..._definition.chart import Chart, Node
+from ..._definition.pickled import by_name
 from ..._definition.transition import Transition
 
 
 def keys_of(chart: Chart) -> dict[type, str]:
     """Each state's name. A second state of one name is `Name#2`."""
-    seen: Counter[str] = Counter()
-    keys: dict[type, str] = {}
-    for cls, node in chart.nodes.items():
-        name = node.traits.name
-        seen[name] += 1
-        keys[cls] = name if seen[name] == 1 else f"{name}#{seen[name]}"
-    return keys
+    named = by_name(chart.nodes.values(), lambda node: node.traits.name)
+    return {node.cls: key for key, node in named.items()}
 
 
 def drawn_transitions(node: Node) -> dict[str, list[Transition]]:

@@ -7,14 +7,17 @@ from collections.abc import Callable, Mapping
 import attrs
 
 from ..._definition.chart import Chart, Node
+from ..._definition.state import FsmState
 from ..._definition.transition import Mode, Transition
 from ..fades import Fade
 from ..pace import Pace
 from ..route import Route
 from .attributes import can_hold
 from .fields import Field
-from .image import MachineImage, StayImage, TreeImage
+from .image import MachineImage, RequestImage, StayImage, TreeImage
 from .naming import drawn_transitions, keys_of
+
+_NOTHING_SAVED: Mapping[str, object] = {"attributes": {}, "children": []}
 
 
 @attrs.frozen
@@ -62,17 +65,22 @@ class Reader:
             None if pace.is_none else _pace(pace),
         )
         for name, state in states.entries().items():
-            if not self._is_dropped(name):
+            is_gone = self.renamed.get(name, name) not in keys_of(chart).values()
+            is_moot = is_gone and state.value == _NOTHING_SAVED
+            if not (is_moot or self._is_dropped(name)):
                 self._state(state, self._node(state, chart, name), image)
         return image
 
     def _state(self, field: Field, node: Node, image: MachineImage) -> None:
         attributes, children = field.record("attributes", "children")
-        if node.cls in image.attributes:
-            raise field.error(f"is the second entry for {node.traits.name}. Check `renamed`.")
+        if node.cls in image.attributes:  # two old states have become one
+            if field.value == _NOTHING_SAVED:
+                return
+            if image.attributes[node.cls] or image.children[node.cls]:
+                raise field.error(f"is the second entry for {node.traits.name}. Check `renamed`.")
         values = image.attributes[node.cls] = {}
         for name, value in attributes.entries().items():
-            if not can_hold(node.cls, name):
+            if not can_hold(node.cls, name) or callable(getattr(FsmState, name, None)):
                 raise value.error(f"is not an attribute that {node.traits.name} can hold.")
             values[name] = self.decode(value)
         saved = list(children)
@@ -165,14 +173,24 @@ class Reader:
             raise args.error(f"does not fit {node.traits.name}.on_enter: {mismatch}.")
         return route
 
-    def _request(self, field: Field, image: MachineImage) -> tuple[Chart, Route]:
-        asked, mode, route = field.record("asked", "mode", "route")
-        chart, node = self._follow(list(asked))
+    def _request(self, field: Field, image: MachineImage) -> RequestImage:
+        asked, changes, mode, route = field.record("asked", "changes", "mode", "route")
+        request = RequestImage(
+            self._running(asked, image),
+            self._running(changes, image),
+            self._route(route, Mode[mode.one_of("change", "push", "replace").upper()]),
+        )
+        if not any(step.chart is request.pivot for step in request.route.target.path):
+            raise changes.damaged("a machine on the way to the request's target")
+        return request
+
+    def _running(self, field: Field, image: MachineImage) -> Chart:
+        chart, node = self._follow(list(field))
         for state_class, slot in chart.address:
             image = image.child(state_class, slot)
         if node is not None or not image.stack:
-            raise asked.damaged("the way to a running machine")
-        return chart, self._route(route, Mode[mode.one_of("change", "push", "replace").upper()])
+            raise field.damaged("the way to a running machine")
+        return chart
 
 
 def _pace(field: Field) -> Pace:

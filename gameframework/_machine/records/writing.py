@@ -51,6 +51,7 @@ class Writer:
             "requests": [
                 {
                     "asked": _address_of(each.asked),
+                    "changes": _address_of(each.pivot),
                     "mode": each.route.mode.name.lower(),
                     "route": self._route(root, each.route, "the pending request"),
                 }
@@ -69,8 +70,7 @@ class Writer:
             key = keys[type(state)]
             attributes = self.attributes_of(fsm, state, key)
             children = [self._machine(child) for child in tree.children_of(fsm, type(state))]
-            if attributes or children:
-                states[key] = {"attributes": attributes, "children": children}
+            states[key] = {"attributes": attributes, "children": children}
         fade = extras.fade
         return {
             "stack": [self._stay(fsm, keys[type(stay[0])], *stay) for stay in stays],
