@@ -1,0 +1,158 @@
+import copy
+import pickle
+
+import pytest
+
+from gameframework import ANY, Blueprint, Fsm, function_state, make_state
+from gameframework.saving import SnapshotError, snapshot
+from tests.support import fail, refused
+
+from . import game
+from .game import Block, Knight, Ride, Walk
+
+
+@pytest.fixture(params=["deepcopy", "pickle"])
+def clone(request):
+    if request.param == "deepcopy":
+        return copy.deepcopy
+    return lambda value: pickle.loads(pickle.dumps(value))
+
+
+@function_state
+def doze(fsm, dt):
+    fsm.owner.log.append("doze")
+
+
+class Wait(game.Logged):
+    async def on_run(self, fsm):
+        await fsm.wait(1.0)
+
+
+SLEEPER = Blueprint(make_state("Nameless", on_enter=lambda fsm: None), doze)
+
+
+@pytest.mark.parametrize("part", ["machine", "owner", "state", "blackboard"])
+def test_a_copy_is_whole_and_runs_no_hook_whichever_part_it_begins_from(clone, part):
+    fsm = game.in_the_thick_of_it()
+    state = fsm.current_state  # whose on_save keeps this out of the snapshots
+    state.fsm = fsm.blackboard["fsm"] = fsm
+    twin = {
+        "machine": lambda: clone(fsm),
+        "owner": lambda: clone(fsm.owner).fsm,
+        "state": lambda: clone(state).fsm,
+        "blackboard": lambda: clone(fsm.blackboard)["fsm"],
+    }[part]()
+    assert twin is twin.owner.fsm is twin.current_state.fsm is twin.blackboard["fsm"] is not fsm
+    for each in fsm, twin:
+        each.remove_data("fsm")
+    assert snapshot(twin, codec=game.CODEC) == snapshot(fsm, codec=game.CODEC)
+    assert twin.owner.log == fsm.owner.log == []
+
+
+def test_a_copy_of_a_child_comes_with_its_tree(clone):
+    (fsm := game.unstarted()).start()
+    child = clone(fsm.children[0])
+    assert list(child.root.children) == [child]
+    assert child.owner is child.root.owner is not fsm.owner
+
+
+def test_a_copy_has_no_manager_or_observer_and_is_adopted_under_a_fresh_name(clone, manager):
+    fsm = manager.spawn(Knight(), Walk(), Ride())
+    fsm.observe(fail())
+    twin = clone(fsm)
+    assert twin.manager is None
+    assert manager.adopt(twin).name != fsm.name
+    twin.change_state(Ride)
+    assert (twin.current_state_name, fsm.current_state_name) == ("Ride", "Walk")
+
+
+def test_a_copy_keeps_a_name_that_was_given(clone, manager):
+    assert manager.adopt(clone(game.unstarted())) is manager.get_fsm(Knight, "knight")
+
+
+def test_a_restartable_script_restarts_at_the_first_update_of_a_copy(clone):
+    (fsm := game.unstarted()).start(game.Stunned)
+    fsm.owner.log.clear()
+    twin = clone(fsm)
+    assert twin.owner.log == []
+    twin.update(0.1)
+    assert twin.owner.log == ["Stunned run"]
+
+
+def test_any_other_script_under_way_is_refused(clone):
+    (fsm := Fsm(Knight(), Wait())).start()
+    with refused("restartable", error=SnapshotError):
+        clone(fsm)
+
+
+def test_a_blueprint_with_a_name_is_shared_lambdas_and_all(clone):
+    assert clone(game.KNIGHT) is game.KNIGHT
+
+
+def test_states_made_from_functions_are_copied(clone):
+    (fsm := Fsm(Knight(), SLEEPER)).start(doze)
+    (twin := clone(fsm)).update(1.0)
+    assert (twin.owner.log, fsm.owner.log) == (["doze"], [])
+
+
+def test_a_copy_keeps_edits(clone):
+    (fsm := Fsm(Knight(), Walk(), Block())).start()
+    fsm.add_state(Ride())
+    fsm.remove_state(Block)
+    fsm.add_transition(ANY, Ride, on="mount")
+    twin = clone(fsm)
+    assert twin.send("mount")
+    assert (twin.current_state_name, twin.has_state(Block)) == ("Ride", False)
+
+
+def test_a_pickle_refuses_an_added_lambda_which_a_deep_copy_keeps():
+    (fsm := Fsm(Knight(), Walk(), Ride())).start()
+    fsm.add_transition(Walk, Ride, when=lambda fsm: True)
+    with refused("Walk -> Ride", "lambda", error=SnapshotError):
+        pickle.dumps(fsm)
+    (twin := copy.deepcopy(fsm)).update(1.0)
+    assert twin.is_in(Ride)
+
+
+def test_a_pickle_of_an_edited_machine_finds_its_parts_by_name_in_a_newer_blueprint(monkeypatch):
+    def release(*states):
+        blueprint = Blueprint(*states)
+        for state in states:
+            blueprint.add_transition(ANY, state, on=state.__name__)
+        monkeypatch.setattr(game, "RIDER", blueprint, raising=False)
+        return blueprint
+
+    (fsm := Fsm(Knight(), release(Walk, Ride))).start()
+    fsm.default_state = Ride
+    data = pickle.dumps(fsm)
+    release(Block, Ride, Walk)
+    twin = pickle.loads(data)
+    assert twin.send("Ride")
+    assert twin.is_in(Ride)
+    release(Walk)
+    with refused("Ride", "no longer", error=SnapshotError):
+        pickle.loads(data)
+
+
+def test_a_destroyed_machine_is_copied_as_destroyed(clone):
+    (fsm := game.unstarted()).destroy()
+    assert repr(clone(fsm)) == repr(fsm) == "<Fsm 'Knight.knight' destroyed>"
+
+
+def test_a_manager_refuses_to_be_copied(clone, manager):
+    with refused("adopt", error=SnapshotError):
+        clone(manager)
+
+
+def test_a_shallow_copy_is_refused_and_harms_nothing():
+    (fsm := game.unstarted()).start()
+    for machine in fsm, *fsm.children:
+        with refused("deepcopy", error=SnapshotError):
+            copy.copy(machine)
+    assert fsm.children[0].root is fsm
+
+
+def test_a_pickle_of_a_newer_format_asks_for_an_upgrade():
+    data = pickle.dumps(Fsm(1, Walk()), protocol=0)
+    with refused("Upgrade", error=SnapshotError):
+        pickle.loads(data.replace(b"I1\n", b"I2\n", 1))
