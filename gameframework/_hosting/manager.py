@@ -275,6 +275,11 @@ class FsmManager(GameFrameworkModule):
             handler(fsm, error)
         return handler is not None
 
+    @property
+    def is_shut_down(self) -> bool:
+        """Whether `shutdown` has been called."""
+        return self._is_shut_down
+
     def shutdown(self) -> None:
         """Destroy every machine, in order of creation, and then raise what any hook raised.
 

@@ -18,7 +18,7 @@ P = ParamSpec("P")
 class ProcedureManager(GameFrameworkModule):
     """Runs the game's flow, such as launch, menu and play, as one machine in the `FsmManager`.
 
-    That machine is `get_fsm(ProcedureManager)` there, and its owner is this module.
+    That machine's owner is this module.
     """
 
     priority = -2
@@ -43,15 +43,15 @@ class ProcedureManager(GameFrameworkModule):
     ) -> None: ...
     def start_procedure(self, procedure: Any = None, /, *args: Any, **kwargs: Any) -> None:
         """Enter a procedure, or the first one."""
-        self._machine().start(procedure, *args, **kwargs)
+        self.fsm.start(procedure, *args, **kwargs)
 
     def has_procedure(self, procedure: type[FsmState[ProcedureManager]], /) -> bool:
         """Whether it has that procedure."""
-        return self._machine().has_state(procedure)
+        return self.fsm.has_state(procedure)
 
     def get_procedure(self, procedure: type[S], /) -> S | None:
         """That procedure's instance, or None."""
-        return self._machine().get_state(procedure)
+        return self.fsm.get_state(procedure)
 
     @property
     def current_procedure(self) -> FsmState[ProcedureManager] | None:
@@ -68,7 +68,9 @@ class ProcedureManager(GameFrameworkModule):
         if self._fsm is not None:
             self._fsm.destroy()
 
-    def _machine(self) -> Fsm[ProcedureManager]:
+    @property
+    def fsm(self) -> Fsm[ProcedureManager]:
+        """The procedures' machine, to send events to, draw or save."""
         if self._fsm is None:
             raise GameFrameworkError(
                 f"{type(self).__name__} has no procedures yet. "

@@ -79,6 +79,11 @@ class BatchManager(GameFrameworkModule):
         finally:
             self._is_updating = False
 
+    @property
+    def is_shut_down(self) -> bool:
+        """Whether `shutdown` has been called."""
+        return self._is_shut_down
+
     def shutdown(self) -> None:
         """Shut down every batch, in order, and then raise what any hook raised."""
         self._is_shut_down = True

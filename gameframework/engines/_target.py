@@ -5,7 +5,6 @@ from typing import Protocol
 from .._definition.hooks import check_runs_at_once
 from .._definition.signatures import accepts, signature_of
 from .._errors import GameFrameworkError, show
-from .._hosting.module import GameFrameworkModule
 
 
 class Updatable(Protocol):
@@ -25,6 +24,4 @@ def check_target(target: object, who: str) -> None:
 
 def has_ended(target: object) -> bool:
     """Whether the target says that it wants no more frames."""
-    if isinstance(target, GameFrameworkModule) and getattr(target, "_is_shut_down", False):
-        return True  # The managers keep this to themselves.
     return bool(getattr(target, "is_shut_down", False) or getattr(target, "is_destroyed", False))
