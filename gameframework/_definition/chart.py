@@ -36,8 +36,8 @@ class Node:
         )
         self.event_edges: tuple[Edge, ...] = ()
         self.polled_edges: tuple[Edge, ...] = ()
-        # The polled edges again, each with its guard if it has no other condition.
-        self.polls: tuple[tuple[Callable[..., object] | None, Edge], ...] = ()
+        # The polled edges again, each after the first test that it must pass.
+        self.polls: tuple[tuple[Callable[..., object], Edge], ...] = ()
         self.is_simple = not self.regions and not self.traits.has_script  # it has nothing to open
         self.is_direct = self.is_simple and self.traits.fade_out_time is None
         self.may_idle = self.is_inline = self.is_polled = False
@@ -47,7 +47,7 @@ class Node:
         """Say how little a frame in this state can get away with: see `retune`."""
         is_light = not (self.regions or self.chart.parent or self.traits.has_lock)
         self.may_idle = not self.traits.has_update and not any(
-            guard is not None for guard, _ in self.polls
+            edge.has_only_guard for edge in self.polled_edges
         )
         self.is_inline = is_light and not self.may_idle and not self.polls
         self.is_polled = is_light and not self.may_idle and not self.is_inline

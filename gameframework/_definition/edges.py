@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any
 
 from .._errors import GameFrameworkError
 from .._seconds import threshold_of
@@ -16,8 +17,8 @@ class Edge:
     """A transition as it applies to one source."""
 
     __slots__ = (
-        "is_gated", "is_shortcut", "not_before", "on", "on_class", "source", "target", "transition",
-        "when",
+        "has_only_guard", "is_gated", "is_shortcut", "not_before", "on", "on_class", "source",
+        "target", "transition", "when",
     )  # fmt: skip
 
     def __init__(self, transition: Transition, source: Node, target: Node | None) -> None:
@@ -30,6 +31,7 @@ class Edge:
         after = transition.after
         self.not_before = 0.0 if after is None or callable(after) else threshold_of(after)
         self.is_gated = callable(after) or transition.on is DONE
+        self.has_only_guard = self.when is not None and after is None and not self.is_gated
         # Taking it is the same as calling change_state(target).
         self.is_shortcut = (
             target is not None
@@ -69,11 +71,16 @@ def _link(node: Node, who: object) -> None:
     if not node.traits.is_final:
         node.polled_edges = tuple(edge for edge in edges if edge.transition.is_polled)
         node.event_edges = tuple(edge for edge in edges if not edge.transition.is_polled)
-    node.polls = tuple(
-        (edge.when if edge.transition.after is None and not edge.is_gated else None, edge)
-        for edge in node.polled_edges
-    )
+    node.polls = tuple((_first_test(edge), edge) for edge in node.polled_edges)
     node.choose_lane()
+
+
+def _first_test(edge: Edge) -> Callable[[Any], object]:
+    """One call that rules a polled edge out on most frames: its sole guard, or else its timer."""
+    if edge.when is not None and edge.has_only_guard:
+        return edge.when
+    not_before = edge.not_before
+    return lambda fsm: fsm._time >= not_before
 
 
 def _make_edge(transition: Transition, source: Node, where: str) -> Edge:

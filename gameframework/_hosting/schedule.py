@@ -10,6 +10,7 @@ from threading import get_ident
 from typing import Any
 
 from .._machine.calls import release_when_idle, wake
+from .._machine.extras import own_extras
 from .._machine.fsm import Fsm
 from .._machine.idleness import idle_time, pass_time
 from .._machine.lanes import retune_tree
@@ -95,8 +96,8 @@ class Schedule:
 
     def offer_sleep(self, fsm: Fsm[Any], dt: float) -> None:
         """After its turn: put a machine to sleep if the next frame or two hold nothing for it."""
-        if fsm._restless_turns:
-            fsm._restless_turns -= 1
+        if fsm._extras.restless_turns:
+            fsm._extras.restless_turns -= 1
             return
         idle = idle_time(fsm)
         if idle > 2 * dt:
@@ -115,10 +116,10 @@ class Schedule:
             self._alarms.cancel(nap)
         if missed := nap.missed_seconds(fsm):
             pass_time(fsm, missed)
-        else:
-            fsm._restless_turns = _RESTLESS_TURNS
         if fsm._is_destroyed:
             return
+        if not missed:
+            own_extras(fsm).restless_turns = _RESTLESS_TURNS
         retune_tree(fsm)
         if not nap.is_listed:
             if self._is_yet_to_come(fsm):

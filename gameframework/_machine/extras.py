@@ -60,7 +60,7 @@ class Request:
         return self.asked is fsm or self.pivot is fsm
 
 
-@attrs.define(eq=False)
+@attrs.define
 class Extras:
     """One slot for each feature's state. Read `fsm._extras`; write to `own_extras(fsm)`."""
 
@@ -78,6 +78,9 @@ class Extras:
     queue: EventQueue | None = None
     observers: tuple[Observer, ...] = ()
     requests: tuple[Request, ...] = ()
+    awaiting_init: list[tuple[Fsm[Any], FsmState[Any]]] | None = None
+    restless_turns: int = 0
+    """How many more turns it takes before it may sleep."""
     running_script: Script | None = None
     trail: tuple[str, ...] = ()
     """The targets of the changes now nested in one another, to name a loop."""

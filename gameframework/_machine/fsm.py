@@ -82,11 +82,10 @@ class Fsm(Generic[T_co]):
 
     else:
         __slots__ = (
-            "__weakref__", "_awaiting_init", "_blackboard", "_chart", "_depth", "_extras", "_inbox",
-            "_inline_state", "_is_destroyed", "_is_handling_event", "_is_held", "_is_unsettled",
-            "_manager", "_mark", "_name", "_nap", "_node", "_order", "_owner_type", "_polled_node",
-            "_previous", "_restless_turns", "_root", "_shortcuts", "_state", "_states", "_time",
-            "owner",
+            "__weakref__", "_blackboard", "_chart", "_depth", "_extras", "_inbox", "_inline_state",
+            "_is_destroyed", "_is_handling_event", "_is_held", "_is_unsettled", "_manager", "_mark",
+            "_name", "_nap", "_node", "_order", "_owner_type", "_polled_node", "_previous", "_root",
+            "_shortcuts", "_state", "_states", "_time", "owner",
         )  # fmt: skip
 
     def __init__(
@@ -129,7 +128,6 @@ class Fsm(Generic[T_co]):
         self._manager: FsmManager | None = None
         self._order = 0
         self._nap: Nap | None = None
-        self._restless_turns = 0
         self._depth = 0  # how many changes are nested now, and the LOCKED bit
         self._is_handling_event = False
         self._is_held = False  # a call other than a change or an event is running its hooks
@@ -137,7 +135,6 @@ class Fsm(Generic[T_co]):
         self._is_destroyed = False
         self._inbox: deque[object] | None = None
         self._blackboard: Blackboard | None = None
-        self._awaiting_init: list[tuple[Fsm[Any], FsmState[Any]]] | None = None
 
         if owner is None:
             assembly.check_owner(self, owner)

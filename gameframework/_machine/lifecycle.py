@@ -10,6 +10,7 @@ from . import lookup, tree
 from .calls import LOCKED, check_is_root, check_unlocked, settle, wake
 from .change import begin_change, change
 from .entering import begin_visit
+from .extras import NO_EXTRAS, own_extras
 from .faults import Errors, blame, blame_entry, refusal
 from .leaving import halt
 from .route import NO_KWARGS
@@ -22,7 +23,8 @@ def initialise(root: Fsm[Any]) -> None:
     """Run every `on_init`. If one raises, destroy the states before it, and the machine."""
     errors: Errors = []
     root._depth = LOCKED
-    root._awaiting_init = waiting = tree.all_states(root)[::-1]
+    extras = own_extras(root)
+    extras.awaiting_init = waiting = tree.all_states(root)[::-1]
     while waiting and not root._is_destroyed:
         machine, state = pair = waiting.pop()
         try:
@@ -31,7 +33,9 @@ def initialise(root: Fsm[Any]) -> None:
             errors.append(blame(error, machine, state, "on_init"))
             waiting.append(pair)
             _tear_down(root, errors)
-    root._awaiting_init = None
+    extras.awaiting_init = None
+    if extras == NO_EXTRAS:
+        root._extras = NO_EXTRAS  # to save the memory
     settle(root, 0, errors)
 
 
@@ -129,8 +133,8 @@ def _tear_down(root: Fsm[Any], errors: Errors) -> None:
     # As in C#, on_destroy still sees the last state as current, and the machine in its manager.
     root._state, root._time = last_state, last_time
     states = tree.all_states(root) if root._chart.has_destroy else []
-    if root._awaiting_init:
-        unready = {(id(machine), id(state)) for machine, state in root._awaiting_init}
+    if root._extras.awaiting_init:
+        unready = {(id(machine), id(state)) for machine, state in root._extras.awaiting_init}
         states = [pair for pair in states if (id(pair[0]), id(pair[1])) not in unready]
     destroy_states(states, errors)
     root._state, root._time = None, 0.0

@@ -45,11 +45,6 @@ def offer_to_edges(fsm: Fsm[Any], edges: tuple[Edge, ...], event: object) -> boo
     return False
 
 
-def is_due(fsm: Fsm[Any], edge: Edge) -> bool:
-    """Whether a polled transition's conditions all hold."""
-    return fsm._time >= edge.not_before and holds(fsm, edge)
-
-
 def holds(fsm: Fsm[Any], edge: Edge, *event: object) -> bool:
     """Check the conditions that remain once its event and any fixed delay are there."""
     if edge.is_gated:

@@ -13,7 +13,7 @@ from .events import send_posted
 from .extras import mark_of
 from .faults import blame, blame_edge, label, refusal
 from .requests import try_pending
-from .transitions import fire, is_due
+from .transitions import fire, holds
 from .tree import children_of
 
 if TYPE_CHECKING:
@@ -117,6 +117,7 @@ def run_turns(
     """
     fsm: Any = None
     state: Any = None
+    unchanged = _UNCHANGED
     try:
         for fsm in machines:
             state = fsm._inline_state
@@ -130,21 +131,21 @@ def run_turns(
                 continue
 
             state = fsm._state
-            fsm._mark = _UNCHANGED
+            fsm._mark = unchanged
             fsm._time = fsm._time + dt
             state.on_update(fsm, dt, real_dt)
             if is_within_tree:
                 _after_on_update(fsm)
-            for guard, edge in node.polls:
-                if fsm._mark is not _UNCHANGED:
+            for test, edge in node.polls:
+                if fsm._mark is not unchanged:
                     break
                 try:
-                    if not (guard(fsm) if guard is not None else is_due(fsm, edge)):
+                    if not (test(fsm) and (edge.has_only_guard or holds(fsm, edge))):
                         continue
                 except BaseException as error:
                     blame_edge(error, fsm, edge)
                     raise
-                if fsm._mark is _UNCHANGED and fire(fsm, edge, None):
+                if fsm._mark is unchanged and fire(fsm, edge, None):
                     break
     except BaseException as error:
         if state is not None:
