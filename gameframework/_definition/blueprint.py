@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 T_contra = TypeVar("T_contra", contravariant=True)
 E = TypeVar("E")
 
+_MAX_LEVELS = 150
+
 
 @final
 class Blueprint(Generic[T_contra]):
@@ -174,11 +176,16 @@ class Blueprint(Generic[T_contra]):
             for children, _ in member._nested.values():
                 pending += children
 
-    def _whole_spec(self) -> Spec:
+    def _whole_spec(self, level: int = 0) -> Spec:
+        if level > _MAX_LEVELS:
+            raise GameFrameworkError(
+                f"{self}: it is nested more than {_MAX_LEVELS} deep, which would fill Python's "
+                "stack. Flatten the blueprints above it."
+            )
         states: list[StateSpec] = []
         for each in self._spec.states:
             children, history = self._nested.get(each.cls, ((), False))
-            regions = tuple([child._whole_spec() for child in children])
+            regions = tuple([child._whole_spec(level + 1) for child in children])
             states.append(attrs.evolve(each, regions=regions, has_history=history))
         return attrs.evolve(self._spec, states=tuple(states), blueprint=self)
 

@@ -115,6 +115,8 @@ class Decoder:
 
     def decode(self, field: Field, depth: int = 0) -> object:
         value = field.value
+        if type(value) is float and value.is_integer():
+            return int(value)  # whole floats are tagged, so this is an int that a tool rewrote
         if value is None or type(value) in (bool, str, int, float):
             return value
         if depth >= MAX_DEPTH:

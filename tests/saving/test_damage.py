@@ -130,3 +130,10 @@ def test_a_file_saved_again_by_an_editor_loads_the_same(options):
     restore(fsm := game.unstarted(), json.loads(json.dumps(GOOD), **options), codec=game.CODEC)
     again = snapshot(fsm, codec=game.CODEC)
     assert json.dumps(again, sort_keys=True) == json.dumps(GOOD, sort_keys=True)
+
+
+def test_an_int_that_a_tool_rewrote_with_a_decimal_point_loads_as_an_int(trace):
+    fsm = trace.started(trace.state("A"))
+    fsm.set_data("numbers", [2, 2.0])
+    restore(fsm, json.loads(json.dumps(snapshot(fsm)), parse_int=float))
+    assert list(map(repr, fsm.get_data("numbers"))) == ["2", "2.0"]
