@@ -1,0 +1,136 @@
+"""What is known of a machine: its states, which are active, and what their source says."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any, TypeAlias, cast
+
+import attrs
+
+from .._definition.blueprint import Blueprint
+from .._definition.chart import Chart, Node, chart_of, prefer_active
+from .._definition.hooks import name_of
+from .._definition.state import FsmState
+from .._definition.transition import ANY, DONE, Transition
+from .._errors import GameFrameworkError, is_subclass, show
+from .._machine import tree
+from .._machine.fsm import Fsm
+from ._scan import Scan, scan_state
+from ._scope import Named
+
+Subject: TypeAlias = (
+    Blueprint[Any] | Fsm[Any] | Sequence[type[FsmState[Any]] | FsmState[Any]] | type[FsmState[Any]]
+)
+
+
+@attrs.frozen
+class Model:
+    chart: Chart
+    """A blueprint's is not compiled, so that even one which would be refused has a model."""
+    scans: Mapping[Node, Scan]
+    active: frozenset[Node] = frozenset()
+    covered: frozenset[Node] = frozenset()
+
+
+def model_of(subject: object) -> Model:
+    if isinstance(subject, Fsm):
+        return _model_of_machine(cast("Fsm[Any]", subject).root)
+    if isinstance(subject, Blueprint):
+        chart = Chart(subject._whole_spec())
+        return Model(chart, {node: scan_state(node.cls, _given_to(node)) for node in chart.walk()})
+    if is_subclass(subject, FsmState):
+        return _model_of_states(_states_from(cast("type", subject)))
+    if isinstance(subject, list | tuple):
+        return _model_of_states(cast("Sequence[object]", subject))
+    raise _not_a_machine(subject)
+
+
+def targets_of(chart: Chart, source: Node | None, target: type | Named) -> list[Node]:
+    """The states that a target may stand for, as seen from a chart and its current state."""
+    if isinstance(target, Named):
+        scope, nodes = chart.search(lambda node: node.traits.name == target.name)
+    else:
+        scope, nodes = chart.candidates(target)
+    here = source or chart.parent
+    return prefer_active(scope, nodes, (here.path if here else ()).__contains__)
+
+
+def transitions_from(node: Node) -> list[Transition]:
+    """Those declared for a state, in order of trial. A final state takes none of them."""
+    declared = [
+        each
+        for each in node.chart.spec.transitions
+        if each.source is node.cls
+        or (each.source is ANY and (each.on is not DONE or not node.is_simple))
+    ]
+    return sorted(declared, key=lambda each: (-each.priority, each.source is not ANY))
+
+
+def _model_of_machine(root: Fsm[Any]) -> Model:
+    chart = root._chart
+    if root.is_destroyed:
+        return Model(chart, {node: scan_state(node.cls, {}) for node in chart.walk()})
+    scans = {
+        node: scan_state(node.cls, _held_by(tree.machine_of(root, node)._states[node.index]))
+        for node in chart.walk()
+    }
+    stays = {
+        stay.machine._chart.nodes[type(stay.state)]: stay.is_covered
+        for stay in tree.stays_in(root, covered=True)
+    }
+    covered = frozenset(node for node, is_covered in stays.items() if is_covered)
+    return Model(chart, scans, frozenset(stays) - covered, covered)
+
+
+def _model_of_states(states: Sequence[object]) -> Model:
+    classes = [each if isinstance(each, type) else type(each) for each in states]
+    chart = chart_of(*classes)
+    if chart is None:
+        raise _not_a_machine(states)
+    pairs = zip(chart.nodes.values(), states, strict=True)
+    return Model(chart, {node: scan_state(node.cls, _held_by(each)) for node, each in pairs})
+
+
+def _states_from(first: type) -> list[type]:
+    """A state, and all that its calls lead to. A name is sought beside the state that uses it."""
+    found = [first]
+    for cls in found:
+        for call in scan_state(cls, {}).calls:
+            target = call.target
+            if isinstance(target, Named):
+                target = _state_named(target.name, cls)
+            if target is not None and target not in found:
+                found.append(target)
+    return found
+
+
+def _state_named(name: str, near: type) -> type | None:
+    """The one loaded state class of that name in the nearest package that has any."""
+    family: list[type] = [FsmState]
+    for cls in family:
+        family += type.__subclasses__(cls)
+    named = {cls for cls in family if name_of(cls) == name}
+    package = near.__module__
+    while True:
+        nearby = [cls for cls in named if f"{cls.__module__}.".startswith(f"{package}.")]
+        if nearby or not package:
+            matches = nearby or list(named)
+            return matches[0] if len(matches) == 1 else None
+        package = package.rpartition(".")[0]
+
+
+def _given_to(node: Node) -> Mapping[str, object]:
+    factory = node.chart.factories[node.index]
+    return factory.keywords if isinstance(factory, partial) else {}
+
+
+def _held_by(state: object) -> Mapping[str, object]:
+    return {} if isinstance(state, type) else dict(getattr(state, "__dict__", {}))
+
+
+def _not_a_machine(subject: object) -> GameFrameworkError:
+    return GameFrameworkError(
+        f"{show(subject)} is not a machine. "
+        "Give a Blueprint, an Fsm, a list of distinct states, or the first state's class."
+    )

@@ -1,0 +1,92 @@
+"""What every format draws: the shapes' names and kinds, the arrows, and the colours."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple, TypeAlias
+
+import attrs
+
+from .._definition.chart import Chart, Node
+from .._definition.transition import ANY, POP
+from ._labels import label_of_call, label_of_transition, lines_of
+from ._model import Model, targets_of
+
+INK, MUTED, LINE = "#1f2937", "#4b5563", "#64748b"
+STATE_FILL, GROUP_FILL, GROUP_LINE = "#eef2f9", "#f8fafc", "#a8b3c4"
+ACTIVE_FILL, ACTIVE_GROUP_FILL, ACTIVE_LINE = "#fde68a", "#fffbeb", "#b45309"
+CALL_LINE = "#2563eb"
+
+
+class Mark(NamedTuple):
+    """A shape that is no state: where a machine starts, `ANY` or `POP`."""
+
+    kind: Literal["start", "any", "pop"]
+    chart: Chart
+
+
+End: TypeAlias = Node | Mark
+Kind: TypeAlias = Literal["initial", "declared", "call"]
+
+
+@attrs.frozen
+class Arrow:
+    source: End
+    target: End
+    kind: Kind
+    lines: list[str]
+
+
+def id_of(shape: End | Chart) -> str:
+    """Made of places, not names, so that no name can clash with another or with a keyword."""
+    if isinstance(shape, Mark):
+        return shape.kind + id_of(shape.chart).removeprefix("region")
+    if isinstance(shape, Chart):
+        parent = id_of(shape.parent).removeprefix("state") if shape.parent else None
+        return f"region{parent}_{shape.slot}" if parent else "region"
+    return f"state{id_of(shape.chart).removeprefix('region')}_{shape.index}"
+
+
+def classes_of(node: Node, model: Model) -> list[str]:
+    flags = {
+        "composite": bool(node.regions),
+        "final": node.traits.is_final,
+        "active": node in model.active,
+        "covered": node in model.covered,
+    }
+    return ["state", *(name for name, is_set in flags.items() if is_set)]
+
+
+def title_of(composite: Node) -> str:
+    notes = ["history"] * composite.regions[0].has_history + ["final"] * composite.traits.is_final
+    return composite.traits.name + (f" ({', '.join(notes)})" if notes else "")
+
+
+def marks_in(chart: Chart, arrows: list[Arrow]) -> list[Mark]:
+    ends = (end for arrow in arrows for end in (arrow.source, arrow.target))
+    return list(dict.fromkeys(end for end in ends if isinstance(end, Mark) and end.chart is chart))
+
+
+def arrows_of(model: Model) -> list[Arrow]:
+    """One arrow for all the edges of a kind between two shapes."""
+    labels: dict[tuple[End, End, Kind], dict[str, None]] = {}
+    for source, target, kind, label in _edges(model):
+        labels.setdefault((source, target, kind), {})[label] = None
+    return [
+        Arrow(*ends, [line for label in each for line in lines_of(label)])
+        for ends, each in labels.items()
+    ]
+
+
+def _edges(model: Model) -> Iterator[tuple[End, End, Kind, str]]:
+    for chart in (model.chart, *(each for node in model.chart.walk() for each in node.regions)):
+        pop = [Mark("pop", chart)]
+        yield Mark("start", chart), chart.default, "initial", ""
+        for each in chart.spec.transitions:
+            node = None if each.source is ANY else chart.nodes[each.source]
+            for target in pop if each.target is POP else targets_of(chart, node, each.target):
+                yield node or Mark("any", chart), target, "declared", label_of_transition(each)
+        for node in chart.nodes.values():
+            for call in model.scans[node].calls:
+                for target in pop if call.target is None else targets_of(chart, node, call.target):
+                    yield node, target, "call", label_of_call(call)

@@ -1,0 +1,202 @@
+"""Reads a state's hooks, and the helpers that they call, for calls that change state."""
+
+from __future__ import annotations
+
+import ast
+import dis
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import partial
+from inspect import getattr_static
+from pathlib import PurePath
+from types import FunctionType, MethodType
+from typing import Any, cast
+
+import attrs
+
+from .._definition.hooks import HOOK_PARAMETERS, overrides
+from .._definition.state import FsmState
+from .._errors import is_subclass
+from ._scope import MACHINE, UNKNOWN, Instance, Method, Named, Rest, Scope, Values, attribute, has
+from ._source import Definition, syntax_of
+
+VERBS = ("change_state", "request_state", "push_state", "replace_state")
+_MAX_DEPTH = 12
+
+
+@attrs.frozen
+class Call:
+    """A call that changes the state's own machine."""
+
+    verb: str
+    target: type | Named | None
+    """None for `pop_state`."""
+    hook: str
+    condition: ast.expr | None
+    """The test of the nearest `if` around it."""
+    place: str
+    is_optional: bool
+    """Whether the code asks if the machine has the target, or which state it is itself."""
+
+
+@attrs.define
+class Scan:
+    calls: list[Call] = attrs.Factory(list[Call])
+    sites: set[ast.Call] = attrs.Factory(set[ast.Call])
+    is_complete: bool = True
+    """False if some source is missing, or some target is known only at run time."""
+
+
+def scan_state(cls: type, known: Mapping[str, object]) -> Scan:
+    """`known` holds the attributes that the state's instance is known to have."""
+    scan, state = Scan(), Instance(cls, known, _assigned_attributes(cls))
+    for hook in HOOK_PARAMETERS:
+        if overrides(cls, hook, FsmState):
+            reader = _Reader(scan, hook)
+            if not reader.follow(attribute(state, hook)[0], [[MACHINE]], {}, None):
+                scan.is_complete = False
+    return scan
+
+
+def is_state(value: object) -> bool:
+    return type(value) is Named or is_subclass(value, FsmState)
+
+
+@attrs.define
+class _Reader:
+    scan: Scan
+    hook: str
+    under_way: list[FunctionType] = attrs.Factory(list[FunctionType])
+
+    def follow(
+        self,
+        callee: Any,
+        arguments: list[Values],
+        keywords: dict[str, Values],
+        condition: ast.expr | None,
+    ) -> bool:
+        """Read a function if it is handed the state or the machine. False if it is no function."""
+        kind = type(cast("object", callee))
+        if kind is Method:
+            return self.follow(
+                callee.function, [[callee.bound_to], *arguments], keywords, condition
+            )
+        if kind is MethodType:
+            return self.follow(callee.__func__, [[UNKNOWN], *arguments], keywords, condition)
+        if kind is partial:
+            given: dict[str, Values] = {name: [value] for name, value in callee.keywords.items()}
+            first: list[Values] = [[value] for value in callee.args]
+            return self.follow(callee.func, first + arguments, given | keywords, condition)
+        if kind is not FunctionType:
+            return False
+        handed = [value for values in (*arguments, *keywords.values()) for value in values]
+        is_relevant = has(handed, MACHINE) or any(type(value) is Instance for value in handed)
+        if is_relevant and self.under_way.count(callee) < 2 and len(self.under_way) < _MAX_DEPTH:
+            self.under_way.append(callee)
+            self._read(callee, arguments, keywords, condition)
+            self.under_way.pop()
+        return True
+
+    def _read(
+        self,
+        function: FunctionType,
+        arguments: list[Values],
+        keywords: dict[str, Values],
+        outer_condition: ast.expr | None,
+    ) -> None:
+        body = syntax_of(function)
+        if body is None:
+            self.scan.is_complete = False
+            return
+        parameters = _bind_parameters(function, body, arguments, keywords)
+        scope = Scope(body, _names_around(function), parameters, function)
+        calls = list(_calls_in(body, outer_condition))
+        asked = [value for call, _ in calls for value in _asked_about(call, scope)]
+        is_selective = any(type(value) is Instance for value in asked)
+        for call, condition in calls:
+            given = scope.arguments_of(call)
+            verb, targets = _change_made_by(call, given, scope)
+            if not verb:
+                named = {
+                    each.arg: scope.values_of(each.value) for each in call.keywords if each.arg
+                }
+                for callee in scope.values_of(call.func):
+                    self.follow(callee, given, named, condition)
+                continue
+            self.scan.sites.add(call)
+            place = f"{PurePath(function.__code__.co_filename).name}:{call.lineno}"
+            for target in targets:
+                if is_state(target) or verb == "pop_state":
+                    is_optional = is_selective or any(value is target for value in asked)
+                    found = Call(verb, target, self.hook, condition, place, is_optional)
+                    self.scan.calls.append(found)
+                elif target is not None:
+                    self.scan.is_complete = False
+
+
+def _change_made_by(call: ast.Call, given: list[Values], scope: Scope) -> tuple[str, list[Any]]:
+    """The verb and the possible targets, if the call changes this machine's state."""
+    if isinstance(call.func, ast.Attribute) and (verb := call.func.attr) in (*VERBS, "pop_state"):
+        if has(scope.values_of(call.func.value), MACHINE):
+            return verb, [None] if verb == "pop_state" else next(iter(given), [UNKNOWN])
+        callee = scope.values_of(call.func)[0]
+        is_ours = type(callee) is Method and callee.function is vars(FsmState)["change_state"]
+        if is_ours and len(given) > 1 and has(given[0], MACHINE):
+            return verb, given[1]
+    return "", []
+
+
+def _asked_about(call: ast.Call, scope: Scope) -> Values:
+    match call:
+        case ast.Call(ast.Attribute(_, "has_state" | "get_state") | ast.Name("isinstance"), args):
+            return scope.values_of(args[0]) if args else []
+        case _:
+            return []
+
+
+def _calls_in(
+    node: ast.AST, condition: ast.expr | None
+) -> Iterator[tuple[ast.Call, ast.expr | None]]:
+    if isinstance(node, ast.Call):
+        yield node, condition
+    for child in ast.iter_child_nodes(node):
+        inner = node.test if isinstance(node, ast.If) and child in node.body else condition
+        yield from _calls_in(child, inner)
+
+
+def _bind_parameters(
+    function: FunctionType, body: Definition, arguments: list[Values], keywords: dict[str, Values]
+) -> dict[str, Values]:
+    names = [each.arg for each in (*body.args.posonlyargs, *body.args.args)]
+    bound: dict[str, Values] = {name: [UNKNOWN] for name in names}
+    bound |= {each.arg: [UNKNOWN] for each in body.args.kwonlyargs}
+    # A default may be overridden by a caller that is out of sight, as with enter arguments.
+    for name, value in zip(names[::-1], (function.__defaults__ or ())[::-1], strict=False):
+        bound[name] = [value, UNKNOWN]
+    bound |= zip(names, arguments, strict=False)
+    bound |= {name: values for name, values in keywords.items() if name in bound}
+    if body.args.vararg:
+        bound[body.args.vararg.arg] = [Rest(arguments[len(names) :])]
+    return bound
+
+
+def _names_around(function: FunctionType) -> dict[str, object]:
+    names = dict(function.__globals__)
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        names[name] = UNKNOWN
+        with suppress(ValueError):  # the variable has no value yet
+            names[name] = cell.cell_contents
+    return names
+
+
+def _assigned_attributes(cls: type) -> frozenset[str]:
+    methods = [value for each in cls.__mro__ for value in vars(each).values()]
+    names = {
+        step.argval
+        for method in methods
+        if type(method) is FunctionType
+        for step in dis.get_instructions(method)
+        if step.opname == "STORE_ATTR"
+    }
+    # A frozen dataclass sets its fields some other way.
+    return frozenset(names.union(getattr_static(cls, "__dataclass_fields__", ())))

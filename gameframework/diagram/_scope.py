@@ -1,0 +1,204 @@
+"""Works out what an expression may stand for, without running any of the game's code."""
+
+from __future__ import annotations
+
+import ast
+import enum
+import sys
+from collections.abc import Iterable, Mapping
+from inspect import getattr_static
+from types import FunctionType, ModuleType
+from typing import Any, TypeAlias, cast
+
+import attrs
+
+
+class Symbol(enum.Enum):
+    MACHINE = enum.auto()
+    """The machine that the hook was given, or another of its tree."""
+    UNKNOWN = enum.auto()
+
+
+@attrs.frozen
+class Named:
+    """What `find_state` returns for this name."""
+
+    name: str
+
+
+@attrs.frozen(eq=False)
+class Instance:
+    """A state's `self`."""
+
+    cls: type
+    known: Mapping[str, object]
+    """The attributes that this machine is known to give it."""
+    assigned: frozenset[str]
+    """The attributes that its methods set, so that the class does not settle their values."""
+
+
+@attrs.frozen
+class Method:
+    function: FunctionType
+    bound_to: object
+
+
+@attrs.frozen(eq=False)
+class Rest:
+    """What a `*args` parameter holds."""
+
+    arguments: list[Values]
+
+
+Values: TypeAlias = list[object]
+"""All that an expression may be. It includes `UNKNOWN` if there may be more."""
+
+MACHINE, UNKNOWN = Symbol.MACHINE, Symbol.UNKNOWN
+
+
+def has(values: Iterable[object], symbol: Symbol) -> bool:
+    """`in`, without calling a game's own `__eq__`."""
+    return any(value is symbol for value in values)
+
+
+class Scope:
+    """The names of one function or module. A variable may be anything ever assigned to it."""
+
+    def __init__(
+        self,
+        body: ast.AST,
+        outer: Mapping[str, object],
+        parameters: Mapping[str, Values],
+        function: FunctionType | None = None,
+    ) -> None:
+        self._outer = outer
+        self._parameters = parameters
+        self._under_way: set[str] = set()
+        self._assigned: dict[str, list[ast.expr | None]] = {}
+        sources: dict[ast.AST, ast.expr | None] = {}
+        for node in ast.walk(body):
+            match node:
+                case ast.Assign(targets, value):
+                    sources |= dict.fromkeys(targets, value)
+                case ast.AnnAssign(target, value=value) | ast.NamedExpr(target, value):
+                    sources[target] = value
+                case ast.Name(name, ast.Store()):
+                    self._assigned.setdefault(name, []).append(sources.get(node))
+                case ast.arg(name) if name not in parameters:
+                    self._assigned.setdefault(name, []).append(None)
+                case _:
+                    pass
+        if function is not None:
+            self._outer = {**outer, **_imports_in(body, function)}
+
+    def values_of(self, node: ast.expr | None) -> Values:
+        match node:
+            case ast.Constant(value):
+                return [value]
+            case ast.Name(name):
+                return self._variable(name)
+            case ast.Attribute(ast.Call(ast.Name("super")), name):
+                return self._inherited(name)
+            case ast.Attribute(holder, name):
+                return [each for one in self.values_of(holder) for each in attribute(one, name)]
+            case ast.IfExp(_, first, second):
+                return self.values_of(first) + self.values_of(second)
+            case ast.BoolOp(_, options):
+                return [each for option in options for each in self.values_of(option)]
+            case ast.NamedExpr(_, value):
+                return self.values_of(value)
+            case ast.Subscript(table) | ast.Call(ast.Attribute(table, "get"), [_]):
+                return self._members(table)
+            case ast.Call(ast.Attribute(_, "choice") | ast.Name("choice"), [table]):
+                return self._members(table)
+            case ast.Call(ast.Attribute(_, "find_state"), [name]):
+                return [Named(n) if type(n) is str else UNKNOWN for n in self.values_of(name)]
+            case ast.Call(ast.Name("type"), [value]):
+                return [_class_of(each) for each in self.values_of(value)]
+            case _:
+                return [UNKNOWN]
+
+    def arguments_of(self, call: ast.Call) -> list[Values]:
+        """Its positional arguments, as far as their places are known."""
+        found: list[Values] = []
+        for argument in call.args:
+            if not isinstance(argument, ast.Starred):
+                found.append(self.values_of(argument))
+            elif isinstance(rest := self.values_of(argument.value)[0], Rest):
+                found += rest.arguments
+            else:
+                break
+        return found
+
+    def _variable(self, name: str) -> Values:
+        if name not in self._assigned and name not in self._parameters:
+            return [self._outer.get(name, UNKNOWN)]
+        if name in self._under_way:
+            return [UNKNOWN]
+        self._under_way.add(name)
+        values = [each for node in self._assigned.get(name, ()) for each in self.values_of(node)]
+        self._under_way.remove(name)
+        return [*self._parameters.get(name, ()), *values]
+
+    def _members(self, table: ast.expr) -> Values:
+        if isinstance(table, ast.List | ast.Tuple | ast.Dict):
+            nodes = table.values if isinstance(table, ast.Dict) else table.elts
+            return [each for node in nodes for each in self.values_of(node)] or [UNKNOWN]
+        found: Values = []
+        for value in self.values_of(table):
+            if type(value) in (dict, list, tuple):
+                held: Any = value
+                found += list(held.values() if type(value) is dict else held) or [UNKNOWN]
+            else:
+                found.append(MACHINE if value is MACHINE else UNKNOWN)
+        return found
+
+    def _inherited(self, name: str) -> Values:
+        state = next(iter(self._parameters.values()), [UNKNOWN])[0]
+        if isinstance(state, Instance):
+            here, ancestry = self._outer.get("__class__"), state.cls.__mro__
+            later = ancestry[ancestry.index(here) + 1 :] if here in ancestry else ()
+            for ancestor in later:
+                if name in vars(ancestor):
+                    return [_bind(vars(ancestor)[name], state, state.cls)]
+        return [UNKNOWN]
+
+
+def attribute(holder: object, name: str) -> Values:
+    if holder is MACHINE:
+        return [MACHINE if name in ("parent", "root", "children") else UNKNOWN]
+    if type(holder) is Instance:
+        if name in holder.known:
+            return [holder.known[name], UNKNOWN]
+        if name in holder.assigned:
+            return [UNKNOWN]
+        return [_bind(getattr_static(holder.cls, name, UNKNOWN), holder, holder.cls)]
+    if issubclass(type(holder), type | ModuleType):
+        return [_bind(getattr_static(holder, name, UNKNOWN), None, holder)]
+    return [UNKNOWN]
+
+
+def _bind(value: object, state: Instance | None, cls: object) -> object:
+    if type(value) is FunctionType:
+        return value if state is None else Method(value, state)
+    if type(value) in (staticmethod, classmethod):
+        function = cast("Any", value).__func__
+        return Method(function, cls) if type(value) is classmethod else function
+    return value
+
+
+def _class_of(value: object) -> object:
+    return value.cls if type(value) is Instance else UNKNOWN
+
+
+def _imports_in(body: ast.AST, function: FunctionType) -> dict[str, object]:
+    """What a function imports for itself, which is a usual way round a circular import."""
+    found: dict[str, object] = {}
+    for node in ast.walk(body):
+        if isinstance(node, ast.ImportFrom):
+            package = function.__globals__.get("__package__") or ""
+            base = package.rsplit(".", node.level - 1)[0] if node.level else ""
+            module = sys.modules.get(".".join(filter(None, (base, node.module))))
+            for alias in node.names:
+                found[alias.asname or alias.name] = attribute(module, alias.name)[0]
+    return found
