@@ -20,7 +20,7 @@ def to_dot(subject: Subject, /) -> str:
 
 def write_dot(model: Model) -> str:
     arrows = arrows_of(model)
-    graph = _list(compound="true", newrank="true", nodesep=0.4, ranksep=0.35, pad=0.2)
+    graph = _list(compound="true", newrank="true", nodesep=0.4, ranksep=0.3, pad=0.2)
     node = _list(
         shape="box", style="rounded,filled", margin="0.2,0.08", height=0.45, fontname=_FONT,
         fontsize=13, color=picture.LINE, fillcolor=picture.STATE_FILL, fontcolor=picture.INK,
@@ -67,7 +67,7 @@ def _look(node: Node, model: Model, active_fill: str) -> dict[str, object]:
 
 
 def _composite(node: Node, model: Model, arrows: list[Arrow]) -> list[str]:
-    """A cluster. Graphviz joins only nodes, so its title is one, and takes its arrows."""
+    """A cluster. Graphviz joins only nodes, so arrows meet its title or an unseen foot."""
     name = id_of(node)
     plain = {"fillcolor": picture.GROUP_FILL, "color": picture.GROUP_LINE, "penwidth": 1}
     look = {"style": "rounded,filled", **plain, **_look(node, model, picture.ACTIVE_GROUP_FILL)}
@@ -77,6 +77,7 @@ def _composite(node: Node, model: Model, arrows: list[Arrow]) -> list[str]:
         margin="0.05,0.02", fontsize=14,
     )  # fmt: skip
     body = [f"graph {_list(margin=12, **look)}", f"{name} {heading}"]
+    body.append(f"{_foot(node)} {_list(shape='point', style='invis', width=0, height=0)}")
     for region in node.regions:
         inside = list(_chart(region, model, arrows))
         if len(node.regions) > 1:
@@ -85,6 +86,14 @@ def _composite(node: Node, model: Model, arrows: list[Arrow]) -> list[str]:
         body += inside
         for mark in marks_in(region, arrows):
             body.append(f"{name} -> {id_of(mark)} [style=invis]")
+        upper_ends = {
+            _upper_and_lower(arrow)[0]
+            for arrow in arrows
+            if arrow.source.chart is region is arrow.target.chart and arrow.source != arrow.target
+        }
+        for end in (*marks_in(region, arrows), *region.nodes.values()):
+            if end not in upper_ends:
+                body.append(f"{_foot(end)} -> {_foot(node)} [style=invis]")
     return _block(f"subgraph cluster_{name}", body)
 
 
@@ -94,13 +103,31 @@ def _arrow(arrow: Arrow) -> str:
         look["label"] = r"\n".join(f"  {_text(line)}  " for line in arrow.lines)
     if arrow.kind == "call":
         look |= {"style": "dashed", "color": picture.CALL_LINE, "fontcolor": picture.CALL_LINE}
-    for side, end, other in (
-        ("ltail", arrow.source, arrow.target),
-        ("lhead", arrow.target, arrow.source),
-    ):
+    upper, lower = _upper_and_lower(arrow)
+    if upper is not arrow.source:
+        look["dir"] = "back"
+    for side, end, other in ("ltail", upper, lower), ("lhead", lower, upper):
         if isinstance(end, Node) and end.regions and not _is_inside(other, end):
             look[side] = f"cluster_{id_of(end)}"
-    return f"{id_of(arrow.source)} -> {id_of(arrow.target)} {_list(**look)}"
+    tail = _foot(upper) if "ltail" in look else id_of(upper)
+    return f"{tail} -> {id_of(lower)} {_list(**look)}"
+
+
+def _upper_and_lower(arrow: Arrow) -> tuple[End, End]:
+    """Clusters come out tangled if arrows form cycles, so with nesting all run in one order."""
+    source, target = arrow.source, arrow.target
+    if isinstance(source, Node) and isinstance(target, Node) and source.chart.root.has_regions:
+        is_upward = _order(target) < _order(source)
+        return (target, source) if is_upward else (source, target)
+    return source, target
+
+
+def _order(node: Node) -> list[tuple[int, bool, int]]:
+    return [(step.chart.slot, step is not step.chart.default, step.index) for step in node.path]
+
+
+def _foot(end: End) -> str:
+    return f"{id_of(end)}_foot" if isinstance(end, Node) and end.regions else id_of(end)
 
 
 def _is_inside(end: End, composite: Node) -> bool:

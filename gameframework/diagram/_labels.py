@@ -11,7 +11,7 @@ from .._definition.transition import NO_EVENT, Transition
 from ._scan import Call
 from ._source import syntax_of
 
-_LINE_WIDTH = 30
+_LINE_WIDTH = 32
 _MAX_CODE = 70
 
 

@@ -156,7 +156,8 @@ class Scope:
     def _inherited(self, name: str) -> Values:
         state = next(iter(self._parameters.values()), [UNKNOWN])[0]
         if isinstance(state, Instance):
-            here, ancestry = self._outer.get("__class__"), state.cls.__mro__
+            here: Any = self._outer.get("__class__")
+            ancestry = state.cls.__mro__
             later = ancestry[ancestry.index(here) + 1 :] if here in ancestry else ()
             for ancestor in later:
                 if name in vars(ancestor):

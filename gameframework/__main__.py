@@ -1,0 +1,126 @@
+"""The command line: `gameframework diagram` and `gameframework check`."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from difflib import get_close_matches
+from importlib import import_module
+from pathlib import Path
+from traceback import walk_tb
+from typing import Any
+
+from ._errors import GameFrameworkError
+from .diagram import check, to_dot, to_mermaid, to_svg
+
+_WRITERS = {"mermaid": to_mermaid, "dot": to_dot, "svg": to_svg}
+_SUFFIXES = {".mmd": "mermaid", ".mermaid": "mermaid", ".dot": "dot", ".gv": "dot", ".svg": "svg"}
+_NOT_THE_GAME = {"gameframework", *sys.stdlib_module_names}
+_MACHINE_HELP = (
+    "a Blueprint, an Fsm, a list of states or the first state's class, as in game.guard:GUARD; "
+    "the module is imported from the current folder"
+)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command. Return 0 if all is well, 1 for findings, and 2 if it could not be run."""
+    options = _make_parser().parse_args(arguments)
+    if reconfigure := getattr(sys.stdout, "reconfigure", None):
+        reconfigure(encoding="utf-8")  # as every format expects, even on Windows
+    try:
+        if options.command == "check":
+            return _check(options.machines)
+        _draw(options.machine, options.output, options.format)
+    except GameFrameworkError as error:
+        print("gameframework:", *str(error).splitlines(), file=sys.stderr)
+        return 2
+    return 0
+
+
+def _make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("gameframework", description="Draw or check a state machine.")
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    about = "Draw a machine as Mermaid, DOT or SVG."
+    drawing = commands.add_parser("diagram", help=about, description=about)
+    drawing.add_argument("machine", metavar="MODULE:NAME", help=_MACHINE_HELP)
+    drawing.add_argument("-o", "--output", metavar="FILE", type=Path, help="write to this file")
+    drawing.add_argument(
+        "-f", "--format", choices=_WRITERS, help="by default that of FILE's suffix, else mermaid"
+    )
+
+    about = "List a machine's mistakes, and exit with 1 if there are any."
+    checking = commands.add_parser("check", help=about, description=about)
+    checking.add_argument("machines", metavar="MODULE:NAME", nargs="+", help=_MACHINE_HELP)
+    return parser
+
+
+def _check(addresses: list[str]) -> int:
+    machines = {address: _load(address) for address in addresses}
+    status = 0
+    for address, machine in machines.items():
+        findings = check(machine)
+        for line in [f"{each.kind}: {each}" for each in findings] or ["no findings"]:
+            print(f"{address}: {line}")
+        status |= bool(findings)
+    return status
+
+
+def _draw(address: str, output: Path | None, format_name: str | None) -> None:
+    format_name = format_name or (_SUFFIXES.get(output.suffix.lower()) if output else "mermaid")
+    if format_name is None:
+        raise GameFrameworkError(
+            f"cannot tell a format from {output}. End it in .svg, .dot or .mmd, or give --format."
+        )
+    machine = _load(address)
+    try:
+        text = _WRITERS[format_name](machine)
+    except ModuleNotFoundError as error:
+        raise GameFrameworkError(str(error)) from error
+    if output is None:
+        sys.stdout.write(text)
+        return
+    try:
+        output.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise GameFrameworkError(f"cannot write {output}: {error.strerror}.") from error
+
+
+def _load(address: str) -> Any:
+    module_name, _, name = address.rpartition(":")
+    if not module_name or not name or module_name.endswith(".py") or "/" in module_name:
+        raise GameFrameworkError(
+            f"{address} is not MODULE:NAME. For GUARD in game/guard.py, write game.guard:GUARD."
+        )
+    if os.getcwd() not in sys.path:  # `python -m` puts it there, and a console script does not
+        sys.path.insert(0, os.getcwd())
+    try:
+        with redirect_stdout(sys.stderr):  # what a module prints must not end up in a diagram
+            found: Any = import_module(module_name)
+    except (Exception, SystemExit) as error:
+        raise GameFrameworkError(
+            f"cannot import {module_name}: {type(error).__name__}: {error}{_place_of(error)}"
+        ) from error
+    for part in name.split("."):
+        if not hasattr(found, part):
+            close = get_close_matches(part, dir(found), 1)
+            hint = f" Did you mean {close[0]}?" if close else ""
+            raise GameFrameworkError(f"{module_name} has no {name}.{hint}")
+        found = getattr(found, part)
+    return found
+
+
+def _place_of(error: BaseException) -> str:
+    """The last line of the game's own that the error passed through, if any."""
+    places = [
+        f" ({Path(frame.f_code.co_filename).name}:{line})"
+        for frame, line in walk_tb(error.__traceback__)
+        if frame.f_globals is not globals()
+        and frame.f_globals.get("__name__", "").partition(".")[0] not in _NOT_THE_GAME
+    ]
+    return places[-1] if places else ""
+
+
+if __name__ == "__main__":
+    sys.exit(main())

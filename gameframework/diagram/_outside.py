@@ -1,0 +1,79 @@
+"""Looks through the game's loaded modules for calls that steer a machine from outside."""
+
+from __future__ import annotations
+
+import ast
+import sys
+from collections.abc import Iterator
+from types import ModuleType
+from typing import Any
+
+import attrs
+
+from ._model import Model
+from ._scan import VERBS, is_state
+from ._scope import Named, Scope
+from ._source import syntax_of_file
+
+_STARTS = ("start", "start_procedure")
+
+
+@attrs.define
+class Outside:
+    entered: list[type | Named] = attrs.Factory(list[type | Named])
+    added: list[type | Named] = attrs.Factory(list[type | Named])
+    """The states that `add_state` is given."""
+    is_complete: bool = True
+    """False if some call's target is known only at run time."""
+
+
+def look_outside(model: Model) -> Outside:
+    """Which machine such a call is for cannot be known, so each counts as for this one."""
+    outside = Outside()
+    known_sites = {site for scan in model.scans.values() for site in scan.sites}
+    declared = [each.target for node in model.scans for each in node.chart.spec.transitions]
+    for namespace in _modules_that_know(model):
+        syntax = syntax_of_file(namespace.get("__file__") or "", namespace)
+        scope = Scope(ast.Pass(), namespace, {})
+        for node in ast.walk(syntax) if syntax else ():
+            match node:
+                case ast.Call(ast.Attribute(_, verb), [first, *rest]) if verb in VERBS:
+                    if node not in known_sites:
+                        is_c_sharp = rest and not _states(first, scope)  # the machine comes first
+                        target = rest[0] if is_c_sharp else first
+                        outside.entered += _states(target, scope)
+                        outside.is_complete &= all(map(is_state, scope.values_of(target)))
+                case ast.Call(ast.Attribute(_, verb), [first, *_]) if verb in _STARTS:
+                    outside.entered += _states(first, scope)
+                case ast.Assign([ast.Attribute(_, "default_state")], value):
+                    outside.entered += _states(value, scope)
+                case ast.Call(ast.Attribute(_, "add_transition"), [_, target]):
+                    outside.entered += (s for s in _states(target, scope) if s not in declared)
+                case ast.Call(ast.Attribute(_, "add_state"), [ast.Call(state)]):
+                    outside.added += _states(state, scope)
+                case _:
+                    pass
+    return outside
+
+
+def _states(node: ast.expr, scope: Scope) -> list[Any]:
+    return [value for value in scope.values_of(node) if is_state(value)]
+
+
+def _modules_that_know(model: Model) -> Iterator[dict[str, Any]]:
+    """Those beside a state's module, and those that hold a state, a blueprint or their module."""
+    homes = {node.cls.__module__ for node in model.scans}
+    packages = {home.rpartition(".")[0] for home in homes} - {""}
+    blueprints = [node.chart.spec.blueprint for node in model.scans]
+    things: list[object] = [
+        *(node.cls for node in model.scans),
+        *(each for each in blueprints if each is not None),
+        *(sys.modules[home] for home in homes if home in sys.modules),
+    ]
+    wanted = set(map(id, things))
+    for name, module in list(sys.modules.items()):
+        if type(module) is ModuleType and name.partition(".")[0] != "gameframework":
+            namespace = vars(module)
+            is_near = name in homes or name.rpartition(".")[0] in packages
+            if is_near or not wanted.isdisjoint(map(id, list(namespace.values()))):
+                yield namespace

@@ -1,0 +1,209 @@
+"""Helpers for a game's tests: record changes of state, and drive frames."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable
+from math import ceil
+from typing import Any, Self, TypeVar, cast
+
+from ._definition.hooks import name_of
+from ._definition.state import FsmState
+from ._errors import GameFrameworkError, is_subclass, show
+from ._hosting.framework import GameFramework
+from ._hosting.manager import FsmManager
+from ._machine.fsm import Fsm
+from ._machine.observers import StateChange
+from ._machine.scripts import without_arguments
+from ._machine.tree import active_machines
+from ._seconds import check_amount, threshold_of
+from .engines._target import Updatable, check_target, has_ended
+
+__all__ = ["Recorder", "run_for", "run_until"]
+
+_Target = TypeVar("_Target", bound=Updatable)
+_MOST_SHOWN = 10
+
+
+class Recorder:
+    """Keeps the last `limit` changes of state, with their causes, from now until it is closed.
+
+    `str(recorder)` has one change on each line. As a context manager, it closes on the way out.
+
+    Args:
+        target: A machine, a manager, or a game. A game stands for its `FsmManager` and the other
+            managers that it has by now.
+    """
+
+    def __init__(self, target: Fsm[Any] | FsmManager | GameFramework, limit: int = 1000) -> None:
+        if type(limit) is not int or limit < 1:
+            raise GameFrameworkError(
+                f"Recorder: limit is {show(limit)}. Give a whole number that is 1 or more."
+            )
+        if not isinstance(cast("object", target), Fsm | FsmManager | GameFramework):
+            raise GameFrameworkError(
+                f"Recorder cannot watch {show(target)}. "
+                "Pass an Fsm, an FsmManager or a GameFramework."
+            )
+        if isinstance(target, GameFramework):
+            target.get_module(FsmManager)
+        self._changes: deque[StateChange] = deque(maxlen=limit)
+        watched = _managers_of(target) if isinstance(target, GameFramework) else [target]
+        self._cancels = [each.observe(self._changes.append) for each in watched]
+
+    @property
+    def changes(self) -> list[StateChange]:
+        """The changes, oldest first."""
+        return list(self._changes)
+
+    @property
+    def states(self) -> list[type[FsmState[Any]]]:
+        """The target of each change, oldest first. A stop has none."""
+        return [change.target for change in self._changes if change.target is not None]
+
+    def clear(self) -> None:
+        """Forget the changes so far, and go on recording."""
+        self._changes.clear()
+
+    def close(self) -> None:
+        """Stop recording, and keep the changes."""
+        while self._cancels:
+            self._cancels.pop()()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exc_info: object) -> None:
+        self.close()
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self._changes))
+
+
+class _RunTimeoutError(GameFrameworkError, TimeoutError):
+    """What `run_until` waited for did not come. Users catch it as either base."""
+
+
+def run_for(target: Updatable, seconds: float, *, dt: float = 1 / 60) -> None:
+    """Run the fewest frames of `dt` that add up to `seconds`, or until the target ends.
+
+    The target is a machine, a manager, a game, or anything else with `update(dt, real_dt)`. A
+    hosted machine is run through its manager, so the manager's other machines run too.
+    """
+    driver = _driver_of(target, "run_for")
+    for _ in range(_count_frames(check_amount(seconds, "seconds", "run_for"), dt, "run_for")):
+        if has_ended(target):
+            return
+        driver.update(dt, dt)
+
+
+def run_until(
+    target: _Target,
+    predicate: Callable[[], object] | Callable[[_Target], object] | type[FsmState[Any]],
+    timeout: float = 10.0,
+    *,
+    dt: float = 1 / 60,
+) -> float:
+    """Run frames as `run_for` does until `predicate` holds, and return the seconds that it took.
+
+    Args:
+        predicate: A function of nothing or of the target, tried first and after each frame. For a
+            machine, a state's class means `is_in`.
+        timeout: In the frames' seconds, not the wall clock's.
+
+    Raises:
+        TimeoutError: The time ran out, or the target ended. It says which states the machines are
+            in and how they got there, and is a `GameFrameworkError` too.
+    """
+    __tracebackhide__ = True  # pytest then points at the test's own line
+    driver = _driver_of(target, "run_until")
+    frames = _count_frames(check_amount(timeout, "timeout", "run_until"), dt, "run_until")
+    holds = _condition(target, predicate)
+    history: deque[str] = deque(maxlen=_MOST_SHOWN)
+    cancels: dict[int, Callable[[], None]] = {}
+    frame = 0
+
+    def record(change: StateChange) -> None:
+        history.append(f"{frame * dt:.2f} s  {change}")
+
+    try:
+        while not holds():
+            if frame == frames or has_ended(target):
+                raise _RunTimeoutError(_explain(target, predicate, frame * dt, list(history)))
+            for each in _observables_of(target):  # anew, as a game may gain a manager
+                if id(each) not in cancels:
+                    cancels[id(each)] = each.observe(record)
+            frame += 1
+            driver.update(dt, dt)
+    finally:
+        for cancel in cancels.values():
+            cancel()
+    return frame * dt
+
+
+def _driver_of(target: Updatable, who: str) -> Updatable:
+    check_target(target, who)
+    fsm = _as_machine(target)
+    return target if fsm is None else fsm.manager or fsm.root
+
+
+def _count_frames(seconds: float, dt: float, who: str) -> int:
+    if check_amount(dt, "dt", who) == 0:
+        raise GameFrameworkError(f"{who}: dt is 0, so time would never pass. Give one like 1 / 60.")
+    return ceil(threshold_of(seconds) / dt)
+
+
+def _condition(target: object, predicate: Any) -> Callable[[], object]:
+    if not is_subclass(predicate, FsmState):
+        return without_arguments(predicate, target, "run_until's predicate")
+    if (fsm := _as_machine(target)) is None:
+        raise GameFrameworkError(
+            f"run_until cannot tell which machine should be in {name_of(predicate)}. "
+            f"Pass the machine itself, or `lambda: fsm.is_in({predicate.__name__})`."
+        )
+    return lambda: fsm.is_in(predicate)
+
+
+def _as_machine(target: object) -> Fsm[Any] | None:
+    return cast("Fsm[Any]", target) if isinstance(target, Fsm) else None
+
+
+def _managers_of(target: object) -> list[FsmManager]:
+    modules = target._modules.values() if isinstance(target, GameFramework) else [target]
+    return [module for module in modules if isinstance(module, FsmManager)]
+
+
+def _observables_of(target: object) -> list[Fsm[Any] | FsmManager]:
+    return [fsm.root] if (fsm := _as_machine(target)) else [*_managers_of(target)]
+
+
+def _explain(target: object, predicate: Any, seconds: float, history: list[str]) -> str:
+    awaited = name_of(predicate) if is_subclass(predicate, FsmState) else "its condition"
+    ending = ", as the target has ended" if has_ended(target) else ""
+    lines = [f"run_until gave up on {awaited} after {seconds:g} s{ending}."]
+    fsm = _as_machine(target)
+    machines = [fsm.root] if fsm else [each for one in _managers_of(target) for each in one]
+    lines += (line for each in machines[:_MOST_SHOWN] for line in _describe(each))
+    if len(machines) > _MOST_SHOWN:
+        lines.append(f"There are {len(machines) - _MOST_SHOWN} more machines.")
+    if history:
+        lines += ["The last changes:", *(f"  {line}" for line in history)]
+    elif machines:
+        lines.append("No state changed during the run.")
+    return "\n".join(lines)
+
+
+def _describe(root: Fsm[Any]) -> list[str]:
+    if not root.is_running:
+        return [f"{root.full_name} is {'destroyed' if root.is_destroyed else 'not running'}."]
+    lines: list[str] = []
+    for fsm in active_machines(root):
+        facts = [f"has been in {fsm.current_state_name} for {fsm.current_state_time:.2f} s"]
+        if fsm.previous_state:
+            facts.append(f"came from {name_of(fsm.previous_state)}")
+        if fsm.pending_state:
+            facts.append(f"waits to enter {name_of(fsm.pending_state)}")
+        if fsm.paused or (fsm.manager and fsm.manager.paused):
+            facts.append("is paused")
+        lines.append(f"{fsm.full_name} {', and '.join(facts)}.")
+    return lines
