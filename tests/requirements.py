@@ -18,6 +18,11 @@ def need_program(name):
     return shutil.which(name) or _lack(f"the program {name} is not installed")
 
 
+def need_file(path):
+    """Go on only if that file, which `.ci/run` installs, is there, and return its path."""
+    return path if path.is_file() else _lack(f"the file {path.name} is not installed")
+
+
 def _lack(reason):
     if os.environ.get("CI", "").lower() in ("true", "1"):
         pytest.fail(f"{reason}, and CI must run every test", pytrace=False)

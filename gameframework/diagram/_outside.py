@@ -35,7 +35,9 @@ def look_outside(model: Model) -> Outside:
     for namespace in _modules_that_know(model):
         syntax = syntax_of_file(namespace.get("__file__") or "", namespace)
         scope = Scope(ast.Pass(), namespace, {})
-        for node in ast.walk(syntax) if syntax else ():
+        nodes = list(ast.walk(syntax)) if syntax else []
+        called = {node.func for node in nodes if isinstance(node, ast.Call)}
+        for node in nodes:
             match node:
                 case ast.Call(ast.Attribute(_, verb), [first, *rest]) if verb in VERBS:
                     if node not in known_sites:
@@ -51,6 +53,8 @@ def look_outside(model: Model) -> Outside:
                     outside.entered += (s for s in _states(target, scope) if s not in declared)
                 case ast.Call(ast.Attribute(_, "add_state"), [ast.Call(state)]):
                     outside.added += _states(state, scope)
+                case ast.Attribute(_, verb) if verb in VERBS and node not in called:
+                    outside.is_complete = False  # handed on, as in partial(fsm.change_state, X)
                 case _:
                     pass
     return outside

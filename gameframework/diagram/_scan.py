@@ -130,7 +130,7 @@ class _Reader:
                     is_optional = is_selective or any(value is target for value in asked)
                     found = Call(verb, target, self.hook, condition, place, is_optional)
                     self.scan.calls.append(found)
-                elif target is not None:
+                elif target is not None or len(targets) == 1:  # a lone None is set later
                     self.scan.is_complete = False
 
 

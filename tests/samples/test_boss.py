@@ -1,7 +1,20 @@
 import pytest
 
 from gameframework import Fsm
-from samples.boss import BOSS, HEAVY_DAMAGE, Boss, Circle, Dead, Hit, Roar, Staggered, Swing, main
+from gameframework.testing import run_until
+from samples.boss import (
+    BOSS,
+    HEAVY_DAMAGE,
+    Boss,
+    Circle,
+    Dead,
+    Duel,
+    Hit,
+    Roar,
+    Staggered,
+    Swing,
+    main,
+)
 
 
 @pytest.fixture
@@ -43,7 +56,7 @@ def test_legs_and_arms_resume_where_a_stagger_interrupted_them(fsm):
     fsm.send(Hit(HEAVY_DAMAGE))
     assert fsm.is_in(Staggered)
 
-    fsm.update(2.0)
+    assert run_until(fsm, Duel) == 2.0
     assert [child.current_state_name for child in fsm.children] == ["Circle", "Swing"]
 
 

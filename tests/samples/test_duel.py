@@ -1,6 +1,7 @@
 import pytest
 
 from gameframework import FsmManager, StateStatus
+from gameframework.testing import run_for
 from samples.duel import (
     FRAME_SECONDS,
     Button,
@@ -25,8 +26,7 @@ def player():
 
 
 def play(fsm, frames):
-    for _ in range(frames):
-        fsm.manager.update(FRAME_SECONDS)
+    run_for(fsm, frames * FRAME_SECONDS, dt=FRAME_SECONDS)
 
 
 def test_the_combo_survives_a_stun_and_fells_the_brute_in_mid_attack(capsys):

@@ -1,0 +1,201 @@
+import pkgutil
+from importlib import import_module
+
+import pytest
+
+import samples
+from gameframework import Blueprint, Fsm, GameFrameworkError
+from gameframework.diagram import check
+from tests.programs import run_python
+
+STATES = """
+    A, B, C = make_state("A"), make_state("B"), make_state("C")
+    class Hit: ...
+    class HardHit(Hit): ...
+    def guard(*args): ...
+"""
+C_IS_CUT_OFF = "GAME = Blueprint(A, B, C); GAME.add_transition(A, B, after=1)"
+
+
+def found(subject):
+    return [(finding.kind, finding.state) for finding in check(subject)]
+
+
+def test_a_call_to_a_state_that_is_not_there_is_found_with_its_line(load):
+    game = load("""\
+        class Gone(FsmState): ...
+        class A(FsmState):
+            def on_enter(self, fsm):
+                fsm.change_state(Gone)
+                fsm.push_state(fsm.find_state("Typo"))
+    """)
+
+    assert list(map(str, check([game.A]))) == [
+        f"A calls {call}({name}) at {game.__name__}.py:{line}, but the machine has no state "
+        f"{name}. Add it, or change the call."
+        for call, name, line in [("change_state", "Gone", 5), ("push_state", "Typo", 6)]
+    ]
+
+
+@pytest.mark.parametrize(
+    ("condition", "elsewhere"),
+    [("fsm.has_state(B)", ""), ("isinstance(self, C)", ""), ("1", "lambda f: f.add_state(B())")],
+)
+def test_a_target_that_the_game_knows_may_be_absent_is_no_finding(load, condition, elsewhere):
+    source = f"class D(FsmState):\n def on_enter(self, fsm):\n  if {condition}: fsm.change_state(B)"
+
+    assert found([load(STATES, source, elsewhere).D]) == []
+
+
+def test_states_that_reach_only_each_other_are_unreachable(load):
+    game = load(STATES, "GAME = Blueprint(A, B, C); GAME.add_transition((B, C), C, on=1)")
+
+    assert found(game.GAME) == [("unreachable", "B"), ("unreachable", "C")]
+
+
+def test_a_deep_target_reaches_its_parents_but_not_its_siblings(load):
+    nesting = """
+        D, E = make_state("D"), make_state("E")
+        GAME = Blueprint(A, B)
+        GAME.nest(B, Blueprint(C, D, E))
+        GAME.add_transition(A, D, on=1)
+    """
+
+    assert found(load(STATES, nesting).GAME) == [("unreachable", "B/E")]
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "fsm.change_state(C)",
+        "fsm.request_state(fsm.find_state('C'), 3)",
+        "fsm.change_state(fsm.owner.choice)",
+        "fsm.owner.later(fsm.change_state, C)",
+        "fsm.start(C)",
+        "fsm.default_state = C",
+        "fsm.add_transition(B, C, on=1)",
+    ],
+)
+def test_a_state_that_another_module_may_enter_is_reached(load, statement):
+    game = load(STATES, C_IS_CUT_OFF)
+    assert found(game.GAME) == [("unreachable", "C")]
+
+    load(f"from {game.__name__} import B, C", f"def steer(fsm): {statement}")
+
+    assert found(game.GAME) == []
+
+
+@pytest.mark.parametrize("target", ["fsm.previous_state", "self.then"])
+def test_a_target_known_only_at_run_time_may_be_any_state(load, target):
+    source = f"""
+        class A(FsmState):
+            then = None
+            def on_enter(self, fsm): fsm.change_state({target})
+    """
+
+    assert found(load(STATES, source, C_IS_CUT_OFF).GAME) == []
+
+
+def test_a_machine_with_no_edges_is_taken_to_be_steered_from_outside(load):
+    assert found(load(STATES, "GAME = Blueprint(A, B)").GAME) == []
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "is_shadowed"),
+    [
+        ("", "when=guard", True),
+        ("after=1", "after=2", True),
+        ("after=2", "after=1", False),
+        ("after=1", "when=guard", False),
+        ("after=guard", "after=9", False),
+        ("when=guard", "when=guard", True),
+        ("when=guard", "", False),
+        ("", "when=guard, priority=1", False),
+        ("", "on=Hit", False),
+        ("on=Hit", "on=HardHit", True),
+        ("on=HardHit", "on=Hit", False),
+        ("on=str", "on='go'", True),
+        ("on='go'", "on='go'", True),
+        ("on='go'", "on='stop'", False),
+        ("on=Hit, push=True", "on=Hit", False),
+    ],
+)
+def test_a_transition_is_shadowed_only_if_it_always_loses(load, first, later, is_shadowed):
+    game = load(
+        STATES,
+        "GAME = Blueprint(A, B, C)",
+        f"GAME.add_transition(A, B, {first}); GAME.add_transition(A, C, {later})",
+    )
+
+    assert found(game.GAME) == [("shadowed", "A")] * is_shadowed
+
+
+def test_a_forced_transition_is_not_shadowed_by_one_that_can_be_refused(load):
+    source = """
+        class Busy(FsmState):
+            def can_leave(self, fsm): return False
+        GAME = Blueprint(Busy, B, C)
+        GAME.add_transition(Busy, B, on=Hit)
+        GAME.add_transition(Busy, C, on=Hit, force=True)
+    """
+
+    assert found(load(STATES, source).GAME) == []
+
+
+def test_a_transition_from_any_is_shadowed_only_if_it_loses_everywhere(load):
+    game = load(STATES, "GAME = Blueprint(A, B); GAME.add_transition(ANY, B, on=1)")
+    game.GAME.add_transition(game.A, game.A, on=1, priority=1)
+    assert found(game.GAME) == []
+
+    game.GAME.add_transition(game.B, game.A, on=1, priority=1)
+    assert found(game.GAME) == [("shadowed", "ANY")]
+
+
+def test_a_transition_out_of_a_final_state_is_found_and_reaches_nothing(load):
+    source = """
+        class Dead(FsmState): is_final = True
+        GAME = Blueprint(A, Dead, B)
+        GAME.add_transition(ANY, Dead, on=Hit)
+        GAME.add_transition(Dead, B, after=3)
+    """
+
+    assert found(load(STATES, source).GAME) == [("unreachable", "B"), ("final", "Dead")]
+
+
+@pytest.mark.parametrize(
+    ("mistakes", "states"),
+    [
+        ("GAME.add_transition(ANY, C, on=1); GAME.add_transition(B, A, on=DONE)", ["ANY", "B"]),
+        ("GAME.add_transition(B, A, on=1, pass_event=True)", ["B"]),
+        ("GAME.nest(B, Blueprint(make_state('D', on_enter=lambda fsm, needed: None)))", [""]),
+    ],
+)
+def test_a_blueprint_that_would_be_refused_gives_findings(load, mistakes, states):
+    game = load(STATES, "GAME = Blueprint(A, B); GAME.add_transition(A, B, on=2)", mistakes)
+
+    assert found(game.GAME) == [("refused", state) for state in states]
+    with pytest.raises(GameFrameworkError):
+        Fsm("owner", game.GAME)
+
+
+def test_the_samples_have_no_findings():
+    # The engines' samples share one blueprint, and the others there need their engines.
+    names = [name for _, name, _ in pkgutil.walk_packages(samples.__path__, "samples.")]
+    blueprints = {
+        value: f"{name}:{variable}"
+        for name in names
+        if ".in_" not in name and not name.endswith("__main__")
+        for variable, value in vars(import_module(name)).items()
+        if isinstance(value, Blueprint)
+    }
+    machines = [
+        *blueprints.values(),
+        "samples.arena.states:Search",
+        "samples.arena.procedures:Launch",
+    ]
+    assert "samples.boss:BOSS" in machines
+
+    # In a process of its own, where no test's call can count as a way into a state.
+    printed = run_python("-m", "gameframework", "check", *machines)
+
+    assert printed.splitlines() == [f"{machine}: no findings" for machine in machines]
