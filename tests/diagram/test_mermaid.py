@@ -58,11 +58,7 @@ def test_a_running_machine_shows_its_regions_and_its_active_and_final_states(ren
 
 
 def test_a_call_is_drawn_in_another_style(render):
-    dashes = (
-        render(duel.BRUTE)
-        .locator("path.flowchart-link")
-        .evaluate_all("paths => paths.map(path => getComputedStyle(path).strokeDasharray)")
-    )
+    page = render(duel.BRUTE)
 
-    assert len(dashes) == 6
-    assert sorted(map(dashes.count, set(dashes))) == [1, 5]
+    assert page.locator(".edge-pattern-solid").count() == 5
+    assert page.locator(".edge-pattern-dotted").count() == 1
