@@ -59,15 +59,19 @@ def compile_chart(spec: Spec, who: object) -> Chart:
     return chart
 
 
-def _link(node: Node, who: object) -> None:
+def transitions_from(node: Node) -> list[Transition]:
+    """Those declared for a state, in order of trial. A final state takes none of them."""
     declared = [
         each
         for each in node.chart.spec.transitions
         if each.source is node.cls
         or (each.source is ANY and (each.on is not DONE or not node.is_simple))
     ]
-    declared.sort(key=lambda each: (-each.priority, each.source is not ANY))
-    edges = [_make_edge(each, node, f"{who}, {each}") for each in declared]
+    return sorted(declared, key=lambda each: (-each.priority, each.source is not ANY))
+
+
+def _link(node: Node, who: object) -> None:
+    edges = [_make_edge(each, node, f"{who}, {each}") for each in transitions_from(node)]
     if not node.traits.is_final:
         node.polled_edges = tuple(edge for edge in edges if edge.transition.is_polled)
         node.event_edges = tuple(edge for edge in edges if not edge.transition.is_polled)

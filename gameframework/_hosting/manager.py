@@ -51,6 +51,7 @@ class FsmManager(GameFrameworkModule):
         # A generated name is filed by its number alone, which saves memory and time.
         self._machines: dict[tuple[type, str] | int, Fsm[Any]] = {}
         self._schedule = Schedule(self._machines.values())
+        self._arrivals = self._schedule.turns.arrivals
         self._serial = 0
         self._observers: tuple[Observer, ...] = ()
         self._error_handler: ErrorHandler | None = None
@@ -104,7 +105,7 @@ class FsmManager(GameFrameworkModule):
             self._serial = number
             fsm._manager = self
             self._machines[number] = fsm
-            self._schedule.turns.arrivals.append(fsm)
+            self._arrivals.append(fsm)
             lifecycle.start_simply(fsm)
             return fsm
         if start:
@@ -164,7 +165,7 @@ class FsmManager(GameFrameworkModule):
     def _file(self, fsm: Fsm[Any]) -> None:
         fsm._manager = self
         self._machines[_key_of(fsm)] = fsm
-        self._schedule.turns.arrivals.append(fsm)
+        self._arrivals.append(fsm)
 
     def _forget(self, fsm: Fsm[Any]) -> None:
         key = _key_of(fsm)

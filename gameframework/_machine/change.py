@@ -36,7 +36,7 @@ def shortcut_taking(
 def change_state(
     fsm: Fsm[Any], state: object, args: tuple[object, ...], kwargs: Mapping[str, object]
 ) -> None:
-    if not (args or kwargs) and isinstance(state, type):
+    if not (args or kwargs or fsm._root._depth) and isinstance(state, type):
         _, nodes = fsm._chart.candidates(state)
         if len(nodes) == 1 and change_by_shortcut(fsm._root, nodes[0]):
             return
@@ -60,9 +60,11 @@ def resolve(
     fsm: Fsm[Any], state: object, args: tuple[object, ...], kwargs: Mapping[str, object]
 ) -> tuple[Fsm[Any], Route]:
     """Check a call that asks a running machine for a change. Return its pivot and its route."""
-    check_unlocked(fsm, "change state")
+    root = fsm._root
+    if root._is_destroyed or root._depth >= LOCKED:
+        check_unlocked(fsm, "change state")
     node = lookup.require(fsm, state)
-    if fsm._root._state is None:
+    if root._state is None:
         raise refusal(
             fsm, f"cannot change to {node.traits.name}: it is not running. Call start() first."
         )

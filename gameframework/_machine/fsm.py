@@ -126,7 +126,7 @@ class Fsm(Generic[T_co]):
 
         # These count only on a root, and serve its whole tree.
         self._manager: FsmManager | None = None
-        self._order = 0
+        self._order: int  # its place in a frame, set when a schedule takes it in
         self._nap: Nap | None = None
         self._depth = 0  # how many changes are nested now, and the LOCKED bit
         self._is_handling_event = False
@@ -271,7 +271,8 @@ class Fsm(Generic[T_co]):
             self._node = node
             self._time = 0.0
             self._mark = None
-            self._state = entered = self._states[node.index]
+            entered = self._states[node.index]
+            self._state = entered
             if node.is_inline:
                 self._inline_state = entered
             elif node.is_polled:

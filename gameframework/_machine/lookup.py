@@ -44,7 +44,7 @@ def find(fsm: Fsm[Any], state: object) -> Node | None:
 
 
 def require(fsm: Fsm[Any], state: object) -> Node:
-    node = find(fsm, state)
+    node = (fsm._chart.nodes.get(state) if type(state) is type else None) or find(fsm, state)
     if node is None:
         cls = check_class(fsm, state)
         mend = "add it to the machine" if is_subclass(cls, FsmState) else "derive it from FsmState"
@@ -117,6 +117,8 @@ def plan_route(
     fsm: Fsm[Any], node: Node, args: tuple[object, ...], kwargs: Mapping[str, object]
 ) -> tuple[Fsm[Any], Route]:
     """Check that every state on the way to `node` can be entered; return the pivot and route."""
+    if node.chart.parent is None and not kwargs and len(args) in node.traits.enter.counts:
+        return fsm._root, Route(node, args)
     pivot = tree.pivot_of(fsm._root, node)
     for step in node.path[pivot._chart.level : -1]:
         if 0 not in step.traits.enter.counts:

@@ -8,12 +8,12 @@ from typing import Literal
 import attrs
 
 from .._definition.chart import Node, place_of
-from .._definition.edges import _make_edge, compile_chart
+from .._definition.edges import _make_edge, compile_chart, transitions_from
 from .._definition.hooks import name_of
 from .._definition.transition import ANY, NO_EVENT, POP, Mode, Transition
 from .._errors import GameFrameworkError
 from ._labels import label_of_transition
-from ._model import Model, Subject, model_of, targets_of, transitions_from
+from ._model import Model, Subject, model_of, targets_of
 from ._outside import Outside, look_outside
 from ._scope import Named
 

@@ -12,7 +12,6 @@ from .._definition.blueprint import Blueprint
 from .._definition.chart import Chart, Node, chart_of, prefer_active
 from .._definition.hooks import name_of
 from .._definition.state import FsmState
-from .._definition.transition import ANY, DONE, Transition
 from .._errors import GameFrameworkError, is_subclass, show
 from .._machine import tree
 from .._machine.fsm import Fsm
@@ -54,17 +53,6 @@ def targets_of(chart: Chart, source: Node | None, target: type | Named) -> list[
         scope, nodes = chart.candidates(target)
     here = source or chart.parent
     return prefer_active(scope, nodes, (here.path if here else ()).__contains__)
-
-
-def transitions_from(node: Node) -> list[Transition]:
-    """Those declared for a state, in order of trial. A final state takes none of them."""
-    declared = [
-        each
-        for each in node.chart.spec.transitions
-        if each.source is node.cls
-        or (each.source is ANY and (each.on is not DONE or not node.is_simple))
-    ]
-    return sorted(declared, key=lambda each: (-each.priority, each.source is not ANY))
 
 
 def _model_of_machine(root: Fsm[Any]) -> Model:
