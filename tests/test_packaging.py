@@ -62,3 +62,11 @@ print(*set(sys.modules) - before)
     assert loaded - sys.stdlib_module_names - {"attr", "attrs", "typing_extensions"} == {
         "gameframework"
     }
+
+
+def test_the_wheel_holds_the_inspectors_page(unpacked):
+    def page_in(root):
+        return sorted(path.name for path in (root / "gameframework/inspector/static").iterdir())
+
+    assert "index.html" in page_in(unpacked)
+    assert page_in(unpacked) == page_in(ROOT)

@@ -23,6 +23,7 @@ class GameFramework:
         self._modules: dict[type, GameFrameworkModule] = {}
         self._by_priority: list[tuple[float, GameFrameworkModule]] = []
         self._being_made: list[type] = []
+        self._soloist: GameFrameworkModule | None = None  # while set, no other module is updated
         self._is_updating = False
         self._is_shut_down = False
         self.time_scale = time_scale
@@ -121,7 +122,8 @@ class GameFramework:
             for _, module in self._by_priority:
                 if self._is_shut_down:
                     break
-                module.update(dt, real_dt)
+                if self._soloist is None or self._soloist is module:
+                    module.update(dt, real_dt)
         finally:
             self._is_updating = False
 

@@ -1,6 +1,7 @@
 """Guards fight monsters in an arena, with one state machine for every fighter.
 
     python -m samples.arena
+    python -m samples.arena --inspect    in real time, with a live page for your browser
 
 It needs no display, and the same seed always gives the same battle. Read it in this order:
 

@@ -16,8 +16,12 @@ from .procedures import make_game
 SAVE_PATH = "~/.gameframework-platformer.json"
 
 
-def play(window: pygame.Surface, save_path: Path) -> None:
+def play(window: pygame.Surface, save_path: Path, inspect: bool = False) -> None:
     with make_game(save_path) as game:
+        if inspect:
+            from .inspection import WorldInspector
+
+            game.add_module(WorldInspector())
         for _ in frames(game, fps=60):
             draw(window, game)
             pygame.display.flip()
@@ -34,6 +38,7 @@ def play_demo(window: pygame.Surface, save_path: Path | None, picture: Path | No
 def main() -> None:
     parser = argparse.ArgumentParser("python -m samples.platformer", description="A platformer.")
     parser.add_argument("--demo", action="store_true", help="play a script, with no display")
+    parser.add_argument("--inspect", action="store_true", help="watch its machines in a browser")
     parser.add_argument("--picture", type=Path, metavar="FILE", help="keep a frame of the demo")
     parser.add_argument(
         "--save",
@@ -42,6 +47,8 @@ def main() -> None:
         help=f"the file for F5 and F9 (default: {SAVE_PATH}, or a temporary one in the demo)",
     )
     options = parser.parse_args()
+    if options.inspect and options.demo:
+        parser.error("--inspect needs a game in real time, so leave out --demo")
     if options.picture and not options.demo:
         parser.error("--picture needs --demo")
     if options.picture and not options.picture.parent.is_dir():
@@ -59,7 +66,7 @@ def main() -> None:
         if options.demo:
             play_demo(window, options.save, options.picture)
         else:
-            play(window, options.save or Path(SAVE_PATH).expanduser())
+            play(window, options.save or Path(SAVE_PATH).expanduser(), options.inspect)
     finally:
         pygame.quit()
 

@@ -1,0 +1,56 @@
+"""All that the inspector knows about the game. Only the game's thread may use it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .._definition.spec import Spec
+from .._hosting.framework import GameFramework
+from .._machine.fsm import Fsm
+from ._clock import Clock
+from ._handles import Handles
+from ._recording import Recording
+from ._sources import Sources
+from ._timelines import Timelines
+from ._values import Describer
+
+
+class Scene:
+    def __init__(self, record: bool | None) -> None:
+        self.clock = Clock()
+        self.sources = Sources()
+        self.timelines = Timelines(self.clock)
+        self.recording = Recording(self.timelines, record)
+        self.machines = Handles[Fsm[Any]]()
+        self.charts = Handles[Spec]()
+        self.describer = Describer()
+        self._situation: object = None
+        self._is_closed = False
+
+    def prepare(self, game: GameFramework, is_page_open: bool) -> None:
+        sources = self.sources
+        sources.discover(game)
+        size = sources.size()
+        situation = size, sources.arrivals, is_page_open
+        if situation != self._situation and not self._is_closed:
+            self._situation = situation
+            self.recording.adjust(sources.of_machines(), size, is_page_open)
+
+    def machine(self, number: int) -> Fsm[Any] | None:
+        """The machine that the page knows by that number, unless it is destroyed."""
+        reference = self.machines.find(number)
+        fsm = None if reference is None else reference()
+        return None if fsm is None or fsm._is_destroyed else fsm
+
+    def status(self) -> dict[str, object]:
+        return {
+            "frame": self.clock.frame,
+            "seconds": self.clock.seconds,
+            "paused": self.clock.is_paused,
+            "recording": self.recording.scope,
+        }
+
+    def close(self) -> None:
+        self._is_closed = True
+        self.recording.stop()
+        self.timelines.clear()

@@ -1,0 +1,85 @@
+"""Turns the game's values into short text, however large or broken they are."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections import deque
+from collections.abc import Iterable
+from itertools import islice
+from math import inf
+from time import perf_counter
+from typing import Any
+from weakref import WeakKeyDictionary
+
+_MAX_LENGTH, _MAX_ITEMS, _MAX_DEPTH = 300, 10, 2
+_HUGE_LENGTH = 100_000
+# One slow call may be a hiccup of the computer's, so slow calls are added up for each class.
+_SLOW_SECONDS, _PATIENCE_SECONDS = 0.01, 0.2
+_BRACKETS: dict[type, tuple[str, str]] = {
+    list: ("[", "]"),
+    tuple: ("(", ")"),
+    set: ("{", "}"),
+    dict: ("{", "}"),
+    frozenset: ("frozenset({", "})"),
+    deque: ("deque([", "])"),
+}
+
+
+def clip(text: str) -> str:
+    return text if len(text) <= _MAX_LENGTH else text[:_MAX_LENGTH] + "…"
+
+
+class Describer:
+    """A `repr` cannot be interrupted, so one that proves slow or huge is never called again."""
+
+    def __init__(self) -> None:
+        self._seconds_lost: WeakKeyDictionary[type, float] = WeakKeyDictionary()
+
+    def describe(self, value: object, depth: int = 0) -> str:
+        try:
+            return clip(self._text_of(value, depth))
+        except Exception as error:
+            return f"<{type(value).__name__}: its repr raised {type(error).__name__}>"
+
+    def _text_of(self, value: Any, depth: int) -> str:
+        kind: Any = type(value)  # pyright: ignore[reportUnknownVariableType]
+        if kind in (str, bytes, bytearray):
+            return repr(value[: _MAX_LENGTH + 1])
+        if kind is float:
+            return repr(float(f"{value:.6g}"))
+        if kind in (int, bool) or value is None:
+            return repr(value)
+        if kind in _BRACKETS and value:
+            if kind is dict:
+                pairs = ((f"{self.describe(k, _MAX_DEPTH)}: ", v) for k, v in value.items())
+            else:
+                pairs = (("", item) for item in value)
+            opening, closing = _BRACKETS[kind]
+            return opening + self._join(pairs, len(value), depth) + closing
+        if dataclasses.is_dataclass(kind) and hasattr(kind.__repr__, "__wrapped__"):
+            # The generated repr, which would spell out every field in full.
+            names = [field.name for field in dataclasses.fields(kind) if field.repr]
+            pairs = ((f"{name}=", getattr(value, name)) for name in names)
+            return f"{type(value).__name__}({self._join(pairs, len(names), depth)})"
+        return self._own_repr(value)
+
+    def _join(self, pairs: Iterable[tuple[str, object]], count: int, depth: int) -> str:
+        if depth >= _MAX_DEPTH:
+            return "…"
+        parts = [key + self.describe(item, depth + 1) for key, item in islice(pairs, _MAX_ITEMS)]
+        return ", ".join(parts + [f"… {count - _MAX_ITEMS:,} more"] * (count > _MAX_ITEMS))
+
+    def _own_repr(self, value: object) -> str:
+        kind = type(value)
+        if kind.__repr__ is object.__repr__:
+            return f"<{kind.__name__}>"
+        if self._seconds_lost.get(kind, 0.0) > _PATIENCE_SECONDS:
+            return f"<{kind.__name__}: its repr is too slow or too long to show>"
+        began, text = perf_counter(), ""
+        try:
+            text = repr(value)
+        finally:
+            seconds = inf if len(text) > _HUGE_LENGTH else perf_counter() - began
+            if seconds > _SLOW_SECONDS:
+                self._seconds_lost[kind] = self._seconds_lost.get(kind, 0.0) + seconds
+        return text

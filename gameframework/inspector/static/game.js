@@ -1,0 +1,71 @@
+// The connection to the game.
+
+const RETRY_MS = 1000;
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** The game answered, and said no. */
+export class Refusal extends Error {}
+
+export async function ask(path, query = {}, options = {}) {
+  const response = await fetch(`${path}?${new URLSearchParams(query)}`, options);
+  if (!response.ok) throw new Refusal(await response.text());
+  return response.json();
+}
+
+export const command = (name, query) => ask(`command/${name}`, query, { method: "POST" });
+
+/** Stay connected for ever. `onLoss` gets "ended", "lost" or "replaced". */
+export async function connect(onGreeting, onLoss) {
+  let loss = "lost";
+  for (;;) {
+    const socket = new WebSocket(new URL("presence", location.href.replace(/^http/, "ws")));
+    socket.onmessage = (message) => {
+      loss = "lost";
+      onGreeting(JSON.parse(message.data));
+    };
+    const { code } = await new Promise((resolve) => (socket.onclose = resolve));
+    if (code === 1001) loss = "ended";
+    onLoss(loss);
+    // Browsers slow down a socket that keeps failing, so knock with plain requests.
+    for (let response; !response?.ok; ) {
+      await sleep(RETRY_MS);
+      response = await fetch("icon.svg").catch(() => null);
+      if (response?.status === 403) onLoss("replaced");
+    }
+  }
+}
+
+/** Asks one question again and again, never before the last answer, and not in a hidden tab. */
+export class Poller {
+  #stop = null;
+
+  constructor(path, pauseMs, query, onAnswer, onRefusal) {
+    Object.assign(this, { path, pauseMs, query, onAnswer, onRefusal });
+  }
+
+  stop() {
+    this.#stop?.abort();
+    this.#stop = null;
+  }
+
+  /** If it is running, drop the question that is under way and ask afresh. */
+  refresh() {
+    if (this.#stop) this.start();
+  }
+
+  async start() {
+    this.stop();
+    const { signal } = (this.#stop = new AbortController());
+    while (!signal.aborted) {
+      let answer = null;
+      try {
+        if (!document.hidden) answer = await ask(this.path, this.query(), { signal });
+      } catch (error) {
+        if (error instanceof Refusal) this.onRefusal(error.message); // `connect` reports the rest
+        await sleep(RETRY_MS);
+      }
+      if (answer && !signal.aborted) this.onAnswer(answer);
+      await sleep(this.pauseMs);
+    }
+  }
+}

@@ -1,0 +1,98 @@
+"""A game with an inspector, and a client that runs frames while it waits for an answer."""
+
+import json
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from http.client import HTTPConnection
+from threading import Event
+from urllib.parse import urlencode, urlsplit
+
+from gameframework import FsmManager, FsmState, GameFramework
+
+
+class Guard:
+    pass
+
+
+class Idle(FsmState[object]):
+    pass
+
+
+class Walk(FsmState[object]):
+    pass
+
+
+class Rig:
+    def __init__(self, **options):
+        from gameframework.inspector import Inspector
+
+        self.game = GameFramework()
+        self.inspector = self.game.add_module(Inspector(**options))
+        self.manager = self.game.get_module(FsmManager)
+        self.address = urlsplit(self.inspector.url)
+
+    def fetch(self, path, method="GET", headers=None):
+        """One request, with no frame run. A relative path comes after the token."""
+        connection = HTTPConnection(self.address.netloc, timeout=30)
+        try:
+            whole = path if path.startswith("/") else self.address.path + path
+            connection.request(method, whole, headers=headers or {})
+            response = connection.getresponse()
+            response.text = response.read().decode()
+            return response
+        finally:
+            connection.close()
+
+    def request(self, path, method="GET", headers=None, **query):
+        """Frames of no duration run meanwhile, so times stay as the test left them."""
+        with ThreadPoolExecutor(1) as pool:
+            answer = pool.submit(self.fetch, f"{path}?{urlencode(query)}", method, headers)
+            while not answer.done():
+                self.game.update(0.0)
+                time.sleep(0.001)
+        return answer.result()
+
+    def get(self, path, **query):
+        response = self.request(path, **query)
+        assert response.status == 200, response.text
+        return json.loads(response.text)
+
+    def command(self, name, **query):
+        return self.request(f"command/{name}", "POST", **query)
+
+    def id_of(self, fsm):
+        rows = self.get("machines", text=fsm.full_name)["rows"]
+        return next(row["id"] for row in rows if row["name"] == fsm.full_name)
+
+    def read(self, fsm):
+        return self.get("machine", id=self.id_of(fsm))["machine"]
+
+    def force(self, fsm, state):
+        machine = self.read(fsm)
+        index = [each["name"] for each in machine["states"]].index(state)
+        return self.command("force", id=machine["id"], chart=machine["chart"], state=index)
+
+    def run_until(self, predicate):
+        give_up = time.monotonic() + 30
+        while not predicate():
+            assert time.monotonic() < give_up
+            self.game.update(0.0)
+            time.sleep(0.01)
+
+    @contextmanager
+    def running(self):
+        """Run frames in another thread, which leaves this one free to drive a browser."""
+        stop = Event()
+
+        def run():
+            while not stop.wait(0.01):
+                self.game.update(0.01)
+
+        with ThreadPoolExecutor(1) as pool:
+            loop = pool.submit(run)
+            try:
+                yield
+            finally:
+                stop.set()
+        loop.result()
