@@ -10,7 +10,7 @@ from . import core
 from .harness import ROWS, measure
 
 # Importing a module registers its rows.
-TOPICS = "blueprints", "interruptions", "crowds", "batches", "peers"
+TOPICS = "blueprints", "interruptions", "crowds", "batches", "inspector", "peers"
 
 
 def print_table(results):

@@ -1,0 +1,47 @@
+"""What an inspector costs a game while no page is open."""
+
+import io
+from contextlib import redirect_stdout
+
+from gameframework import FsmManager, GameFramework
+from gameframework.inspector import Inspector
+
+from .actors import did_the_same, hosted
+from .core import change_there_and_back
+from .harness import DT, MACHINES, Race, row
+
+SMALL_GAME = 300
+
+
+def race(count, make_work, units):
+    games = GameFramework(), GameFramework()
+    with redirect_stdout(io.StringIO()):
+        games[0].add_module(Inspector())
+    crowds = [hosted(count=count, manager=game.get_module(FsmManager))[1] for game in games]
+    for game in games:
+        game.update(DT)
+
+    def check():
+        with games[0], games[1]:
+            return did_the_same(*crowds)
+
+    return Race(*map(make_work, games, crowds), check, units, rounds=301)
+
+
+def frame_of(game, machines):
+    return lambda: game.update(DT)
+
+
+@row("Frame with an inspector and no page open", "the same with no inspector", 1.1)
+def frame():
+    return race(MACHINES, frame_of, MACHINES)
+
+
+@row(f"Frame of {SMALL_GAME} machines that an inspector records", "the same with no inspector")
+def small_frame():
+    return race(SMALL_GAME, frame_of, SMALL_GAME)
+
+
+@row("`change_state` that an inspector records", "the same with no inspector")
+def recorded_change():
+    return race(SMALL_GAME, lambda game, machines: change_there_and_back(machines), 2 * SMALL_GAME)
