@@ -10,9 +10,9 @@ from ._hosting.framework import GameFramework
 from ._hosting.manager import FsmManager
 from ._hosting.module import GameFrameworkModule
 from ._hosting.procedure import Procedure, ProcedureManager
-from ._machine.fades import StateStatus
+from ._machine.features.fades import StateStatus
+from ._machine.features.observers import Cause, StateChange
 from ._machine.fsm import Fsm
-from ._machine.observers import Cause, StateChange
 
 __all__ = [
     "ANY",

@@ -1,6 +1,7 @@
 """The library's errors, and how several errors from hooks are raised together."""
 
 import reprlib
+from collections.abc import Callable, Iterable
 from typing import NoReturn
 
 
@@ -82,3 +83,15 @@ def raise_collected(errors: list[BaseException]) -> NoReturn:
         # The traceback holds this frame: without this, errors would keep owners alive in a cycle.
         errors.clear()
         del exit_request
+
+
+def call_each(steps: Iterable[Callable[[], object]]) -> None:
+    """Run every step of a teardown, and only then raise what any of them raised."""
+    errors: list[BaseException] = []
+    for step in steps:
+        try:
+            step()
+        except BaseException as error:
+            errors.append(error)
+    if errors:
+        raise_collected(errors)

@@ -7,14 +7,14 @@ from collections.abc import Callable
 from math import ceil
 from typing import Any, Self, TypeVar, cast
 
+from ._definition.callables import without_arguments
 from ._definition.hooks import name_of
 from ._definition.state import FsmState
 from ._errors import GameFrameworkError, is_subclass, show
 from ._hosting.framework import GameFramework
 from ._hosting.manager import FsmManager
+from ._machine.features.observers import StateChange
 from ._machine.fsm import Fsm
-from ._machine.observers import StateChange
-from ._machine.scripts import without_arguments
 from ._machine.tree import active_machines
 from ._seconds import check_amount, threshold_of
 from .engines._target import Updatable, check_target, has_ended

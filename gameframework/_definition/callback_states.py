@@ -10,10 +10,9 @@ from typing import TYPE_CHECKING, Any
 from typing_extensions import TypeVar
 
 from .._errors import GameFrameworkError, show
-from .hooks import check_runs_at_once
+from .callables import check_function, check_runs_at_once
 from .signatures import accepts, signature_of
 from .state import FsmState
-from .transition import check_function
 
 if TYPE_CHECKING:
     from .._machine.fsm import Fsm

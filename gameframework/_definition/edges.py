@@ -71,7 +71,7 @@ def transitions_from(node: Node) -> list[Transition]:
 
 
 def _link(node: Node, who: object) -> None:
-    edges = [_make_edge(each, node, f"{who}, {each}") for each in transitions_from(node)]
+    edges = [make_edge(each, node, f"{who}, {each}") for each in transitions_from(node)]
     if not node.traits.is_final:
         node.polled_edges = tuple(edge for edge in edges if edge.transition.is_polled)
         node.event_edges = tuple(edge for edge in edges if not edge.transition.is_polled)
@@ -87,7 +87,7 @@ def _first_test(edge: Edge) -> Callable[[Any], object]:
     return lambda fsm: fsm._time >= not_before
 
 
-def _make_edge(transition: Transition, source: Node, where: str) -> Edge:
+def make_edge(transition: Transition, source: Node, where: str) -> Edge:
     if transition.on is DONE and source.is_simple:
         raise GameFrameworkError(
             f"{where}: on=DONE would never hold, as {source.traits.name} has no child machine "

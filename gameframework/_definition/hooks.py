@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from .._errors import GameFrameworkError, show
 from .._seconds import check_amount
+from .callables import check_runs_at_once
 from .signatures import accepts, signature_of_method
 
 HOOK_PARAMETERS: Mapping[str, tuple[str, ...]] = {
@@ -91,16 +92,6 @@ def _check_hook(state_class: type, hook: str, parameters: tuple[str, ...]) -> No
     signature = signature_of_method(state_class, hook)
     if not accepts(signature, len(parameters), or_more=hook == "on_enter"):
         raise GameFrameworkError(f"{where} has the wrong parameters. Write `{usage}`.")
-
-
-def check_runs_at_once(function: object, where: str, mend: str) -> None:
-    """Raise if calling `function` would only make a coroutine or a generator."""
-    if inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function):
-        raise GameFrameworkError(f"{where} is async, so its body would never run. {mend}")
-    if inspect.isgeneratorfunction(function):
-        raise GameFrameworkError(
-            f"{where} is a generator (it has a `yield`), so its body would never run. {mend}"
-        )
 
 
 def _hook_meant_by(name: str, hooks: list[str]) -> str | None:

@@ -10,8 +10,8 @@ import attrs
 
 from .._errors import GameFrameworkError, is_subclass, show
 from .._seconds import check_amount
-from .hooks import check_runs_at_once, name_of
-from .signatures import accepts, signature_of
+from .callables import check_function
+from .hooks import name_of
 from .state import FsmState
 
 T = TypeVar("T")
@@ -175,17 +175,6 @@ def _check_after(after: Any, where: str) -> Any:
         check_function(after, ("fsm",), f"{where}: after")
         return after
     return None if after is None else check_amount(after, "after", where)
-
-
-def check_function(function: object, parameters: tuple[str, ...], what: str) -> None:
-    """Raise unless `function` is a plain function that takes these parameters."""
-    example = f"lambda {', '.join(parameters)}".strip()
-    mend = f"Give a plain function, as in `{example}: ...`."
-    if not callable(function):
-        raise GameFrameworkError(f"{what} is {show(function)}, not a function. {mend}")
-    check_runs_at_once(function, what, mend)
-    if not accepts(signature_of(function), len(parameters)):
-        raise GameFrameworkError(f"{what} has the wrong number of parameters. {mend}")
 
 
 def _problem_with(transition: Transition) -> str | None:

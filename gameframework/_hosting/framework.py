@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Self, TypeVar, cast
 
-from .._definition.hooks import check_runs_at_once
+from .._definition.callables import check_runs_at_once
 from .._definition.signatures import accepts, signature_of, signature_of_method
-from .._errors import GameFrameworkError, is_subclass, raise_collected, show
+from .._errors import GameFrameworkError, call_each, is_subclass, show
 from .._seconds import check_amount, check_deltas
 from .module import GameFrameworkModule
 
@@ -135,14 +135,7 @@ class GameFramework:
         if self._is_shut_down:
             return
         self._is_shut_down = True
-        errors: list[BaseException] = []
-        for _, module in reversed(self._by_priority):
-            try:
-                module.shutdown()
-            except BaseException as error:
-                errors.append(error)
-        if errors:
-            raise_collected(errors)
+        call_each(module.shutdown for _, module in reversed(self._by_priority))
 
     def __enter__(self) -> Self:
         return self

@@ -6,17 +6,19 @@ from collections.abc import Callable, Iterator
 from typing import Any, NoReturn, Self, TypeVar, overload
 
 from .._definition.blueprint import Blueprint
-from .._definition.signatures import accepts, signature_of
+from .._definition.callables import check_function
 from .._definition.state import FsmState
-from .._errors import GameFrameworkError, SnapshotError, raise_collected, show
-from .._machine import assembly, events, lifecycle, lookup
+from .._errors import GameFrameworkError, SnapshotError, call_each, raise_collected, show
+from .._machine import assembly, lifecycle, lookup
 from .._machine.calls import check_is_root
 from .._machine.faults import refusal
+from .._machine.features import events
+from .._machine.features.observers import Observer, StateChange, make_observer
 from .._machine.fsm import Fsm
 from .._machine.lanes import retune_tree
-from .._machine.observers import Observer, StateChange, make_observer
 from .._seconds import check_deltas
 from .module import GameFrameworkModule
+from .registry import Registry
 from .schedule import Schedule
 
 T = TypeVar("T")
@@ -48,11 +50,9 @@ class FsmManager(GameFrameworkModule):
         pass
 
     def _set_up(self) -> None:
-        # A generated name is filed by its number alone, which saves memory and time.
-        self._machines: dict[tuple[type, str] | int, Fsm[Any]] = {}
-        self._schedule = Schedule(self._machines.values())
+        self._registry = Registry()
+        self._schedule = Schedule(self._registry.machines.values())
         self._arrivals = self._schedule.turns.arrivals
-        self._serial = 0
         self._observers: tuple[Observer, ...] = ()
         self._error_handler: ErrorHandler | None = None
         self._is_shut_down = False
@@ -64,10 +64,8 @@ class FsmManager(GameFrameworkModule):
 
     @error_handler.setter
     def error_handler(self, handler: ErrorHandler | None) -> None:
-        if handler is not None and not (callable(handler) and accepts(signature_of(handler), 2)):
-            raise self._refusal(
-                f"error_handler cannot be {show(handler)}. Give a function of (fsm, error)."
-            )
+        if handler is not None:
+            check_function(handler, ("fsm", "error"), f"{type(self).__name__}: error_handler")
         self._error_handler = handler
 
     def create_fsm(
@@ -83,7 +81,7 @@ class FsmManager(GameFrameworkModule):
         self._check_free(*key)
         fsm = _allocate(Fsm)
         fsm._assemble(owner, states, name, owner_type)
-        self._reserve(name)
+        self._registry.reserve(name)
         self._initialise_and_file(fsm)
         return fsm
 
@@ -97,20 +95,21 @@ class FsmManager(GameFrameworkModule):
         """Make a machine under a generated name and, unless `start` is false, start it."""
         if owner_type is not None or self._is_shut_down:
             self._check_free(type(owner) if owner_type is None else owner_type, None)
-        number = self._serial + 1
+        registry = self._registry
+        number = registry.last_number + 1
         fsm = _allocate(Fsm)
         fsm._assemble(owner, states, number, owner_type)
         if start and fsm._chart.starts_simply and not self._observers:
             # A shortcut through the rest, with no on_init to run and nothing to refuse.
-            self._serial = number
+            registry.last_number = number
             fsm._manager = self
-            self._machines[number] = fsm
+            registry.machines[number] = fsm
             self._arrivals.append(fsm)
             lifecycle.start_simply(fsm)
             return fsm
         if start:
             lookup.plan_route(fsm, fsm._chart.default, (), {})
-        self._serial = number
+        registry.last_number = number
         self._initialise_and_file(fsm)
         if start and not fsm._is_destroyed:
             fsm.start()
@@ -127,10 +126,11 @@ class FsmManager(GameFrameworkModule):
             name = fsm._name
         self._check_free(fsm._owner_type, name)
         if name is None:
-            fsm._name = self._serial = self._serial + 1
+            self._registry.last_number += 1
+            fsm._name = self._registry.last_number
         else:
             fsm._name = name
-            self._reserve(name)
+            self._registry.reserve(name)
         self._file(fsm)
         retune_tree(fsm)
         return fsm
@@ -145,9 +145,6 @@ class FsmManager(GameFrameworkModule):
                 "a machine with this owner type and name already exists. Give each its own name=, "
                 "or use manager.spawn, which generates names.",
             )
-
-    def _reserve(self, name: str) -> None:
-        self._serial = max(self._serial, _number_in(name))
 
     def _initialise_and_file(self, fsm: Fsm[Any]) -> None:
         if fsm._chart.has_init:
@@ -164,13 +161,11 @@ class FsmManager(GameFrameworkModule):
 
     def _file(self, fsm: Fsm[Any]) -> None:
         fsm._manager = self
-        self._machines[_key_of(fsm)] = fsm
+        self._registry.add(fsm)
         self._arrivals.append(fsm)
 
     def _forget(self, fsm: Fsm[Any]) -> None:
-        key = _key_of(fsm)
-        if self._machines.get(key) is fsm:
-            del self._machines[key]
+        if self._registry.discard(fsm):
             self._schedule.remove(fsm)
 
     def has_fsm(self, owner_type: type, name: str = "") -> bool:
@@ -180,8 +175,7 @@ class FsmManager(GameFrameworkModule):
     def get_fsm(self, owner_type: type[T], name: str = "") -> Fsm[T] | None:
         """The machine of exactly that owner type and name, or None."""
         assembly.check_key(owner_type, name)
-        fsm = self._machines.get((owner_type, name)) or self._machines.get(_number_in(name))
-        return fsm if fsm is not None and fsm._owner_type is owner_type else None
+        return self._registry.find(owner_type, name)
 
     @overload
     def get_all_fsms(self, owner_type: None = None) -> list[Fsm[object]]: ...
@@ -190,9 +184,9 @@ class FsmManager(GameFrameworkModule):
     def get_all_fsms(self, owner_type: type | None = None) -> list[Fsm[Any]]:
         """Its machines in order of creation: all, or those of an owner type and its subclasses."""
         if owner_type is None:
-            return list(self._machines.values())
+            return list(self._registry.machines.values())
         assembly.check_key(owner_type, "")
-        return [fsm for fsm in self._machines.values() if owner_type in fsm._owner_type.__mro__]
+        return [fsm for fsm in self.get_all_fsms() if owner_type in fsm._owner_type.__mro__]
 
     @overload
     def destroy_fsm(self, fsm: Fsm[object], /) -> bool: ...
@@ -209,10 +203,10 @@ class FsmManager(GameFrameworkModule):
     @property
     def count(self) -> int:
         """How many machines it has."""
-        return len(self._machines)
+        return len(self._registry.machines)
 
     def __len__(self) -> int:
-        return len(self._machines)
+        return len(self._registry.machines)
 
     def __bool__(self) -> bool:
         return True
@@ -254,7 +248,7 @@ class FsmManager(GameFrameworkModule):
     def _set_observers(self, observers: tuple[Observer, ...]) -> None:
         before, self._observers = self._observers, observers
         if bool(before) != bool(observers):
-            for fsm in self._machines.values():
+            for fsm in self._registry.machines.values():
                 retune_tree(fsm)
 
     def update(self, dt: float, real_dt: float | None = None) -> None:
@@ -287,14 +281,7 @@ class FsmManager(GameFrameworkModule):
         Afterwards the manager takes no more machines.
         """
         self._is_shut_down = True
-        errors: list[BaseException] = []
-        for fsm in self.get_all_fsms():
-            try:
-                fsm.destroy()
-            except BaseException as error:
-                errors.append(error)
-        if errors:
-            raise_collected(errors)
+        call_each(fsm.destroy for fsm in self.get_all_fsms())
 
     def __reduce__(self) -> NoReturn:
         raise SnapshotError(
@@ -304,15 +291,3 @@ class FsmManager(GameFrameworkModule):
 
     def _refusal(self, problem: str) -> GameFrameworkError:
         return GameFrameworkError(f"{type(self).__name__}: {problem}")
-
-
-def _key_of(fsm: Fsm[Any]) -> tuple[type, str] | int:
-    name = fsm._name
-    return (fsm._owner_type, name) if isinstance(name, str) else name
-
-
-def _number_in(name: str) -> int:
-    """The number of a name that looks generated, or else 0."""
-    digits = name[1:]
-    is_number = name[:1] == "#" and digits.isascii() and digits.isdigit() and len(digits) < 20
-    return int(digits) if is_number and digits[0] != "0" else 0

@@ -11,8 +11,8 @@ from typing import Any
 
 from .._machine.calls import release_when_idle, wake
 from .._machine.extras import own_extras
+from .._machine.features.idleness import idle_time, pass_time
 from .._machine.fsm import Fsm
-from .._machine.idleness import idle_time, pass_time
 from .._machine.lanes import retune_tree
 from .._machine.update import run_turns
 from .alarms import Alarms, Nap, to_ticks
@@ -68,6 +68,7 @@ class Schedule:
             raise
         finally:
             self.is_in_frame, self._thread, self._cursor = False, 0, iter(())
+            self.turns.tidy()
             while self.release_after_frame:
                 release_when_idle(self.release_after_frame.pop())
 

@@ -1,1 +1,1 @@
-"""The running machine: `Fsm`, and one module for each thing that it can do."""
+"""The running machine: `Fsm`, its change of state and its turn in a frame."""

@@ -11,8 +11,6 @@ from .tree import all_machines
 if TYPE_CHECKING:
     from .fsm import Fsm
 
-MAX_NESTED_CHANGES = 100
-
 LOCKED = 128
 """A bit of the root's `_depth`, above any real depth, that is set while changes are forbidden."""
 

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from .._definition.chart import Node
 from .._definition.transition import Mode
-from .._errors import TransitionLoopError, find_cycle
-from . import lookup, stack
-from .calls import LOCKED, MAX_NESTED_CHANGES, check_unlocked, settle
+from . import lookup
+from .calls import LOCKED, check_unlocked, settle
 from .entering import begin_visit, open_visit
-from .extras import Visit, own_extras
-from .faults import Errors, label, refusal
+from .extras import Visit
+from .faults import Errors, refusal
+from .features import stack
 from .leaving import end_all_visits, end_visit
+from .loops import check_for_loop
 from .route import Route, Trigger
 from .tree import machine_of
 
@@ -144,27 +144,6 @@ def begin_change(root: Fsm[Any], target: Node) -> int:
         root._nap.wake()
     depth = root._depth
     if depth > 1:
-        _check_for_loop(root, target, depth)
+        check_for_loop(root, target, depth)
     root._depth = depth + 1
     return depth
-
-
-def _check_for_loop(root: Fsm[Any], node: Node, depth: int) -> None:
-    extras = own_extras(root)
-    extras.trail = (*extras.trail[: depth - 2], node.traits.name)
-    if depth >= MAX_NESTED_CHANGES or _is_stack_nearly_full():
-        cycle = find_cycle(list(extras.trail))
-        raise TransitionLoopError(
-            f"{label(root)}: changes of state keep setting each other off: "
-            f"{' -> '.join((*cycle, cycle[0]))}. Make one of them from on_update, not on_enter.",
-            cycle,
-        )
-
-
-def _is_stack_nearly_full() -> bool:
-    # A loop through several machines, or through deep hooks, fills the stack before the count.
-    try:
-        sys._getframe(max(sys.getrecursionlimit() - 120, 0))
-    except ValueError:
-        return False
-    return True

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from . import fades
 from .calls import LOCKED
 from .extras import Visit, own_extras
 from .faults import Errors, blame_entry
+from .features import fades
+from .features.observers import notify
+from .features.scripts import Script
 from .lanes import is_observed, retune
-from .observers import notify
 from .route import Route
-from .scripts import Script
 from .tree import children_of, is_live
 
 if TYPE_CHECKING:

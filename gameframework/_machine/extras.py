@@ -10,13 +10,13 @@ import attrs
 if TYPE_CHECKING:
     from .._definition.state import FsmState
     from .._definition.transition import Transition
-    from .events import EventQueue
-    from .fades import Fade
+    from .features.events import EventQueue
+    from .features.fades import Fade
+    from .features.observers import Observer
+    from .features.pace import Pace
+    from .features.scripts import Script
     from .fsm import Fsm
-    from .observers import Observer
-    from .pace import Pace
     from .route import Route
-    from .scripts import Script
 
 
 @attrs.define(eq=False)

@@ -24,29 +24,14 @@ from .._definition.chart import Chart, Node, chart_of
 from .._definition.hooks import name_of
 from .._definition.state import Enterable, FsmState
 from .._definition.transition import Delay, Mode, Options, Polled, Source, Target
-from . import (
-    assembly,
-    change,
-    editing,
-    events,
-    fades,
-    idleness,
-    leaving,
-    lifecycle,
-    lookup,
-    observers,
-    pace,
-    requests,
-    scripts,
-    tree,
-    update,
-)
+from . import assembly, change, leaving, lifecycle, lookup, tree, update
 from .calls import LOCKED, settle
 from .extras import NO_EXTRAS, Extras, fade_time_of
-from .fades import StateStatus
 from .faults import blame, blame_entry, destroyed_error
+from .features import editing, events, fades, idleness, observers, pace, requests, scripts
+from .features.fades import StateStatus
+from .features.observers import StateChange
 from .lanes import NO_SHORTCUTS, drop_requests
-from .observers import StateChange
 from .records import copying
 
 if TYPE_CHECKING:

@@ -9,12 +9,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from .._definition.hooks import check_runs_at_once
-from .._definition.transition import check_function
+from .._definition.callables import check_function, check_runs_at_once
 from .extras import own_visit
 from .faults import Errors, blame, check_alive, label, refusal
+from .features.observers import notify
 from .lanes import drop_requests, is_observed, retune
-from .observers import notify
 from .route import Route, Trigger
 from .tree import children_of
 

@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from .._seconds import check_deltas, is_amount
-from . import fades, pace
 from .calls import check_is_root, settle
 from .change import open_late
-from .events import send_posted
 from .extras import mark_of
 from .faults import blame, blame_edge, label, refusal
-from .requests import try_pending
-from .transitions import fire, holds
+from .features import fades, pace
+from .features.events import send_posted
+from .features.requests import try_pending
+from .features.transitions import fire, holds
 from .tree import children_of
 
 if TYPE_CHECKING:

@@ -7,9 +7,8 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from .._errors import TransitionLoopError, find_cycle, raise_collected
-from .._machine.calls import MAX_NESTED_CHANGES
-from .._machine.change import _is_stack_nearly_full
 from .._machine.faults import Errors
+from .._machine.loops import MAX_NESTED_CHANGES, is_stack_nearly_full
 from ._arrays import NO_TAG, Rows
 from ._calls import call_hook, refusal
 from ._table import ABOUT_TO_LEAVE, LEFT, SETTLED, grouped
@@ -19,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def spawn(batch: FsmBatch[Any], count: int, tag: int) -> Rows:
-    _check_for_loop(batch, batch._roster.names[tag])
+    check_for_loop(batch, batch._roster.names[tag])
     with _step(batch, batch._roster.names[tag]) as errors:
         rows = batch._table.claim(count)
         _enter(batch, rows, tag, errors)
@@ -37,7 +36,7 @@ def change(batch: FsmBatch[Any], rows: Rows, tag: int) -> None:
             f"cannot change row {locked[0]} to {name} from on_leave, while it is being left. "
             "Do it in on_enter or on_update, or write to targets.",
         )
-    _check_for_loop(batch, name)
+    check_for_loop(batch, name)
     with _step(batch, name) as errors:
         table.targets[rows] = NO_TAG
         rows = _leave(batch, rows, False, errors)
@@ -47,7 +46,7 @@ def change(batch: FsmBatch[Any], rows: Rows, tag: int) -> None:
 
 def destroy(batch: FsmBatch[Any], rows: Rows) -> None:
     if not batch._is_shut_down:  # a shutdown is never refused, and cannot repeat
-        _check_for_loop(batch, "destroy")
+        check_for_loop(batch, "destroy")
     with _step(batch, "destroy") as errors:
         rows = _leave(batch, rows, True, errors)
         batch._fades.cancel(rows)
@@ -97,9 +96,9 @@ def _step(batch: FsmBatch[Any], name: str) -> Generator[Errors]:
         raise_collected(errors)
 
 
-def _check_for_loop(batch: FsmBatch[Any], name: str) -> None:
+def check_for_loop(batch: FsmBatch[Any], name: str) -> None:
     depth = len(batch._trail)
-    if depth >= MAX_NESTED_CHANGES or (depth and _is_stack_nearly_full()):
+    if depth >= MAX_NESTED_CHANGES or (depth and is_stack_nearly_full()):
         cycle = find_cycle([*batch._trail, name])
         raise TransitionLoopError(
             f"{batch._label}: changes of state keep setting each other off: "

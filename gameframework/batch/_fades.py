@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from .._machine.fades import StateStatus
+from .._machine.features.fades import StateStatus
 from .._seconds import threshold_of
 from ._arrays import Floats, Rows, resized
 from ._table import Table

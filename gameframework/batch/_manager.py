@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
-from .._errors import GameFrameworkError, raise_collected, show
+from .._errors import GameFrameworkError, call_each, show
 from .._hosting.module import GameFrameworkModule
 from .._seconds import check_deltas
 from ._batch import FsmBatch
@@ -87,14 +87,7 @@ class BatchManager(GameFrameworkModule):
     def shutdown(self) -> None:
         """Shut down every batch, in order, and then raise what any hook raised."""
         self._is_shut_down = True
-        errors: list[BaseException] = []
-        for batch in self:
-            try:
-                batch.shutdown()
-            except BaseException as error:
-                errors.append(error)
-        if errors:
-            raise_collected(errors)
+        call_each(batch.shutdown for batch in self)
 
     def _check_batch(self, batch: object, method: str) -> None:
         if not isinstance(batch, FsmBatch):

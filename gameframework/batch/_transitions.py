@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 import attrs
 import numpy as np
 
-from .._definition.transition import ANY, check_function, sources_in
+from .._definition.callables import check_function
+from .._definition.transition import ANY, sources_in
 from .._errors import show
 from .._seconds import check_amount, threshold_of
 from ._arrays import Rows

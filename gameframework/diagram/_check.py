@@ -8,7 +8,7 @@ from typing import Literal
 import attrs
 
 from .._definition.chart import Node, place_of
-from .._definition.edges import _make_edge, compile_chart, transitions_from
+from .._definition.edges import compile_chart, make_edge, transitions_from
 from .._definition.hooks import name_of
 from .._definition.transition import ANY, NO_EVENT, POP, Mode, Transition
 from .._errors import GameFrameworkError
@@ -60,7 +60,7 @@ def _refusals(model: Model) -> Iterator[Finding]:
     for node in model.scans:
         for transition in transitions_from(node):
             try:
-                _make_edge(transition, node, _describe(transition))
+                make_edge(transition, node, _describe(transition))
             except GameFrameworkError as error:
                 has_found = True
                 yield Finding("refused", _source_of(transition, node), str(error))

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from .._definition.hooks import check_runs_at_once
+from .._definition.callables import check_runs_at_once
 from .._definition.signatures import accepts, signature_of
 from .._errors import GameFrameworkError, show
 

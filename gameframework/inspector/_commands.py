@@ -5,7 +5,8 @@ from __future__ import annotations
 from itertools import islice
 
 from .._errors import GameFrameworkError
-from .._machine import change, lookup, observers
+from .._machine import change, lookup
+from .._machine.features import observers
 from ._clock import Clock
 from ._desk import LOG, Job
 from ._scene import Scene

@@ -9,10 +9,10 @@ from .._definition.edges import Edge
 from .._definition.hooks import name_of
 from .._definition.transition import ANY, DONE, Mode
 from .._machine import tree
+from .._machine.features.requests import is_final
+from .._machine.features.stack import covered_step
+from .._machine.features.transitions import drawn_delay, is_done
 from .._machine.fsm import Fsm
-from .._machine.requests import is_final
-from .._machine.stack import covered_step
-from .._machine.transitions import drawn_delay, is_done
 from .._seconds import threshold_of
 from ._guards import code_of, with_source
 

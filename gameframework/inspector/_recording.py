@@ -7,9 +7,9 @@ from typing import Any, Literal
 from weakref import ref
 
 from .._hosting.manager import FsmManager
+from .._machine.features.observers import Observer, StateChange
 from .._machine.fsm import Fsm
 from .._machine.lanes import retune_tree
-from .._machine.observers import Observer, StateChange
 from ._timelines import MAX_TIMELINES, Timelines
 
 _SMALL_GAME, _MAX_CHOSEN = 500, 20

@@ -19,11 +19,11 @@ class Scene:
     def __init__(self, record: bool | None) -> None:
         self.clock = Clock()
         self.sources = Sources()
-        self.timelines = Timelines(self.clock)
+        self.describer = Describer()
+        self.timelines = Timelines(self.clock, self.describer)
         self.recording = Recording(self.timelines, record)
         self.machines = Handles[Fsm[Any]]()
         self.charts = Handles[Spec]()
-        self.describer = Describer()
         self._situation: object = None
         self._is_closed = False
 

@@ -46,7 +46,7 @@ class Sources:
         size = 0
         for reference in self._known.values():
             each = reference()
-            size += len(each._machines) if isinstance(each, FsmManager) else each is not None
+            size += each.count if isinstance(each, FsmManager) else each is not None
         return size
 
     def of_machines(self) -> list[FsmManager | Fsm[Any]]:

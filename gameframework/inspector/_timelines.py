@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 from weakref import ref
 
 from .._definition.hooks import name_of
+from .._machine.features.observers import StateChange
 from .._machine.fsm import Fsm
-from .._machine.observers import StateChange
 from ._clock import Clock
 from ._guards import code_of, with_source
+from ._values import Describer
 
 MAX_TIMELINES, _MAX_ENTRIES = 5_000, 40
 
@@ -29,7 +30,8 @@ class _Entry(NamedTuple):
 
 
 class Timelines:
-    def __init__(self, clock: Clock) -> None:
+    def __init__(self, clock: Clock, describer: Describer) -> None:
+        self._describer = describer
         self._clock = clock
         # An entry of None marks a spell that was not recorded.
         self._by_machine: OrderedDict[ref[Fsm[Any]], deque[_Entry | None]] = OrderedDict()
@@ -45,11 +47,15 @@ class Timelines:
                 self._by_machine.popitem(last=False)
         else:
             self._by_machine.move_to_end(key)
-        kind, cause = change.cause.kind, str(change.cause)
+        kind, event = change.cause.kind, change.cause.event
+        if kind != "event":
+            cause = str(change.cause)
+        elif type(event).__repr__ is object.__repr__:
+            cause = f"on {type(event).__name__}"  # its address would tell nothing
+        else:
+            cause = f"on {self._describer.describe(event)}"
         if cause == self.forcing:
             kind, cause = "forced", "from the inspector"
-        elif kind == "event" and type(change.cause.event).__repr__ is object.__repr__:
-            cause = f"on {type(change.cause.event).__name__}"  # its address would tell nothing
         entries.append(
             _Entry(
                 self._clock.frame,

@@ -10,7 +10,7 @@ from typing import Any, Self, TypeVar, final, overload
 
 import attrs
 
-from .._definition.transition import check_function
+from .._definition.callables import check_function
 from .._errors import GameFrameworkError, is_subclass, show
 from .._machine.records.attributes import attributes_of, can_hold, set_attributes
 

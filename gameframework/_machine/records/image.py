@@ -8,8 +8,8 @@ import attrs
 
 from ..._definition.chart import Chart, Node
 from ..._definition.transition import Transition
-from ..fades import Fade
-from ..pace import Pace
+from ..features.fades import Fade
+from ..features.pace import Pace
 from ..route import Route
 
 

@@ -11,12 +11,12 @@ from ..change import begin_change
 from ..entering import is_current, open_visit
 from ..extras import Request, Visit, own_extras
 from ..faults import Errors, blame
+from ..features.observers import notify
+from ..features.scripts import Script
+from ..features.stack import cover, mark_paused
 from ..lanes import is_observed, retune, retune_tree
 from ..lifecycle import halt_tree
-from ..observers import notify
 from ..route import Route
-from ..scripts import Script
-from ..stack import cover, mark_paused
 from .attributes import set_attributes
 from .image import MachineImage, RequestImage, StayImage, TreeImage
 

@@ -9,8 +9,8 @@ import attrs
 from ..._definition.chart import Chart, Node
 from ..._definition.state import FsmState
 from ..._definition.transition import Mode, Transition
-from ..fades import Fade
-from ..pace import Pace
+from ..features.fades import Fade
+from ..features.pace import Pace
 from ..route import Route
 from .attributes import can_hold
 from .fields import Field

@@ -15,7 +15,7 @@ from .. import tree
 from ..calls import wake
 from ..extras import Visit
 from ..faults import label
-from ..pace import pace_of
+from ..features.pace import pace_of
 from ..route import NO_KWARGS, Route
 from .naming import drawn_transitions, keys_of
 

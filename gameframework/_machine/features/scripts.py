@@ -3,24 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Coroutine, Generator
-from functools import partial
 from math import inf
 from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
-from .._definition.hooks import check_runs_at_once, name_of
-from .._definition.signatures import accepts, signature_of
-from .._definition.state import FsmState
-from .._definition.transition import NO_EVENT, check_function
-from .._errors import GameFrameworkError, show
-from .._seconds import check_amount, is_amount, threshold_of
-from .calls import LOCKED, settle
-from .extras import own_extras
-from .faults import Errors, blame, label, refusal
-from .lanes import retune
+from ..._definition.callables import without_arguments
+from ..._definition.hooks import name_of
+from ..._definition.state import FsmState
+from ..._definition.transition import NO_EVENT
+from ..._errors import GameFrameworkError, show
+from ..._seconds import check_amount, is_amount, threshold_of
+from ..calls import LOCKED, settle
+from ..extras import own_extras
+from ..faults import Errors, blame, label, refusal
+from ..lanes import retune
 
 if TYPE_CHECKING:
-    from .fsm import Fsm
+    from ..fsm import Fsm
 
 _WAITS = "fsm.wait, fsm.next_frame, fsm.wait_until or fsm.wait_for"
 
@@ -200,19 +199,6 @@ def wait_for(fsm: Fsm[Any], event: object, timeout: float | None) -> Wait:
             fsm, "wait_for takes an event's class or value. Use wait_until for a function."
         )
     return _begin_wait(fsm, Wait("wait_for", _check_timeout(fsm, timeout), event=event))
-
-
-def without_arguments(
-    predicate: Callable[..., object], subject: object, what: str
-) -> Callable[[], object]:
-    """Bind `subject` to a predicate that wants it. One that takes no arguments is as good."""
-    if callable(predicate):
-        check_runs_at_once(predicate, what, "Give a plain function.")
-        signature = signature_of(predicate)
-        if not accepts(signature, 0) and accepts(signature, 1):
-            return partial(predicate, subject)
-    check_function(predicate, (), what)
-    return predicate
 
 
 def _check_timeout(fsm: Fsm[Any], timeout: float | None) -> float:

@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from .._definition.chart import Node
-from .._definition.state import FsmState
-from .._errors import raise_collected
-from .._seconds import check_amount, threshold_of
-from . import tree
-from .extras import fade_time_of, own_extras
-from .faults import Errors, blame, check_alive, label
-from .lanes import retune
+from ..._definition.chart import Node
+from ..._definition.state import FsmState
+from ..._errors import raise_collected
+from ..._seconds import check_amount, threshold_of
+from .. import tree
+from ..extras import fade_time_of, own_extras
+from ..faults import Errors, blame, check_alive, label
+from ..lanes import retune
 
 if TYPE_CHECKING:
-    from .fsm import Fsm
+    from ..fsm import Fsm
 
 
 class StateStatus(enum.IntEnum):

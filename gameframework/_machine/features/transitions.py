@@ -4,20 +4,21 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from .._definition.chart import Node
-from .._definition.edges import Edge
-from .._definition.transition import ANY, DONE, Mode, Transition
-from .._seconds import check_amount, threshold_of
-from . import requests, tree
-from .change import change, change_by_shortcut, pop_state
-from .extras import mark_of, own_visit, script_of
-from .faults import blame_edge, label
-from .lanes import retune
-from .route import NO_KWARGS, Route
+from ..._definition.chart import Node
+from ..._definition.edges import Edge
+from ..._definition.transition import ANY, DONE, Mode, Transition
+from ..._seconds import check_amount, threshold_of
+from .. import tree
+from ..change import change, change_by_shortcut, pop_state
+from ..extras import mark_of, own_visit, script_of
+from ..faults import blame_edge, label
+from ..lanes import retune
+from ..route import NO_KWARGS, Route
+from . import requests
 from .stack import covered_step
 
 if TYPE_CHECKING:
-    from .fsm import Fsm
+    from ..fsm import Fsm
 
 
 def offer_to_edges(fsm: Fsm[Any], edges: tuple[Edge, ...], event: object) -> bool:

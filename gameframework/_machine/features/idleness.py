@@ -8,16 +8,16 @@ from __future__ import annotations
 from math import inf
 from typing import TYPE_CHECKING, Any
 
-from .._definition.edges import Edge
-from .._definition.transition import DONE
-from .._seconds import threshold_of
-from .extras import script_of
+from ..._definition.edges import Edge
+from ..._definition.transition import DONE
+from ..._seconds import threshold_of
+from ..extras import script_of
+from ..tree import children_of, is_live
 from .pace import pace_of
 from .transitions import drawn_delay, is_done
-from .tree import children_of, is_live
 
 if TYPE_CHECKING:
-    from .fsm import Fsm
+    from ..fsm import Fsm
 
 
 def idle_time(fsm: Fsm[Any]) -> float:

@@ -4,20 +4,22 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from .._definition.chart import Node
-from .._errors import TransitionLoopError
-from . import fades, tree
-from .calls import LOCKED, MAX_NESTED_CHANGES
-from .entering import begin_visit, is_current, open_visit
-from .extras import Covered, Visit, own_extras, own_visit
-from .faults import Errors, blame, label, refusal
-from .lanes import is_observed, retune
-from .leaving import end_visit, uncover
+from ..._definition.chart import Node
+from ..._errors import TransitionLoopError
+from .. import tree
+from ..calls import LOCKED
+from ..entering import begin_visit, is_current, open_visit
+from ..extras import Covered, Visit, own_extras, own_visit
+from ..faults import Errors, blame, label, refusal
+from ..lanes import is_observed, retune
+from ..leaving import end_visit, uncover
+from ..loops import MAX_NESTED_CHANGES
+from ..route import Route, Trigger
+from . import fades
 from .observers import notify
-from .route import Route, Trigger
 
 if TYPE_CHECKING:
-    from .fsm import Fsm
+    from ..fsm import Fsm
 
 
 def is_covered(fsm: Fsm[Any], state_class: type) -> bool:

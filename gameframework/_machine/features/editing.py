@@ -10,22 +10,22 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from .._definition.chart import Chart, Node
-from .._definition.edges import compile_chart
-from .._definition.hooks import name_of
-from .._definition.spec import Spec, StateSpec
-from .._definition.state import FsmState
-from .._definition.transition import ANY, POP, Transition, declare, sources_in
-from .._errors import is_subclass, show
-from . import lookup, tree
-from .calls import LOCKED, check_unlocked, settle, wake
-from .faults import Errors, blame, check_alive, label, refusal
-from .lanes import retune
-from .lifecycle import destroy_states
+from ..._definition.chart import Chart, Node
+from ..._definition.edges import compile_chart
+from ..._definition.hooks import name_of
+from ..._definition.spec import Spec, StateSpec
+from ..._definition.state import FsmState
+from ..._definition.transition import ANY, POP, Transition, declare, sources_in
+from ..._errors import is_subclass, show
+from .. import lookup, tree
+from ..calls import LOCKED, check_unlocked, settle, wake
+from ..faults import Errors, blame, check_alive, label, refusal
+from ..lanes import retune
+from ..lifecycle import destroy_states
 from .requests import withdraw
 
 if TYPE_CHECKING:
-    from .fsm import Fsm
+    from ..fsm import Fsm
 
 
 def add_transition(

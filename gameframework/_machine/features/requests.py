@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from .._definition.chart import Node
-from .._definition.state import FsmState
-from .._definition.transition import Mode
-from . import lookup, tree
-from .calls import LOCKED, settle, wake
-from .change import begin_change, change, resolve
-from .extras import Request, mark_of, own_extras
-from .faults import Errors, blame
-from .lanes import drop_requests, retune_tree
-from .route import Route
+from ..._definition.chart import Node
+from ..._definition.state import FsmState
+from ..._definition.transition import Mode
+from .. import lookup, tree
+from ..calls import LOCKED, settle, wake
+from ..change import begin_change, change, resolve
+from ..extras import Request, mark_of, own_extras
+from ..faults import Errors, blame
+from ..lanes import drop_requests, retune_tree
+from ..route import Route
 from .stack import covered_step
 
 if TYPE_CHECKING:
-    from .fsm import Fsm
+    from ..fsm import Fsm
 
 
 def request_state(

@@ -6,17 +6,17 @@ import threading
 from collections import deque
 from typing import TYPE_CHECKING, Any
 
-from .._errors import GameFrameworkError, TransitionLoopError, find_cycle, show
-from . import tree
-from .calls import settle, wake
-from .extras import mark_of, own_extras, script_of
-from .faults import Errors, blame, label
-from .lanes import retune_tree
+from ..._errors import GameFrameworkError, TransitionLoopError, find_cycle, show
+from .. import tree
+from ..calls import settle, wake
+from ..extras import mark_of, own_extras, script_of
+from ..faults import Errors, blame, label
+from ..lanes import retune_tree
 from .requests import try_pending
 from .transitions import offer_to_edges
 
 if TYPE_CHECKING:
-    from .fsm import Fsm
+    from ..fsm import Fsm
 
 MAX_CHAINED_EVENTS = 10_000
 

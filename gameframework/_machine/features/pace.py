@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from .._errors import show
-from .._seconds import check_amount, threshold_of
-from .calls import wake
-from .extras import own_extras
-from .faults import check_alive, label, refusal
-from .lanes import retune
+from ..._errors import show
+from ..._seconds import check_amount, threshold_of
+from ..calls import wake
+from ..extras import own_extras
+from ..faults import check_alive, label, refusal
+from ..lanes import retune
 
 if TYPE_CHECKING:
-    from .fsm import Fsm
+    from ..fsm import Fsm
 
 
 @attrs.define

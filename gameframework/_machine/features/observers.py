@@ -8,18 +8,19 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import attrs
 
-from .._definition.hooks import name_of
-from .._definition.state import FsmState
-from .._definition.transition import DONE, check_function
-from .._errors import show
-from .extras import own_extras
-from .faults import Errors, check_alive, label
-from .lanes import retune_tree
-from .route import Trigger
-from .tree import is_within
+from ..._definition.callables import check_function
+from ..._definition.hooks import name_of
+from ..._definition.state import FsmState
+from ..._definition.transition import DONE
+from ..._errors import show
+from ..extras import own_extras
+from ..faults import Errors, check_alive, label
+from ..lanes import retune_tree
+from ..route import Trigger
+from ..tree import is_within
 
 if TYPE_CHECKING:
-    from .fsm import Fsm
+    from ..fsm import Fsm
 
 
 @attrs.frozen
@@ -32,11 +33,12 @@ class Cause:
     """
 
     kind: Literal["call", "event", "timer", "guard", "done"]
-    _text: str = attrs.field(alias="text")
+    _text: str = attrs.field(alias="text", repr=False)
     event: object = None
 
     def __str__(self) -> str:
-        return self._text
+        # Not made earlier, as an event's repr may be slow and most causes are never read.
+        return f"on {show(self.event)}" if self.kind == "event" else self._text
 
 
 @attrs.frozen
@@ -115,7 +117,7 @@ def describe(trigger: Trigger) -> Cause:
         return Cause("call", _find_call())
     transition, event = trigger
     if not transition.is_polled:
-        return Cause("event", f"on {show(event)}", event)
+        return Cause("event", "", event)
     if transition.on is DONE:
         return Cause("done", transition.condition)
     is_timer = transition.after is not None and transition.when is None
