@@ -7,10 +7,7 @@ from importlib import import_module
 from tqdm import tqdm
 
 from . import core
-from .harness import ROWS, measure
-
-# Importing a module registers its rows.
-TOPICS = "blueprints", "interruptions", "crowds", "batches", "inspector", "peers"
+from .harness import ROWS, load_rows, measure_apart
 
 
 def print_table(results):
@@ -35,11 +32,14 @@ def main():
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
     parser.add_argument("words", nargs="*", help="run only the rows whose name has one of these")
     parser.add_argument("--chart", metavar="FILE", help="also draw the results, with matplotlib")
+    parser.add_argument("--runs", type=int, default=3, help="processes for each row (default: 3)")
     options = parser.parse_args()
-    for topic in TOPICS:
-        import_module(f".{topic}", __package__)
+    load_rows()
     rows = [row for row in ROWS if any(word in row.name for word in options.words or [""])]
-    results = [measure(row) for row in tqdm(rows, unit="row", leave=False, disable=None)]
+    results = [
+        measure_apart(row, options.runs)
+        for row in tqdm(rows, unit="row", leave=False, disable=None)
+    ]
 
     print(f"{platform.python_implementation()} {platform.python_version()}, {platform.machine()}\n")
     print_table(results)

@@ -3,7 +3,7 @@
 from gameframework import Blueprint, FsmState
 
 from .actors import Actor, Idle, Run, Walk, did_the_same, hosted
-from .core import change_there_and_back, spawn_race
+from .core import change_there_and_back, each_side_ran_half, spawn_race
 from .harness import DT, MACHINES, Race, row
 
 
@@ -34,8 +34,7 @@ def spawn():
 @row("Frame with two polled guards", "the same update and guards called by hand", 2.0)
 def polled():
     manager, ours = hosted(guarded())
-    _, theirs = hosted()
-    pairs = [(fsm, fsm.current_state) for fsm in theirs]
+    pairs = [(fsm, fsm.current_state) for fsm in ours]
 
     def by_hand(dt=DT):
         for fsm, state in pairs:
@@ -45,7 +44,7 @@ def polled():
             elif is_far(fsm):
                 fsm.change_state(Run)
 
-    return Race(lambda: manager.update(DT), by_hand, lambda: did_the_same(ours, theirs))
+    return Race(lambda: manager.update(DT), by_hand, lambda: each_side_ran_half(ours))
 
 
 def against_flat_changes(work, ours):

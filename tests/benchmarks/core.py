@@ -43,14 +43,42 @@ def change_there_and_back(machines, there=Walk, back=Idle):
     return work
 
 
+def each_side_ran_half(machines):
+    """Both sides moved the actors, but only ours made time in state grow."""
+    return all(
+        math.isclose(fsm.owner.x, 2 * fsm.current_state_time) and fsm.owner.x for fsm in machines
+    )
+
+
 @row("Frame of plain machines", "a bare loop calling `on_update`", 1.3)
 def frame():
     manager, machines = hosted()
+    return Race(
+        lambda: manager.update(DT),
+        bare_loop(machines),
+        lambda: each_side_ran_half(machines),
+        rounds=301,
+    )
 
-    def each_side_ran_half():
-        return all(math.isclose(fsm.owner.x, 2 * fsm.current_state_time) for fsm in machines)
 
-    return Race(lambda: manager.update(DT), bare_loop(machines), each_side_ran_half, rounds=301)
+@row("A bare loop that also keeps time in state", "a bare loop calling `on_update`")
+def bare_loop_with_time():
+    machines = hand_written()
+    pairs = [(machine, machine.state) for machine in machines]
+
+    def with_time(dt=DT):
+        for machine, state in pairs:
+            machine.time += dt
+            state.on_update(machine, dt, dt)
+
+    def without(dt=DT):
+        for machine, state in pairs:
+            state.on_update(machine, dt, dt)
+
+    def check():
+        return all(math.isclose(each.owner.x, 2 * each.time) for each in machines)
+
+    return Race(with_time, without, check, rounds=301)
 
 
 @row("`change_state`", "a plain class that guards nothing", 1.7)

@@ -15,12 +15,20 @@ AT_SMALL = "the same per machine at 10,000"
 @row("Frame in which 20 die and 20 are born", "a frame in which none does", 1.3)
 def churn():
     manager, machines = hosted()
-    still, _ = hosted()
     draw = random.Random(1)
     replaced = []
+    is_deadly = False
+
+    def frame(deadly):
+        # One crowd serves both sides: births and deaths scatter any Python heap over time.
+        nonlocal is_deadly
+        is_deadly = deadly
+        manager.update(DT)
 
     class Reaper(FsmState[Actor]):
         def on_update(self, fsm, dt, real_dt):
+            if not is_deadly:
+                return
             for _ in range(20):
                 at = draw.randrange(MACHINES)
                 machines[at].destroy()
@@ -29,8 +37,8 @@ def churn():
 
     manager.spawn(Actor(), Reaper())
     return Race(
-        lambda: manager.update(DT),
-        lambda: still.update(DT),
+        lambda: frame(deadly=True),
+        lambda: frame(deadly=False),
         lambda: sum(replaced) == 20 * 101 and manager.count == MACHINES + 1,
     )
 

@@ -1,11 +1,17 @@
 """Times a piece of work against its baseline, in turns, in one process."""
 
+import contextlib
 import gc
+import multiprocessing
 import statistics
 import time
 from collections.abc import Callable
+from importlib import import_module
 
 import attrs
+
+# Importing a module registers its rows.
+TOPICS = "core", "blueprints", "interruptions", "crowds", "batches", "inspector", "peers"
 
 MACHINES = 10_000
 DT = 1 / 60
@@ -59,6 +65,25 @@ def row(name, baseline, limit=None):
     return register
 
 
+def load_rows():
+    for topic in TOPICS:
+        import_module(f".{topic}", __package__)
+
+
+def measure_apart(row, runs):
+    """The middle one of several runs. Each has a new process, since the holes that earlier rows
+    leave in the heap can scatter one side's objects and move a ratio by a third."""
+    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+        figures = [pool.apply(_measure_at, (ROWS.index(row),)) for _ in range(runs)]
+    return sorted((Result(row, *each) for each in figures), key=lambda each: each.ratio)[runs // 2]
+
+
+def _measure_at(index):
+    with contextlib.redirect_stdout(None), contextlib.redirect_stderr(None):
+        load_rows()
+    return measure(ROWS[index])
+
+
 def measure(row):
     """The median, over rounds, of each round's ratio. The collector stays on, as in a game."""
     race = row.make_race()
@@ -78,4 +103,4 @@ def measure(row):
     if not race.check():
         raise AssertionError(f"{row.name}: the two sides did not do the same work")
     ratio = statistics.median(a / b for a, b in zip(ours, baseline, strict=True))
-    return Result(row, statistics.median(ours), statistics.median(baseline), ratio)
+    return statistics.median(ours), statistics.median(baseline), ratio

@@ -17,7 +17,10 @@ def race(count, make_work, units):
     games = GameFramework(), GameFramework()
     with redirect_stdout(io.StringIO()):
         games[0].add_module(Inspector())
-    crowds = [hosted(count=count, manager=game.get_module(FsmManager))[1] for game in games]
+    crowds = [], []
+    for _ in range(count):  # in turns, so that neither crowd gets the better part of the heap
+        for game, crowd in zip(games, crowds, strict=True):
+            crowd += hosted(count=1, manager=game.get_module(FsmManager))[1]
     for game in games:
         game.update(DT)
 
