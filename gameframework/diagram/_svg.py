@@ -2,10 +2,9 @@
 
 import re
 from html import escape
-from importlib import import_module
-from typing import Any
 
 from .._definition.chart import place_of
+from .._optional import require
 from ._dot import write_dot
 from ._labels import printable
 from ._model import Subject, model_of
@@ -22,7 +21,7 @@ def to_svg(subject: Subject, /) -> str:
     so any CSS rule overrides them.
     """
     model = model_of(subject)
-    graph = _import_pygraphviz().AGraph(string=write_dot(model))
+    graph = require("pygraphviz", "diagram").AGraph(string=write_dot(model))
     svg: str = graph.draw(format="svg", prog="dot").decode()
     # Graphviz repeats our ids in comments, and in titles that a browser would show as tooltips.
     svg = re.sub(r"<!--.*?-->\s*|<title>.*?</title>\s*", "", svg[svg.index("<svg") :], flags=re.S)
@@ -32,15 +31,3 @@ def to_svg(subject: Subject, /) -> str:
         lambda group: f'{group[0]} data-state="{paths[group[1]]}"',
         svg,
     )
-
-
-def _import_pygraphviz() -> Any:
-    try:
-        return import_module("pygraphviz")
-    except ModuleNotFoundError as error:
-        if error.name != "pygraphviz":
-            raise
-        raise ModuleNotFoundError(
-            'SVG needs pygraphviz. Install it with: pip install "gameframework[diagram]"',
-            name="pygraphviz",
-        ) from None

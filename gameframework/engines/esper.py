@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ._extras import require
+from .._optional import require
 from ._link import MAX_DELTA, Link
 from ._order import check_order
 from ._target import Updatable

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from ._extras import require
+from .._optional import require
 from ._link import MAX_DELTA, Link
 from ._target import Updatable
 from ._timing import Stopwatch, check_fps
@@ -20,7 +20,7 @@ def frames(
     """
     who = "engines.pygame.frames"
     link, fps = Link(game, max_delta, who), check_fps(fps, who)
-    require("pygame")
+    require("pygame", package="pygame-ce")
     from pygame.time import Clock
 
     clock = Clock()

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, cast
 
 from .._errors import GameFrameworkError, show
-from ._extras import require
+from .._optional import require
 from ._link import MAX_DELTA, Link
 from ._target import Updatable
 from ._timing import Stopwatch, check_fps

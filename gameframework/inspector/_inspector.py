@@ -33,7 +33,7 @@ class Inspector(GameFrameworkModule):
             change of state some twenty times dearer. By default it does so up to 500 machines.
     """
 
-    priority = sys.maxsize  # first, so that a pause or a step takes in a whole frame
+    priority: int = sys.maxsize  # first, so that a pause or a step takes in a whole frame
 
     def __init__(
         self, *, port: int = 0, token: str | None = None, record: bool | None = None

@@ -125,6 +125,6 @@ def test_without_numpy_the_import_says_what_to_install():
         [sys.executable, "-c", program], cwd=ROOT, capture_output=True, text=True
     )
     assert result.stderr.splitlines()[-1] == (
-        "ModuleNotFoundError: gameframework.batch needs NumPy. "
-        'Install it with: pip install "gameframework[batch]"'
+        "ModuleNotFoundError: This needs numpy, which comes with the extra gameframework[batch]. "
+        "Install it with: pip install numpy"
     )

@@ -53,7 +53,9 @@ def test_a_bad_place_in_the_order_is_refused(game, engine, name):
 @pytest.mark.parametrize("engine", ["esper", "panda3d", "pygame", "pyglet"])
 def test_a_missing_engine_names_its_extra(game, engine, monkeypatch):
     monkeypatch.setitem(sys.modules, engine, None)
-    with pytest.raises(ModuleNotFoundError, match=rf'pip install "gameframework\[{engine}\]"'):
+    with pytest.raises(
+        ModuleNotFoundError, match=rf"gameframework\[{engine}\].*pip install {engine}"
+    ):
         ADAPTERS[engine](game)
 
 
