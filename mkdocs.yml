@@ -71,11 +71,12 @@ plugins:
         python:
           paths: [.]
           options:
+            annotations_path: source
             docstring_options:
               warn_missing_types: false  # the keys of **options have no annotation of their own
-            filters: ["!^_"]
+            filters: ["!^_", "^__(contains|delitem|getitem|iter|len|setitem)__$"]
             group_by_category: false
-            members_order: source
+            members_order: [__all__, source]
             merge_init_into_class: true
             overloads_only: true
             separate_signature: true
