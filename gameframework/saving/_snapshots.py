@@ -7,6 +7,8 @@ from typing import Any, cast
 
 from .._definition.state import FsmState
 from .._errors import SnapshotError, show
+from .._hosting.framework import GameFramework
+from .._hosting.module import GameFrameworkModule
 from .._machine.calls import LOCKED, settle
 from .._machine.faults import blame, check_alive, label
 from .._machine.fsm import Fsm
@@ -15,7 +17,9 @@ from .._machine.records.fields import Field
 from .._machine.records.installing import install
 from .._machine.records.reading import Reader
 from .._machine.records.writing import Writer, check_at_rest
+from .._machine.tree import stack_of
 from .._pickling import check_format
+from ._advice import about_leftover
 from ._codec import Codec
 from ._values import Decoder, Encoder
 
@@ -36,7 +40,13 @@ def snapshot(fsm: Fsm[object], *, codec: Codec | None = None) -> dict[str, Any]:
     def attributes(machine: Fsm[Any], state: FsmState[Any], key: str) -> dict[str, object]:
         if machine._chart.nodes[type(state)].traits.has_save:
             return {}
-        return {name: encode(each, f"{key}.{name}") for name, each in attributes_of(state).items()}
+        values = attributes_of(state)
+        try:
+            return {name: encode(each, f"{key}.{name}") for name, each in values.items()}
+        except SnapshotError as error:
+            if not any(state is each for each in stack_of(machine)):
+                error.args = (f"{error}{about_leftover(key)}",)
+            raise
 
     def saved(machine: Fsm[Any], state: FsmState[Any], key: str) -> object:
         try:
@@ -89,10 +99,12 @@ def restore(
             "Restore it from on_update, or between frames."
         )
     whole = Field(data, "snapshot", label(fsm))
+    if isinstance(data, str | bytes | bytearray):
+        raise whole.error("is text, where a dict should be. If it is JSON, call json.loads first.")
     if "format" in (entries := whole.entries()):  # first, as a newer one may differ in every way
         check_format(entries["format"].value, "snapshot.format", f"{label(fsm)}: ")
     _, *fields, blackboard = whole.record("format", "machine", "requests", "posted", "blackboard")
-    decode = Decoder(codec, fsm._chart, renamed).decode
+    decode = Decoder(codec, fsm._chart, renamed, fields[0]).decode
     slots: dict[str, Any] = {}
     for key, value in map(Field.pair, blackboard):
         if not key.text() or key.value in slots:
@@ -102,6 +114,11 @@ def restore(
 
 
 def _check_arguments(call: str, fsm: Fsm[object], codec: Codec | None) -> Codec:
+    if isinstance(cast("object", fsm), GameFramework | GameFrameworkModule):
+        raise SnapshotError(
+            f"{call} takes one machine, not a whole {type(fsm).__name__}. Call {call} on each "
+            "machine: `for fsm in manager` lists them, and the procedures' is ProcedureManager.fsm."
+        )
     if not isinstance(cast("object", fsm), Fsm):
         raise SnapshotError(f"{call} got {show(fsm)}. Its first argument is one machine.")
     check_alive(fsm, f"take part in {call}")

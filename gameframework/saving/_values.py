@@ -15,6 +15,7 @@ from typing import Any
 from .._definition.chart import Chart
 from .._errors import SnapshotError, show
 from .._machine.records.fields import Field
+from ._advice import about_place, how_to_save
 from ._codec import Codec
 
 MAX_DEPTH = 100
@@ -85,9 +86,8 @@ class Encoder:
                 return "state", node.traits.name
         raise self._error(
             place,
-            f"is {show(value)}, of type {cls.__name__}, which a snapshot cannot hold. Pass "
-            f"codec=Codec().register({cls.__name__}), with dump= and load= unless it is an enum, "
-            "attrs class or dataclass; or leave it out with on_save.",
+            f"is {show(value)}, of type {cls.__name__}, which a snapshot cannot hold. "
+            + how_to_save(value, self._codec._by_class),
         )
 
     def _encode_object(self, value: object, cls: type, place: str) -> list[object]:
@@ -108,7 +108,10 @@ class Encoder:
 
 
 class Decoder:
-    def __init__(self, codec: Codec, chart: Chart, renamed: Mapping[str, str | None]) -> None:
+    def __init__(
+        self, codec: Codec, chart: Chart, renamed: Mapping[str, str | None], machine: Field
+    ) -> None:
+        self._machine = machine
         self._codec = codec
         self._chart = chart
         self._renamed = renamed
@@ -164,7 +167,7 @@ class Decoder:
         if entry is None:
             raise name.error(
                 f"names the class {show(name.value)}, which is not registered. "
-                "Pass restore the same codec= as snapshot."
+                "Pass restore the same codec= as snapshot." + about_place(self._machine, name.place)
             )
         if entry.has_fields:
             data = {key: self.decode(each, depth + 1) for key, each in dumped.entries().items()}
@@ -173,7 +176,8 @@ class Decoder:
         try:
             return entry.load(data)
         except Exception as error:
-            raise dumped.error(f"cannot be loaded as {entry.name}: {error!r}.") from error
+            advice = about_place(self._machine, dumped.place)
+            raise dumped.error(f"cannot be loaded as {entry.name}: {error!r}.{advice}") from error
 
 
 def _state_classes(chart: Chart, name: str | None) -> set[type]:

@@ -58,7 +58,7 @@ def test_a_string_enum_serves_as_a_blackboard_key():
     assert loaded(snapshot(fsm)) == 1
 
 
-@pytest.mark.parametrize("value", [object(), Counter(), len, int, game.Knight()])
+@pytest.mark.parametrize("value", [object(), Counter(), int, game.Knight()])
 def test_any_other_value_is_refused_with_its_place_and_the_mend(value):
     with refused("blackboard['slot']['a'][0]", "register", error=SnapshotError):
         saved({"a": [value]})

@@ -1,0 +1,100 @@
+import enum
+import json
+from dataclasses import dataclass
+from functools import partial
+
+import pytest
+
+from gameframework import Blueprint, Fsm, FsmManager, FsmState, GameFramework, make_state
+from gameframework.saving import Codec, SnapshotError, restore, snapshot
+from tests.support import refused
+
+
+@dataclass
+class Creep:
+    def die(self): ...
+
+
+class Runner(Creep): ...
+
+
+class Aim(FsmState):
+    def on_enter(self, fsm, target=None):
+        self.target = target
+
+
+Idle, Armed = make_state("Idle"), make_state("Armed")
+FLAT, NESTED = Blueprint(Aim, Idle), Blueprint(Armed, Idle)
+NESTED.nest(Armed, Blueprint(Aim))
+
+
+def aiming_at(target, blueprint=FLAT):
+    fsm = Fsm("tower", blueprint)
+    fsm.start(Aim, target)
+    return fsm
+
+
+def message_of(call, *args, **options):
+    with pytest.raises(SnapshotError) as caught:
+        call(*args, **options)
+    return str(caught.value)
+
+
+def test_saving_an_entity_as_its_id_is_advised_before_saving_a_copy():
+    message = message_of(snapshot, aiming_at(Creep()))
+
+    assert "An entity, or anything compared by identity, is saved as its id" in message
+    assert message.index("(Creep, dump=") < message.index("register(Creep) alone loads a copy")
+    assert "exact class" not in message
+
+
+def test_an_enum_is_only_to_be_registered():
+    message = message_of(snapshot, aiming_at(enum.Enum("Mood", "calm").calm))
+
+    assert message.endswith("hold. Pass codec=Codec().register(Mood).")
+
+
+@pytest.mark.parametrize("code", [len, lambda: 0, Creep().die, partial(print)])
+def test_code_is_to_be_left_out_with_on_save(code):
+    message = message_of(snapshot, aiming_at(code))
+
+    assert "on_save" in message
+    assert "register" not in message
+
+
+def test_a_registered_base_class_is_said_not_to_count():
+    with refused("base Creep is registered", "by exact class", "register(Runner, dump="):
+        snapshot(aiming_at(Runner()), codec=Codec().register(Creep))
+
+
+@pytest.mark.parametrize("blueprint", [FLAT, NESTED], ids=["flat", "nested"])
+@pytest.mark.parametrize("move", [None, "push_state", "change_state"])
+def test_only_what_an_inactive_state_holds_is_called_left_over(blueprint, move):
+    fsm = aiming_at([Creep()], blueprint)
+    if move:
+        getattr(fsm, move)(Idle)
+    codec = Codec().register(Creep, dump=lambda creep: 7, load=lambda number: {}[number])
+    data = snapshot(fsm, codec=codec)
+
+    messages = [
+        message_of(snapshot, fsm),
+        message_of(restore, fsm, data),
+        message_of(restore, fsm, data, codec=codec),
+    ]
+
+    advice = " Aim is not active, so this is left over: it can be cleared in Aim.on_leave."
+    assert [each.endswith(advice) for each in messages] == [move == "change_state"] * 3
+
+
+@pytest.mark.parametrize("convert", [str, str.encode])
+def test_json_text_is_to_be_parsed_first(convert):
+    fsm = aiming_at(None)
+
+    with refused("call json.loads first", error=SnapshotError):
+        restore(fsm, convert(json.dumps(snapshot(fsm))))
+
+
+@pytest.mark.parametrize("host", [FsmManager, GameFramework])
+def test_a_host_is_to_be_saved_machine_by_machine(host):
+    with refused(f"whole {host.__name__}.", "snapshot on each machine", error=SnapshotError):
+        snapshot(host())
