@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Literal
 
 import attrs
@@ -10,11 +10,12 @@ import attrs
 from .._definition.chart import Node, place_of
 from .._definition.edges import compile_chart, make_edge, transitions_from
 from .._definition.hooks import name_of
-from .._definition.transition import ANY, NO_EVENT, POP, Mode, Transition
+from .._definition.transition import ANY, DONE, NO_EVENT, POP, Mode, Transition
 from .._errors import GameFrameworkError
+from ._annotations import are_related, classes_taken_by, members_of
 from ._labels import label_of_transition
 from ._model import Model, Subject, model_of, targets_of
-from ._outside import Outside, look_outside
+from ._outside import STACKING_VERBS, Outside, look_outside
 from ._scope import Named
 
 
@@ -25,14 +26,15 @@ class Finding:
     Attributes:
         kind: "refused" if no machine could be made from the blueprint, "missing" for a call whose
             target is not in the machine, "unreachable" for a state that nothing enters, "shadowed"
-            for a transition that an earlier one always beats, and "final" for one out of a final
-            state.
+            for a transition that an earlier one always beats, "final" for one out of a final
+            state, "never" for a `DONE` or `POP` that cannot happen, and "mismatch" for an event
+            passed to an `on_enter` that is annotated with an unrelated class.
         state: The path of the state at fault, as in `Combat/Melee`. It is `ANY` for a transition
             from there, and empty for a fault of the whole.
         message: The text.
     """
 
-    kind: Literal["refused", "missing", "unreachable", "shadowed", "final"]
+    kind: Literal["refused", "missing", "unreachable", "shadowed", "final", "never", "mismatch"]
     state: str
     message: str
 
@@ -50,6 +52,9 @@ def check(subject: Subject, /) -> list[Finding]:
         *_unreachable_states(model, outside),
         *_shadowed_transitions(model),
         *_exits_from_final_states(model),
+        *_endless_waits(model, outside),
+        *_pops_with_no_push(model, outside),
+        *_mismatched_events(model),
     )
     return list(dict.fromkeys(findings))
 
@@ -127,11 +132,15 @@ def _shadowed_transitions(model: Model) -> Iterator[Finding]:
     for (_, loser), results in trials.items():
         node, winner = results[0]
         if winner is not None and all(each is not None for _, each in results):
+            mend = (
+                f"ANY includes {place_of(node)}, so give the POP priority={winner.priority + 1}."
+                if winner.source is ANY and _is_toggle(winner, loser, node)
+                else "Give it a higher priority, or the other a guard."
+            )
             yield Finding(
                 "shadowed",
                 _source_of(loser, node),
-                f"{_describe(loser)} never fires: {_describe(winner)} always beats it. "
-                "Give it a higher priority, or the other a guard.",
+                f"{_describe(loser)} never fires: {_describe(winner)} always beats it. {mend}",
             )
 
 
@@ -160,6 +169,8 @@ def _takes_events_of(first: Transition, later: Transition) -> bool:
 
 def _may_be_passed_over(first: Transition, later: Transition, source: Node) -> bool:
     """Whether the stack or a `can_leave` could stop `first`, and yet let `later` fire."""
+    if _is_toggle(first, later, source):  # both ask the same states, and the top is never covered
+        return later.force and source.chart.root.has_locks and not (first.force or first.defer)
     if first.mode is not Mode.CHANGE:
         return first.target is not later.target or first.mode is not later.mode or later.force
     if first.force or first.defer or not source.chart.root.has_locks:
@@ -167,6 +178,16 @@ def _may_be_passed_over(first: Transition, later: Transition, source: Node) -> b
     own = source.chart.nodes
     asks_the_same = later.mode is Mode.CHANGE and first.target in own and later.target in own
     return later.force or later.defer or not asks_the_same
+
+
+def _is_toggle(first: Transition, later: Transition, source: Node) -> bool:
+    """Whether `first` puts the source on top once more, where `later` would pop it."""
+    return (
+        later.target is POP
+        and first.target is not POP
+        and first.mode is not Mode.CHANGE
+        and targets_of(source.chart, source, first.target) == [source]
+    )
 
 
 def _exits_from_final_states(model: Model) -> Iterator[Finding]:
@@ -179,6 +200,80 @@ def _exits_from_final_states(model: Model) -> Iterator[Finding]:
                     f"{_describe(transition)} never fires: {place_of(node)} is final. "
                     "Drop is_final, or leave it with change_state.",
                 )
+
+
+def _endless_waits(model: Model, outside: Outside) -> Iterator[Finding]:
+    if any(getattr(each, "is_final", True) for each in outside.added):  # a child may gain one
+        return
+
+    def can_finish(node: Node) -> bool:
+        return node.traits.has_script or all(
+            any(each.traits.is_final for each in region.nodes.values()) for region in node.regions
+        )
+
+    for transition, node in _futile(model, lambda each: each.on is DONE, can_finish):
+        yield Finding(
+            "never",
+            _source_of(transition, node),
+            f"{_describe(transition)} never fires: {place_of(node)} has no script, and a child "
+            "machine with no final state. Set is_final = True on the last state of each child.",
+        )
+
+
+def _pops_with_no_push(model: Model, outside: Outside) -> Iterator[Finding]:
+    if not outside.is_complete or not all(scan.is_complete for scan in model.scans.values()):
+        return
+    # A running machine may have been given its stack by code that is out of sight.
+    stacked = {each for node in model.covered for each in node.chart.nodes.values()}
+    for node, scan in model.scans.items():
+        for target in (
+            *outside.stacked,
+            *(each.target for each in transitions_from(node) if each.push or each.replace),
+            *(call.target for call in scan.calls if call.verb in STACKING_VERBS),
+        ):
+            if isinstance(target, type | Named):
+                stacked.update(*(each.path for each in targets_of(node.chart, node, target)))
+    for transition, node in _futile(model, lambda each: each.target is POP, stacked.__contains__):
+        source = _source_of(transition, node)
+        yield Finding(
+            "never",
+            source,
+            f"{_describe(transition)} never fires: nothing pushes "
+            f"{'a state' if transition.source is ANY else source}, so there is none to go back to. "
+            "Enter it with push=True or push_state, or name a state in place of POP.",
+        )
+
+
+def _futile(
+    model: Model, is_wanted: Callable[[Transition], bool], can_fire_in: Callable[[Node], bool]
+) -> Iterator[tuple[Transition, Node]]:
+    """The wanted transitions that can fire in none of their sources, each with its first."""
+    sources: dict[tuple[object, Transition], list[Node]] = {}
+    for node in model.scans:
+        for transition in () if node.traits.is_final else filter(is_wanted, transitions_from(node)):
+            sources.setdefault((node.chart, transition), []).append(node)
+    for (_, transition), nodes in sources.items():
+        if not any(map(can_fire_in, nodes)):
+            yield transition, nodes[0]
+
+
+def _mismatched_events(model: Model) -> Iterator[Finding]:
+    for node in model.scans:
+        for transition in transitions_from(node):
+            if not transition.pass_event or transition.target is POP:
+                continue
+            targets = targets_of(node.chart, node, transition.target)
+            taken = classes_taken_by(targets[0]) if len(targets) == 1 else []
+            for event in members_of(transition.on) if taken else ():
+                if isinstance(event, type) and not any(are_related(event, each) for each in taken):
+                    yield Finding(
+                        "mismatch",
+                        _source_of(transition, node),
+                        f"{_describe(transition)} passes {event.__name__} to "
+                        f"{place_of(targets[0])}.on_enter, which takes "
+                        f"{' | '.join(each.__name__ for each in taken)}. "
+                        "Change on= or the annotation so that they agree.",
+                    )
 
 
 def _describe(transition: Transition) -> str:

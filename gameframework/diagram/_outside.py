@@ -15,12 +15,15 @@ from ._scan import VERBS, is_state
 from ._scope import Named, Scope
 from ._source import syntax_of_file
 
+STACKING_VERBS = ("push_state", "replace_state")
 _STARTS = ("start", "start_procedure")
 
 
 @attrs.define
 class Outside:
     entered: list[type | Named] = attrs.Factory(list[type | Named])
+    stacked: list[type | Named] = attrs.Factory(list[type | Named])
+    """The states that may be pushed or swapped in."""
     added: list[type | Named] = attrs.Factory(list[type | Named])
     """The states that `add_state` is given."""
     is_complete: bool = True
@@ -44,12 +47,15 @@ def look_outside(model: Model) -> Outside:
                         is_c_sharp = rest and not _states(first, scope)  # the machine comes first
                         target = rest[0] if is_c_sharp else first
                         outside.entered += _states(target, scope)
+                        outside.stacked += _states(target, scope) if verb in STACKING_VERBS else ()
                         outside.is_complete &= all(map(is_state, scope.values_of(target)))
                 case ast.Call(ast.Attribute(_, verb), [first, *_]) if verb in _STARTS:
                     outside.entered += _states(first, scope)
                 case ast.Assign([ast.Attribute(_, "default_state")], value):
                     outside.entered += _states(value, scope)
-                case ast.Call(ast.Attribute(_, "add_transition"), [_, target]):
+                case ast.Call(ast.Attribute(_, "add_transition"), [_, target], options):
+                    if any(each.arg in ("push", "replace", None) for each in options):
+                        outside.stacked += _states(target, scope)
                     outside.entered += (s for s in _states(target, scope) if s not in declared)
                 case ast.Call(ast.Attribute(_, "add_state"), [ast.Call(state)]):
                     outside.added += _states(state, scope)

@@ -178,6 +178,109 @@ def test_a_blueprint_that_would_be_refused_gives_findings(load, mistakes, states
         Fsm("owner", game.GAME)
 
 
+@pytest.mark.parametrize(("options", "is_shadowed"), [("", True), ("priority=1", False)])
+def test_a_toggle_whose_push_beats_its_pop_is_shadowed(load, options, is_shadowed):
+    game = load(
+        STATES,
+        "GAME = Blueprint(A, B); GAME.add_transition(ANY, B, on='esc', push=True)",
+        f"GAME.add_transition(B, POP, on='esc', {options})",
+    )
+    fsm = Fsm("owner", game.GAME)
+    fsm.start()
+    fsm.send("esc")
+    fsm.send("esc")
+
+    assert fsm.is_in(game.B) is is_shadowed
+    assert found(game.GAME) == [("shadowed", "B")] * is_shadowed
+    assert all(str(each).endswith("give the POP priority=1.") for each in check(game.GAME))
+
+
+@pytest.mark.parametrize(
+    ("body", "children", "is_endless"),
+    [
+        ("...", "Blueprint(C)", True),
+        ("...", "Blueprint(End), Blueprint(C)", True),
+        ("...", "Blueprint(End)", False),
+        ("async def on_run(self, fsm): ...", "Blueprint(C)", False),
+    ],
+)
+def test_done_needs_a_script_or_a_final_state_in_every_child(load, body, children, is_endless):
+    source = f"""
+        class End(FsmState): is_final = True
+        class D(FsmState):
+            {body}
+        GAME = Blueprint(D, A)
+        GAME.nest(D, {children})
+        GAME.add_transition(D, A, on=DONE)
+    """
+
+    assert found(load(STATES, source).GAME) == [("never", "D")] * is_endless
+
+
+@pytest.mark.parametrize("quote", ["", '"'])
+@pytest.mark.parametrize(
+    ("annotation", "is_mismatch"),
+    [
+        ("Heal", True),
+        ("Heal | None", True),
+        ("Hit", False),
+        ("HardHit", False),
+        ("Heal | Hit", False),
+        ("Burning", False),
+        ("object", False),
+        ("typing.Any", False),
+        ("Harmful", False),
+    ],
+)
+def test_a_passed_event_must_be_related_to_the_annotation(load, quote, annotation, is_mismatch):
+    source = f"""
+        import typing
+        class Heal: ...
+        class Burning: ...
+        class FireHit(Hit, Burning): ...
+        class Harmful(typing.Protocol): damage: int
+        class D(FsmState):
+            def on_enter(self, fsm, event: {quote}{annotation}{quote}): ...
+        GAME = Blueprint(A, D)
+        GAME.add_transition(A, D, on=Hit, pass_event=True)
+    """
+
+    assert found(load(STATES, source).GAME) == [("mismatch", "A")] * is_mismatch
+
+
+@pytest.mark.parametrize(
+    ("more", "is_futile"),
+    [
+        ("", True),
+        ("def steer(fsm): fsm.change_state(B); fsm.push_state(A)", True),
+        ("GAME.add_transition(A, B, on=2, push=True)", False),
+        ("GAME.add_transition(A, B, on=2, replace=True)", False),
+        ("GAME.nest(B, Blueprint(C)); GAME.add_transition(A, C, on=2, push=True)", False),
+        ("def steer(fsm): fsm.push_state(B)", False),
+        ("def steer(fsm): fsm.push_state(fsm.owner.choice)", False),
+        ("def steer(fsm): fsm.add_transition(A, B, on=2, push=True)", False),
+        ("A.on_enter = lambda self, fsm: fsm.push_state(B)", False),
+    ],
+)
+def test_a_pop_needs_something_that_may_push_its_source(load, more, is_futile):
+    source = """
+        GAME = Blueprint(A, B)
+        GAME.add_transition(A, B, on=1)
+        GAME.add_transition(B, POP, after=1)
+    """
+
+    assert found(load(STATES, source, more).GAME) == [("never", "B")] * is_futile
+
+
+def test_a_pop_from_any_needs_only_one_state_to_be_pushed(load):
+    game = load(STATES, "GAME = Blueprint(A, B); GAME.add_transition(ANY, POP, on=1)")
+    game.GAME.add_transition(game.A, game.B, on=2)
+    assert found(game.GAME) == [("never", "ANY")]
+
+    game.GAME.add_transition(game.A, game.B, on=3, push=True)
+    assert found(game.GAME) == []
+
+
 def test_the_samples_have_no_findings():
     # The engines' samples share one blueprint, and the others there need their engines.
     names = [name for _, name, _ in pkgutil.walk_packages(samples.__path__, "samples.")]
