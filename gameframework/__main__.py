@@ -3,15 +3,17 @@
 import argparse
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 from difflib import get_close_matches
 from importlib import import_module
+from inspect import getattr_static
 from pathlib import Path
 from traceback import walk_tb
-from typing import Any
+from typing import Any, cast
 
-from ._errors import GameFrameworkError
+from . import Blueprint, Fsm, FsmState
+from ._errors import GameFrameworkError, is_subclass
 from .diagram import check, to_dot, to_mermaid, to_svg
 
 _WRITERS = {"mermaid": to_mermaid, "dot": to_dot, "svg": to_svg}
@@ -89,10 +91,8 @@ def _draw(address: str, output: Path | None, format_name: str | None) -> None:
 
 def _load(address: str) -> Any:
     module_name, _, name = address.rpartition(":")
-    if not module_name or not name or module_name.endswith(".py") or "/" in module_name:
-        raise GameFrameworkError(
-            f"{address} is not MODULE:NAME. For GUARD in game/guard.py, write game.guard:GUARD."
-        )
+    if not module_name or not name or module_name.endswith(".py") or {"/", "\\"} & {*module_name}:
+        raise GameFrameworkError(f"{address} is not MODULE:NAME. {_how_to_name(module_name, name)}")
     if os.getcwd() not in sys.path:  # `python -m` puts it there, and a console script does not
         sys.path.insert(0, os.getcwd())
     try:
@@ -102,13 +102,44 @@ def _load(address: str) -> Any:
         raise GameFrameworkError(
             f"cannot import {module_name}: {type(error).__name__}: {error}{_place_of(error)}"
         ) from error
+    holder = found
     for part in name.split("."):
         if not hasattr(found, part):
-            close = get_close_matches(part, dir(found), 1)
-            hint = f" Did you mean {close[0]}?" if close else ""
+            hint = _suggest(found, part, _is_machine, _is_state, lambda _: True)
             raise GameFrameworkError(f"{module_name} has no {name}.{hint}")
-        found = getattr(found, part)
+        holder, found = found, getattr(found, part)
+    is_usable = _is_machine(found) or _is_state(found)
+    if not is_usable and (hint := _suggest(holder, name.rpartition(".")[2], _is_machine)):
+        raise GameFrameworkError(f"{address} is not a machine.{hint}")
     return found
+
+
+def _how_to_name(path: str, name: str) -> str:
+    parts = path.replace("\\", "/").removeprefix("./").removesuffix(".py").split("/")
+    if name and all(part.isidentifier() for part in parts):
+        return f"Write {'.'.join(parts)}:{name}."
+    return "For GUARD in game/guard.py, write game.guard:GUARD."
+
+
+def _suggest(holder: object, wrong: str, *kinds: Callable[[object], bool]) -> str:
+    """Offer the closest name, whatever its case, of the first kind that has a close one."""
+    values = {name: getattr_static(holder, name, None) for name in dir(holder)}
+    for is_of_kind in kinds:
+        names = {name.lower(): name for name, value in values.items() if is_of_kind(value)}
+        if close := get_close_matches(wrong.lower(), names, 1):
+            return f" Did you mean {names[close[0]]}?"
+    return ""
+
+
+def _is_machine(value: object) -> bool:
+    if isinstance(value, list | tuple):
+        states = cast("Sequence[object]", value)
+        return bool(states) and all(_is_state(each) or _is_state(type(each)) for each in states)
+    return isinstance(value, Blueprint | Fsm)
+
+
+def _is_state(value: object) -> bool:
+    return is_subclass(value, FsmState)
 
 
 def _place_of(error: BaseException) -> str:

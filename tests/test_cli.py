@@ -19,6 +19,7 @@ GOOD, BAD = Blueprint(Idle, Walk), Blueprint(Idle, Walk, Lost)
 GOOD.add_transition(Idle, Walk, after=1)
 BAD.add_transition(Idle, Walk, after=1)
 SPEED = 3
+class Good: ...
 """
 
 
@@ -77,7 +78,11 @@ def test_check_exits_with_1_only_on_findings(run):
     ("arguments", "answer"),
     [
         ("check game", "game is not MODULE:NAME."),
-        ("check game.py:GOOD", "game.py:GOOD is not MODULE:NAME."),
+        ("check game.py:GOOD", "game.py:GOOD is not MODULE:NAME. Write game:GOOD."),
+        ("check ./td/game.py:GOOD", "./td/game.py:GOOD is not MODULE:NAME. Write td.game:GOOD."),
+        ("check ../game.py:GOOD", "../game.py:GOOD is not MODULE:NAME. For GUARD in"),
+        ("check game:good", "game has no good. Did you mean GOOD?"),
+        ("check game:Good", "game:Good is not a machine. Did you mean GOOD?"),
         ("check gone:GOOD", "cannot import gone: ModuleNotFoundError: No module named 'gone'"),
         (
             "check broken:X",
