@@ -13,6 +13,8 @@ from ._definition.state import FsmState
 from ._errors import GameFrameworkError, is_subclass, show
 from ._hosting.framework import GameFramework
 from ._hosting.manager import FsmManager
+from ._hosting.module import GameFrameworkModule
+from ._hosting.procedure import ProcedureManager
 from ._machine.features.observers import StateChange
 from ._machine.fsm import Fsm
 from ._machine.tree import active_machines
@@ -88,11 +90,12 @@ def run_for(target: Updatable, seconds: float, *, dt: float = 1 / 60) -> None:
     """Run the fewest frames of `dt` that add up to `seconds`, or until the target ends.
 
     The target is a machine, a manager, a game, or anything else with `update(dt, real_dt)`. A
-    hosted machine is run through its manager, so the manager's other machines run too.
+    hosted machine is run through its game, or through its manager if that is in no game. A module
+    with no frames of its own, such as the `ProcedureManager`, is run through its game too.
     """
     driver = _driver_of(target, "run_for")
     for _ in range(_count_frames(check_amount(seconds, "seconds", "run_for"), dt, "run_for")):
-        if has_ended(target):
+        if has_ended(target) or has_ended(driver):
             return
         driver.update(dt, dt)
 
@@ -107,8 +110,9 @@ def run_until(
     """Run frames as `run_for` does until `predicate` holds, and return the seconds that it took.
 
     Args:
-        predicate: A function of nothing or of the target, tried first and after each frame. For a
-            machine, a state's class means `is_in`.
+        predicate: A function of nothing or of the target, tried first and after each frame. Or a
+            state of the machine, or a procedure of the game: that holds if it `is_in` the state
+            or has entered it during the run, however briefly.
         timeout: In the frames' seconds, not the wall clock's.
 
     Raises:
@@ -118,19 +122,24 @@ def run_until(
     __tracebackhide__ = True  # pytest then points at the test's own line
     driver = _driver_of(target, "run_until")
     frames = _count_frames(check_amount(timeout, "timeout", "run_until"), dt, "run_until")
-    holds = _condition(target, predicate)
+    watched = driver if _as_machine(target) is None else target
+    awaited: Any = predicate
+    goal = _Goal(_machine_for(target, awaited), awaited) if is_subclass(awaited, FsmState) else None
+    holds = goal.is_met if goal else without_arguments(awaited, target, "run_until's predicate")
     history: deque[str] = deque(maxlen=_MOST_SHOWN)
     cancels: dict[int, Callable[[], None]] = {}
     frame = 0
 
     def record(change: StateChange) -> None:
         history.append(f"{frame * dt:.2f} s  {change}")
+        if goal:
+            goal.notice(change)
 
     try:
         while not holds():
-            if frame == frames or has_ended(target):
-                raise _RunTimeoutError(_explain(target, predicate, frame * dt, list(history)))
-            for each in _observables_of(target):  # anew, as a game may gain a manager
+            if frame == frames or has_ended(watched):
+                raise _RunTimeoutError(_explain(watched, driver, predicate, frame * dt, history))
+            for each in _observables_of(watched):  # anew, as a game may gain a manager
                 if id(each) not in cancels:
                     cancels[id(each)] = each.observe(record)
             frame += 1
@@ -143,8 +152,13 @@ def run_until(
 
 def _driver_of(target: Updatable, who: str) -> Updatable:
     check_target(target, who)
-    fsm = _as_machine(target)
-    return target if fsm is None else fsm.manager or fsm.root
+    if fsm := _as_machine(target):
+        return (fsm.manager and fsm.manager._framework) or fsm.manager or fsm.root
+    if isinstance(target, GameFrameworkModule) and (
+        isinstance(target, ProcedureManager) or type(target).update is GameFrameworkModule.update
+    ):
+        return target.framework
+    return target
 
 
 def _count_frames(seconds: float, dt: float, who: str) -> int:
@@ -153,34 +167,62 @@ def _count_frames(seconds: float, dt: float, who: str) -> int:
     return ceil(threshold_of(seconds) / dt)
 
 
-def _condition(target: object, predicate: Any) -> Callable[[], object]:
-    if not is_subclass(predicate, FsmState):
-        return without_arguments(predicate, target, "run_until's predicate")
-    if (fsm := _as_machine(target)) is None:
+class _Goal:
+    """A state that `run_until` waits for, in the one machine that it is asked of."""
+
+    def __init__(self, fsm: Fsm[Any], state: Any) -> None:
+        self._fsm = fsm
+        self._state = state
+        self._was_entered = False
+
+    def notice(self, change: StateChange) -> None:
+        if change.fsm._root is self._fsm._root:
+            place = change.fsm._chart.address, change.target
+            _, nodes = self._fsm._chart.candidates(self._state)
+            self._was_entered |= any((node.chart.address, node.cls) == place for node in nodes)
+
+    def is_met(self) -> bool:
+        return self._was_entered or self._fsm.is_in(self._state)
+
+
+def _machine_for(target: object, state: type) -> Fsm[Any]:
+    """The target itself, or else the machine of its procedures, if the state is one of them."""
+    if fsm := _as_machine(target):
+        return fsm
+    flows = [each._fsm for each in _modules_of(target) if isinstance(each, ProcedureManager)]
+    found = [fsm for fsm in flows if fsm and fsm._chart.candidates(state)[1]]
+    if len(found) != 1:
         raise GameFrameworkError(
-            f"run_until cannot tell which machine should be in {name_of(predicate)}. "
-            f"Pass the machine itself, or `lambda: fsm.is_in({predicate.__name__})`."
+            f"run_until cannot tell which machine should be in {name_of(state)}. "
+            "Pass the machine itself or, for a procedure, its initialized ProcedureManager."
         )
-    return lambda: fsm.is_in(predicate)
+    return found[0]
 
 
 def _as_machine(target: object) -> Fsm[Any] | None:
     return cast("Fsm[Any]", target) if isinstance(target, Fsm) else None
 
 
+def _modules_of(target: object) -> list[object]:
+    return [*target._modules.values()] if isinstance(target, GameFramework) else [target]
+
+
 def _managers_of(target: object) -> list[FsmManager]:
-    modules = target._modules.values() if isinstance(target, GameFramework) else [target]
-    return [module for module in modules if isinstance(module, FsmManager)]
+    return [module for module in _modules_of(target) if isinstance(module, FsmManager)]
 
 
 def _observables_of(target: object) -> list[Fsm[Any] | FsmManager]:
     return [fsm.root] if (fsm := _as_machine(target)) else [*_managers_of(target)]
 
 
-def _explain(target: object, predicate: Any, seconds: float, history: list[str]) -> str:
+def _explain(
+    target: object, driver: object, predicate: Any, seconds: float, history: deque[str]
+) -> str:
     awaited = name_of(predicate) if is_subclass(predicate, FsmState) else "its condition"
     ending = ", as the target has ended" if has_ended(target) else ""
     lines = [f"run_until gave up on {awaited} after {seconds:g} s{ending}."]
+    if isinstance(driver, GameFramework) and driver.time_scale == 0:
+        lines.append("The game has a time_scale of 0.")
     fsm = _as_machine(target)
     machines = [fsm.root] if fsm else [each for one in _managers_of(target) for each in one]
     lines += (line for each in machines[:_MOST_SHOWN] for line in _describe(each))
@@ -205,5 +247,7 @@ def _describe(root: Fsm[Any]) -> list[str]:
             facts.append(f"waits to enter {name_of(fsm.pending_state)}")
         if fsm.paused or (fsm.manager and fsm.manager.paused):
             facts.append("is paused")
+        if fsm.time_scale == 0:
+            facts.append("has a time_scale of 0")
         lines.append(f"{fsm.full_name} {', and '.join(facts)}.")
     return lines

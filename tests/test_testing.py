@@ -1,6 +1,15 @@
 import pytest
 
-from gameframework import Blueprint, Fsm, FsmManager, GameFramework, GameFrameworkError, make_state
+from gameframework import (
+    Blueprint,
+    Fsm,
+    FsmManager,
+    GameFramework,
+    GameFrameworkError,
+    GameFrameworkModule,
+    ProcedureManager,
+    make_state,
+)
 from gameframework.testing import Recorder, run_for, run_until
 from samples import boss
 
@@ -119,6 +128,68 @@ def test_a_machine_that_is_destroyed_ends_the_run():
     run_for(fsm, 1)
 
 
+@pytest.fixture
+def procedures():
+    procedures = GameFramework().get_module(ProcedureManager)
+    procedures.initialize(WALKER)
+    procedures.start_procedure()
+    return procedures
+
+
+def test_a_procedure_manager_is_run_through_its_game(procedures):
+    run_for(procedures, 0.5)
+
+    assert procedures.fsm.is_in(Walk)
+
+
+@pytest.mark.parametrize("is_game", [True, False])
+def test_run_until_waits_for_a_procedure_and_not_for_another_machine(procedures, is_game):
+    game = procedures.framework
+    game.get_module(FsmManager).spawn("owner", WALKER).time_scale = 5
+
+    assert run_until(game if is_game else procedures, Walk) == 0.5
+
+
+def test_a_machine_in_a_game_is_run_with_the_other_modules():
+    class Wind(GameFrameworkModule):
+        def update(self, dt, real_dt):
+            fsm.change_state(Fly)
+
+    game = GameFramework()
+    game.get_module(Wind)
+    fsm = game.get_module(FsmManager).spawn("owner", WALKER)
+
+    assert run_until(fsm, Fly, dt=0.25) == 0.25
+
+
+@pytest.mark.parametrize("is_nested", [False, True])
+@pytest.mark.parametrize("is_hosted", [False, True])
+@pytest.mark.parametrize("leave", [Fsm.destroy, lambda fsm: fsm.change_state(Idle)])
+def test_a_state_that_is_left_at_once_counts_as_reached(manager, leave, is_hosted, is_nested):
+    dead = make_state("Dead", on_enter=leave)
+    blueprint = Blueprint(Idle, Walk if is_nested else dead)
+    if is_nested:
+        blueprint.nest(Walk, Blueprint(dead))
+    blueprint.add_transition(Idle, Walk if is_nested else dead, after=0.5)
+    fsm = (manager.create_fsm if is_hosted else Fsm)("owner", blueprint)
+    fsm.start()
+
+    assert run_until(fsm, dead) == 0.5
+
+
+def test_a_timeout_names_a_time_scale_of_0():
+    fsm = GameFramework(time_scale=0).get_module(FsmManager).spawn("owner", WALKER)
+    fsm.time_scale = 0
+
+    with pytest.raises(TimeoutError) as caught:
+        run_until(fsm, Walk, timeout=1)
+
+    assert str(caught.value).splitlines()[1:3] == [
+        "The game has a time_scale of 0.",
+        f"{fsm.full_name} has been in Idle for 0.00 s, and has a time_scale of 0.",
+    ]
+
+
 @pytest.mark.parametrize(
     ("call", "problem"),
     [
@@ -127,6 +198,7 @@ def test_a_machine_that_is_destroyed_ends_the_run():
         (lambda game: run_for(WALKER, 1), "cannot update"),
         (lambda game: run_for(game, -1), "seconds is -1"),
         (lambda game: run_for(game, 1, dt=0), "dt is 0"),
+        (lambda game: run_for(ProcedureManager(), 1), "not in a GameFramework"),
         (lambda game: run_until(game, True), "not a function"),
         (lambda game: run_until(game, Walk), "which machine should be in Walk"),
         (lambda game: run_until(game, lambda: True, timeout=None), "timeout is None"),
