@@ -94,5 +94,5 @@ def test_pickles_name_one_private_module_and_no_private_attribute(protocol):
             "gameframework._pickling",
             "gameframework:StateStatus.PAUSED",
         }
-        of_python = {"__builtin__", "_codecs", "_reconstructor"}
+        of_python = {"__builtin__", "_codecs", "_operator", "_reconstructor"}
         assert {word for word in words if word.startswith("_")} <= of_python
