@@ -57,9 +57,9 @@ class Chart:
     """The states of one machine. A nested machine's chart hangs from its parent's node."""
 
     __slots__ = (
-        "_candidates", "address", "default", "factories", "has_destroy", "has_fade_hooks",
-        "has_history", "has_init", "has_locks", "has_regions", "level", "nodes", "parent",
-        "shortcuts", "slot", "spec", "starts_simply",
+        "__weakref__", "_candidates", "address", "default", "factories", "has_destroy",
+        "has_fade_hooks", "has_history", "has_init", "has_locks", "has_regions", "is_edited",
+        "level", "nodes", "parent", "shortcuts", "slot", "spec", "starts_simply",
     )  # fmt: skip
 
     def __init__(
@@ -73,6 +73,7 @@ class Chart:
         )
         self.level = len(parent.path) if parent else 0
         self.has_history = has_history
+        self.is_edited = False  # if so, it serves one machine alone
         self.nodes = {each.cls: Node(self, index, each) for index, each in enumerate(spec.states)}
         self.default = self.nodes[spec.default]
         self.factories = tuple(each.factory for each in spec.states)
@@ -99,6 +100,14 @@ class Chart:
             yield node
             for region in reversed(node.regions):
                 pending += reversed(region.nodes.values())
+
+    def drop_transitions(self) -> None:
+        """Let go of every guard. A chart is full of cycles, so only the collector frees it."""
+        for node in self.nodes.values():
+            node.event_edges = node.polled_edges = node.polls = ()
+            for region in node.regions:
+                region.drop_transitions()
+        self.spec = Spec(tuple(StateSpec(cls, cls) for cls in self.nodes), self.spec.default)
 
     @property
     def root(self) -> Chart:

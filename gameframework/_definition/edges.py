@@ -46,6 +46,15 @@ class Edge:
 def compile_chart(spec: Spec, who: object) -> Chart:
     """Turn a description into a tree of charts, or raise what is wrong with it."""
     chart = Chart(spec)
+    try:
+        _link_all(chart, who)
+    except BaseException:
+        chart.drop_transitions()
+        raise
+    return chart
+
+
+def _link_all(chart: Chart, who: object) -> None:
     for node in chart.walk():
         _link(node, who)
         for region in node.regions:
@@ -56,6 +65,12 @@ def compile_chart(spec: Spec, who: object) -> Chart:
                     f"{region.default.traits.enter}. "
                     "Give them defaults, or put another state first."
                 )
+
+
+def compile_edits(spec: Spec, who: object) -> Chart:
+    """`compile_chart`, for a description that one machine has to itself."""
+    chart = compile_chart(spec, who)
+    chart.is_edited = True
     return chart
 
 

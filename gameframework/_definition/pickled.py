@@ -14,7 +14,7 @@ import attrs
 from .._errors import SnapshotError
 from .._pickling import FORMAT, blank
 from .chart import Chart, chart_of
-from .edges import compile_chart
+from .edges import compile_edits
 from .hooks import name_of
 from .spec import Spec, StateSpec
 from .transition import Marker, Transition
@@ -84,7 +84,7 @@ def load_transition(data: dict[str, Any]) -> Transition:
 
 @attrs.frozen(eq=False)
 class PickledChart:
-    """A chart as `load_chart` takes it. A copy shares it, and a pickle turns it into a dict."""
+    """A chart as `load_chart` takes it. A copy keeps it, and a pickle turns it into a dict."""
 
     chart: Chart
 
@@ -176,8 +176,10 @@ def _load_edits(data: dict[str, Any], base: Spec) -> Spec:
 
 def load_chart(data: Any) -> Chart:
     if isinstance(data, PickledChart):
-        return data.chart
+        return (
+            compile_edits(data.chart.spec, "A copied Fsm") if data.chart.is_edited else data.chart
+        )
     base: Any = data["blueprint"]._freeze() if data["blueprint"] else chart_of(*data["classes"])
     if data["edits"] is None:
         return base
-    return compile_chart(_load_edits(data["edits"], base.spec), "A pickled Fsm")
+    return compile_edits(_load_edits(data["edits"], base.spec), "A pickled Fsm")

@@ -224,12 +224,15 @@ class FsmManager(GameFrameworkModule):
         machines: list[Fsm[Any]] = self.get_all_fsms(owner_type)
         taken = 0
         errors: list[BaseException] = []
-        for fsm in machines:
-            try:
-                taken += fsm.send(event)
-            except Exception as error:
-                if not self._handle(fsm, error):
-                    errors.append(error)
+        try:
+            for fsm in machines:
+                try:
+                    taken += fsm.send(event)
+                except Exception as error:
+                    if not self._handle(fsm, error):
+                        errors.append(error)
+        except BaseException as fatal:  # an exit, or the handler's own error
+            errors.append(fatal)
         if errors:
             raise_collected(errors)
         return taken

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from .._errors import raise_collected
+from .extras import NO_EXTRAS, Extras
 from .faults import Errors, check_alive, refusal
 from .tree import all_machines
 
@@ -62,5 +63,15 @@ def release_when_idle(root: Fsm[Any]) -> None:
     elif manager is not None and manager._schedule.is_in_frame:
         manager._schedule.release_after_frame.append(root)
     else:
+        if root._extras is not NO_EXTRAS:
+            _drop_functions(root._extras)
         for machine in all_machines(root):
             machine._release()
+
+
+def _drop_functions(extras: Extras) -> None:
+    """Observers and guards may be the owner's methods, in objects that outlast the machine."""
+    for observer in extras.observers:
+        observer.callback = None
+    for chart in extras.own_charts or ():
+        chart.drop_transitions()

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
+from weakref import WeakSet
 
 import attrs
 
 if TYPE_CHECKING:
+    from .._definition.chart import Chart
     from .._definition.state import FsmState
     from .._definition.transition import Transition
     from .features.events import EventQueue
@@ -79,6 +81,8 @@ class Extras:
     observers: tuple[Observer, ...] = ()
     requests: tuple[Request, ...] = ()
     awaiting_init: list[tuple[Fsm[Any], FsmState[Any]]] | None = None
+    own_charts: WeakSet[Chart] | None = None
+    """The charts that its edits made, but for those that the collector has taken."""
     restless_turns: int = 0
     """How many more turns it takes before it may sleep."""
     running_script: Script | None = None
@@ -111,6 +115,10 @@ def fade_time_of(fsm: Fsm[Any]) -> float:
 def script_of(fsm: Fsm[Any]) -> Script | None:
     visit = fsm._extras.visit
     return None if visit is None else visit.script
+
+
+BETWEEN_VISITS = object()
+"""A machine's mark while observers hear of its change."""
 
 
 def mark_of(fsm: Fsm[Any]) -> object:

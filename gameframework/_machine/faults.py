@@ -37,6 +37,11 @@ def check_alive(fsm: Fsm[Any], action: str) -> None:
         raise destroyed_error(fsm, action)
 
 
+def add_note(error: BaseException, note: str) -> None:
+    """`error.add_note`, which would itself raise on an error that is a frozen dataclass."""
+    object.__setattr__(error, "__notes__", [*getattr(error, "__notes__", ()), note])
+
+
 class _Note(str):
     machine_id = 0
 
@@ -48,7 +53,7 @@ def _note(error: BaseException, fsm: Fsm[Any], place: str) -> BaseException:
     if not any(isinstance(note, _Note) and note.machine_id == machine_id for note in notes):
         note = _Note(f"Raised in {place} of {label(fsm)}.")
         note.machine_id = machine_id
-        error.add_note(note)
+        add_note(error, note)
     return error
 
 

@@ -246,6 +246,7 @@ class Fsm(Generic[T_co]):
             try:
                 left.on_leave(self, False)
             except BaseException as error:
+                root._depth, self._shortcuts = 0, NO_SHORTCUTS  # in case a full stack bars the rest
                 return change.finish_shortcut(
                     self, node, args, [blame(error, self, left, "on_leave")]
                 )

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from .._definition.callables import check_function, check_runs_at_once
-from .extras import own_visit
+from .extras import BETWEEN_VISITS, own_visit
 from .faults import Errors, blame, check_alive, label, refusal
 from .features.observers import notify
 from .lanes import drop_requests, is_observed, retune
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 def call_on_leave(fsm: Fsm[Any], callback: Callable[[], object]) -> None:
     check_alive(fsm, "call_on_leave")
-    if fsm._state is None:
+    if fsm._state is None or fsm._mark is BETWEEN_VISITS:
         raise refusal(fsm, "there is no state to leave. Use call_on_leave in on_enter.")
     if not callable(callback):  # a full check of its signature would cost more than a change
         check_function(callback, (), f"{label(fsm)}: the callback of call_on_leave")

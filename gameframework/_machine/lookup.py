@@ -69,6 +69,10 @@ def instance_of(fsm: Fsm[Any], state: object) -> Any:
     node = find(fsm, state)
     if node is None or not fsm._states:  # a released machine has let go of them
         return None
+    if node.chart is fsm._chart:
+        return fsm._states[node.index]
+    if fsm._root._chart.parent is not None:  # remove_state has cut it off from the others
+        return None
     return tree.machine_of(fsm._root, node)._states[node.index]
 
 

@@ -57,7 +57,8 @@ def update_tree(root: Fsm[Any], dt: float, real_dt: float) -> None:
     _take_turn(_plan_turn(root), dt, real_dt)
     manager, node = root._manager, root._node
     may_idle = node is None or node.may_idle or root._extras.pace is not None
-    if may_idle and manager is not None and not root._is_destroyed:
+    # A held machine was adopted in the middle of its own update, and has no place in a frame yet.
+    if may_idle and manager is not None and not (root._is_destroyed or root._is_held):
         manager._schedule.offer_sleep(root, dt)
 
 

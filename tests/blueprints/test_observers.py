@@ -117,3 +117,27 @@ def test_an_observer_must_be_callable(trace, abc, manager):
     for subject in (trace.started(*abc), manager):
         with refused("observe"):
             subject.observe(None)
+
+
+@pytest.mark.parametrize("way", ["change_state", "push_state"])
+def test_an_observer_has_no_visit_to_give_a_callback_to(trace, abc, way):
+    fsm = trace.started(*abc)
+    cancel = fsm.observe(lambda change: fsm.call_on_leave(lambda: trace.add("stray")))
+    with refused("no state to leave"):
+        getattr(fsm, way)(abc[1])
+    cancel()
+    trace.take()
+    fsm.call_on_leave(lambda: trace.add("callback"))
+    fsm.replace_state(abc[2])
+    assert trace.take() == ["B.leave(False)", "callback", "C.enter"]
+
+
+def test_an_observer_may_be_falsy(trace, abc):
+    class Log(list):
+        def __call__(self, change):
+            self.append(change.target)
+
+    fsm = trace.started(*abc)
+    fsm.observe(log := Log())
+    fsm.change_state(abc[1])
+    assert log == [abc[1]]

@@ -174,3 +174,31 @@ def test_a_stale_handle_never_touches_the_machine_that_took_its_name(trace, mana
     stale.destroy()
     assert manager.destroy_fsm(stale) is False
     assert (manager.get_fsm(Hero, "boss"), trace.take()) == (heir, [])
+
+
+class Watchman:
+    def sees(self, _):
+        return False
+
+
+def test_an_owner_that_observes_its_machine_and_keeps_the_cancel_is_freed(trace, no_collector):
+    fsm = Fsm(owner := Watchman(), trace.state("A")())
+    owner.cancel = fsm.observe(owner.sees)
+    owner = weakref.ref(owner)
+    fsm.destroy()
+    assert owner() is None
+
+
+@pytest.mark.parametrize("then", ["nothing", "another edit", "a refused edit"])
+def test_an_owner_whose_method_was_added_as_a_guard_is_freed(trace, no_collector, then):
+    A, B, Stranger = trace.states("A B Stranger")
+    fsm = Fsm(owner := Watchman(), A(), B())
+    fsm.add_transition(A, B, when=owner.sees)
+    if then == "another edit":
+        fsm.remove_transition(A, B)
+    elif then == "a refused edit":
+        with refused("Stranger"):
+            fsm.add_transition(B, Stranger, after=1)
+    owner = weakref.ref(owner)
+    fsm.destroy()
+    assert owner() is None

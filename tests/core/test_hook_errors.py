@@ -1,7 +1,9 @@
 """What happens when a hook raises."""
 
+import sys
 import traceback
 from contextlib import suppress
+from dataclasses import dataclass
 
 import pytest
 from hypothesis import given, settings
@@ -215,3 +217,43 @@ def test_a_reset_completes_when_on_leave_raises(trace):
     with pytest.raises(Boom):
         fsm.reset()
     assert trace.take() == ["A.leave(True)", "A.enter"]
+
+
+@dataclass(frozen=True)
+class Frozen(Exception):
+    pass
+
+
+@pytest.mark.parametrize("place", ["A.leave", "B.enter", "an observer"])
+def test_an_error_that_is_a_frozen_dataclass_gets_its_notes_like_any_other(trace, place):
+    A, B = trace.states("A B", "on_enter on_leave")
+    fsm = trace.started(A, B)
+
+    def send_and_fail(_):
+        fsm.send("late")
+        raise Frozen
+
+    trace.once(place, send_and_fail)
+    if place == "an observer":
+        fsm.observe(lambda change: change.target is B and send_and_fail(change))
+    with pytest.raises(Frozen) as caught:
+        fsm.change_state(B)
+    origin, dropped = caught.value.__notes__
+    assert origin.startswith("Raised in")
+    assert "'late'" in dropped
+    fsm.change_state(A)
+    assert trace.take() == ["A.leave(False)", "B.enter", "B.leave(False)", "A.enter"]
+
+
+@pytest.mark.parametrize("key", ["A.leave", "B.enter"])
+def test_a_chain_of_changes_that_fills_the_stack_leaves_no_machine_locked(trace, key):
+    A, B = trace.states("A B", "on_enter on_leave")
+    machines = [trace.started(A, B) for _ in range(sys.getrecursionlimit() // 3)]
+    chain = iter(machines)
+    trace.always(key, lambda _: next(chain).change_state(B))
+    with pytest.raises((RecursionError, GameFrameworkError)):
+        next(chain).change_state(B)
+    trace.always(key, None)
+    for fsm in machines:
+        fsm.change_state(A)
+    assert {fsm.current_state_name for fsm in machines} == {"A"}

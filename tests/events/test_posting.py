@@ -137,3 +137,15 @@ def test_a_broadcast_skips_machines_made_or_destroyed_meanwhile(crowd, listeners
     crowd.once("a A.event", meddle)
     listeners.broadcast(1)
     assert crowd.take() == ["a A.event(1)", "c A.event(1)"]
+
+
+def test_an_interrupt_ends_a_broadcast_and_keeps_the_errors_before_it(trace, abc, manager):
+    for _ in range(3):
+        manager.spawn(Hero(), abc[0]())
+    trace.take()
+    trace.once("A.event", fail())
+    trace.once("A.event", fail(KeyboardInterrupt))
+    with pytest.raises(KeyboardInterrupt) as caught:
+        manager.broadcast(1)
+    assert trace.take() == ["A.event(1)", "A.event(1)"]
+    assert [type(error) for error in caught.value.__cause__.exceptions] == [Boom]

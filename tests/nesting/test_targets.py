@@ -189,3 +189,22 @@ def test_done_is_polled_once_every_region_is_final(trace):
     fsm.observe(lambda change: change.target and trace.add(change.cause.kind))
     fsm.update(1)
     assert (active(fsm), trace.take()) == ("B", ["done?", "done"])
+
+
+def test_a_removed_parents_children_are_destroyed_machines_in_their_on_destroy(trace, tree):
+    t = tree("on_destroy")
+    fsm = trace.run(t.root)
+    fsm.change_state(t.Rest)
+    fsm.set_data("hp", 3)
+
+    def look_around(child):
+        assert (child.is_destroyed, child.owner, child.get_data("hp")) == (True, fsm.owner, 3)
+        assert (type(child.get_state(t.Fire)), child.get_state(t.Slow)) == (t.Fire, None)
+        assert (child.is_in(t.Slow), child.weight(t.Slow)) == (False, 0)
+        with refused("destroyed"):
+            child.remove_transition(t.Aim, t.Fire)
+        trace.add("looked")
+
+    trace.once("Fire.destroy", look_around)
+    fsm.remove_state(t.Fight)
+    assert (trace.take()[-2:], active(fsm)) == (["Fire.destroy", "looked"], "Rest")

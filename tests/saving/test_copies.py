@@ -156,3 +156,12 @@ def test_a_pickle_of_a_newer_format_asks_for_an_upgrade():
     data = pickle.dumps(Fsm(1, Walk()), protocol=0)
     with refused("Upgrade", error=SnapshotError):
         pickle.loads(data.replace(b"I1\n", b"I2\n", 1))
+
+
+def test_a_copy_keeps_its_edits_when_the_original_is_destroyed(clone):
+    fsm = Fsm(Knight(), SLEEPER)
+    fsm.add_transition(ANY, doze, on=1)
+    fsm.start()
+    twin = clone(fsm)
+    fsm.destroy()
+    assert (twin.send(1), twin.current_state_name) == (True, "doze")

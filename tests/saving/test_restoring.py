@@ -278,3 +278,13 @@ def test_wrong_arguments_are_refused(trace):
     fsm.destroy()
     with refused("destroyed"):
         restore(fsm, data)
+
+
+def test_an_event_posted_before_the_start_does_not_spoil_a_snapshot(trace):
+    A = trace.state("A", "on_init on_event")
+    trace.once("A.init", lambda fsm: fsm.post("early"))
+    fsm = Fsm("owner", A())
+    restore(fsm, snapshot(fsm))
+    fsm.start()
+    fsm.update(1)
+    assert trace.take() == ["A.init"]

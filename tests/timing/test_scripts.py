@@ -434,3 +434,20 @@ def test_a_malformed_script_is_caught_when_the_class_is_made(trace):
 def test_an_async_predicate_is_refused(script):
     with refused("Hero", "async"):
         script(lambda fsm: fsm.wait_until(asyncio.sleep))
+
+
+def test_the_error_of_a_predicate_that_covered_its_state_does_not_resume_the_script(
+    trace, stage, script, B
+):
+    def cover_and_fail(fsm):
+        fsm.push_state(B)
+        raise Boom
+
+    async def body(fsm):
+        with suppress(Boom):
+            await fsm.wait_until(cover_and_fail)
+
+    script(body)
+    with pytest.raises(Boom):
+        stage.update(1)
+    assert trace.take() == ["A.run", "B.enter"]

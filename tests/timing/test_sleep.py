@@ -279,3 +279,35 @@ def test_the_timers_of_destroyed_machines_do_not_pile_up(manager):
                 fsm.destroy()
 
     assert growth_in_bytes(live_and_die_1000_times) < 20_000
+
+
+def test_a_falsy_predicate_keeps_its_machine_awake(trace, manager):
+    class Gate(list):
+        def __call__(self):
+            return bool(self)
+
+    gate = Gate()
+    manager.spawn(Hero(), trace.scripted("A", lambda fsm: fsm.wait_until(gate), "")())
+    manager.update(DT)
+    gate.append("key")
+    manager.update(DT)
+    assert trace.take() == ["A.run", "A.end", "A.finally"]
+
+
+def test_a_machine_adopted_in_its_own_update_within_a_frame_keeps_true_time(trace, manager):
+    Driver, Stray = trace.states("Driver Stray", "on_update")
+    stray = Fsm(Hero(), Stray(), Rest())
+    stray.start()
+    times = []
+
+    def drive(_):
+        stray.update(1)
+        times.append(stray.current_state_time)
+
+    trace.once("Driver.update", drive)
+    trace.once("Stray.update", lambda fsm: manager.adopt(fsm).change_state(Rest))
+    manager.spawn(Hero(), Driver())
+    stray.time_scale = 2
+    manager.update(1)
+    manager.update(1)
+    assert [*times, stray.current_state_time] == [0, 2]

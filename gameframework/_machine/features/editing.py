@@ -7,11 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
+from weakref import WeakSet
 
 import attrs
 
 from ..._definition.chart import Chart, Node
-from ..._definition.edges import compile_chart
+from ..._definition.edges import compile_edits
 from ..._definition.hooks import name_of
 from ..._definition.spec import Spec, StateSpec
 from ..._definition.state import FsmState
@@ -19,6 +20,7 @@ from ..._definition.transition import ANY, POP, Transition, declare, sources_in
 from ..._errors import is_subclass, show
 from .. import lookup, tree
 from ..calls import LOCKED, check_unlocked, settle, wake
+from ..extras import own_extras
 from ..faults import Errors, blame, check_alive, label, refusal
 from ..lanes import retune
 from ..lifecycle import destroy_states
@@ -95,6 +97,8 @@ def remove_state(fsm: Fsm[Any], state: object) -> None:
     children = tree.children_of(holder, node.cls)
     machines = [machine for child in children for machine in tree.all_machines(child)]
     _drop(holder, node)
+    for machine in machines:
+        _cut_off(machine)
     depth, errors = root._depth, Errors()
     root._depth = depth | LOCKED
     try:
@@ -103,6 +107,12 @@ def remove_state(fsm: Fsm[Any], state: object) -> None:
             machine._release()
     finally:
         settle(root, depth, errors)
+
+
+def _cut_off(child: Fsm[Any]) -> None:
+    """Make a removed state's child a destroyed machine of its own, as the tree has lost it."""
+    child._name, child._blackboard = child._root._name, child.blackboard
+    child._root, child._is_destroyed = child, True
 
 
 def _drop(holder: Fsm[Any], node: Node) -> None:
@@ -137,22 +147,34 @@ def _edit(
     added: FsmState[Any] | None = None,
     keep: Callable[[Chart, Transition], bool] = lambda chart, transition: True,
 ) -> None:
-    def rewrite(chart: Chart) -> Spec:
-        source = spec if chart is fsm._chart else chart.spec
-        states = [
-            attrs.evolve(each, regions=tuple(map(rewrite, chart.nodes[each.cls].regions)))
-            if each.regions
-            else each
-            for each in source.states
-        ]
-        transitions = [each for each in source.transitions if keep(chart, each)]
-        return attrs.evolve(source, states=tuple(states), transitions=tuple(transitions))
-
-    chart = compile_chart(rewrite(fsm._root._chart), label(fsm))
+    chart = compile_edits(_rewrite(fsm._root._chart, fsm._chart, spec, keep), label(fsm))
+    claim(fsm._root, chart)
     wake(fsm._root)
     if added is not None:
         fsm._states += (added,)
     _install(fsm._root, chart)
+
+
+def _rewrite(
+    chart: Chart, edited: Chart, spec: Spec, keep: Callable[[Chart, Transition], bool]
+) -> Spec:
+    """The description at and below `chart`, with `spec` in the place of `edited`."""
+    source = spec if chart is edited else chart.spec
+    states = list(source.states)
+    for at, each in enumerate(states):
+        if each.regions:
+            regions = (_rewrite(it, edited, spec, keep) for it in chart.nodes[each.cls].regions)
+            states[at] = attrs.evolve(each, regions=tuple(regions))
+    transitions = [each for each in source.transitions if keep(chart, each)]
+    return attrs.evolve(source, states=tuple(states), transitions=tuple(transitions))
+
+
+def claim(root: Fsm[Any], chart: Chart) -> None:
+    """Have an edited chart drop its guards when the machine lets go of its owner."""
+    extras = own_extras(root)
+    if extras.own_charts is None:
+        extras.own_charts = WeakSet()
+    extras.own_charts.add(chart)
 
 
 def _install(fsm: Fsm[Any], chart: Chart) -> None:

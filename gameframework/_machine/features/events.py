@@ -10,7 +10,7 @@ from ..._errors import GameFrameworkError, TransitionLoopError, find_cycle, show
 from .. import tree
 from ..calls import settle, wake
 from ..extras import mark_of, own_extras, script_of
-from ..faults import Errors, blame, label
+from ..faults import Errors, add_note, blame, label
 from ..lanes import retune_tree
 from .requests import try_pending
 from .transitions import offer_to_edges
@@ -129,8 +129,8 @@ class EventQueue:
         root._is_handling_event = False
         root._extras.queue = None
         if errors and self.waiting:
-            errors[0].add_note(
-                f"{label(root)} dropped its waiting events: {show(list(self.waiting))}."
+            add_note(
+                errors[0], f"{label(root)} dropped its waiting events: {show(list(self.waiting))}."
             )
 
 

@@ -34,7 +34,7 @@ def idle_time(fsm: Fsm[Any]) -> float:
         idle = min(idle, _first_chance(fsm, edge) - fsm._time)
     script = script_of(fsm) if node.traits.has_script else None
     if script is not None and (wait := script.wait) is not None:
-        idle = min(idle, 0.0 if wait.predicate else wait.threshold - wait.elapsed)
+        idle = min(idle, wait.threshold - wait.elapsed if wait.predicate is None else 0.0)
     if node.regions:
         idle = min(idle, *map(idle_time, children_of(fsm, node.cls)))
     if pace is None or idle <= 0.0:

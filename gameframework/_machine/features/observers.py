@@ -13,8 +13,8 @@ from ..._definition.hooks import name_of
 from ..._definition.state import FsmState
 from ..._definition.transition import DONE
 from ..._errors import show
-from ..extras import own_extras
-from ..faults import Errors, check_alive, label
+from ..extras import BETWEEN_VISITS, own_extras
+from ..faults import Errors, add_note, check_alive, label
 from ..lanes import retune_tree
 from ..route import Trigger
 from ..tree import is_within
@@ -99,16 +99,18 @@ def notify(
 ) -> None:
     root = fsm._root
     change = StateChange(fsm, source, target, describe(trigger))
+    fsm._mark = BETWEEN_VISITS
     was_destroyed = root._is_destroyed
     of_manager = () if root._manager is None else root._manager._observers
     for observer in (*root._extras.observers, *of_manager):
         if root._is_destroyed and not was_destroyed:
             return  # the rest have heard that it stopped, and this change will not happen
-        if observer.callback and (observer.below is None or is_within(fsm, observer.below)):
+        is_watching = observer.below is None or is_within(fsm, observer.below)
+        if observer.callback is not None and is_watching:
             try:
                 observer.callback(change)
             except BaseException as error:
-                error.add_note(f"Raised in an observer of {change}.")
+                add_note(error, f"Raised in an observer of {change}.")
                 errors.append(error)
 
 

@@ -82,7 +82,7 @@ class Script:
         try:
             has_come = wait.predicate is not None and wait.predicate()
         except Exception as error:
-            if self.wait is not wait:
+            if self.wait is not wait or self._is_frozen():
                 raise
             return self.resume(error=error)
         if self.wait is not wait or self._is_frozen():  # the predicate changed state

@@ -16,6 +16,7 @@ from ..._pickling import FORMAT, blank, check_format
 from .. import tree
 from ..extras import own_extras
 from ..faults import label
+from ..features.editing import claim
 from .attributes import attributes_of
 from .fields import Field
 from .installing import install
@@ -77,6 +78,8 @@ def set_state(fsm: Fsm[Any], data: dict[str, Any]) -> None:
         return fsm._release()
     chart = load_chart(data["chart"])
     _rebuild(fsm, fsm, chart, data["parts"], data)
+    if chart.is_edited:
+        claim(fsm, chart)
     fsm._blackboard = data["blackboard"]
     fields = (Field(data[key], key, label(fsm)) for key in ("machine", "requests", "posted"))
     install(fsm, Reader(chart, lambda field: field.value).read(*fields), None)

@@ -45,6 +45,7 @@ class Writer:
 
     def write(self, root: Fsm[Any]) -> dict[str, Any]:
         wake(root)
+        posted = list(root._inbox or ()) if root.is_running else []  # a start would discard them
         return {
             "format": FORMAT,
             "machine": self._machine(root),
@@ -57,7 +58,7 @@ class Writer:
                 }
                 for each in root._extras.requests
             ],
-            "posted": [self.encode(each, "a posted event") for each in list(root._inbox or ())],
+            "posted": [self.encode(each, "a posted event") for each in posted],
         }
 
     def _machine(self, fsm: Fsm[Any]) -> dict[str, Any]:
