@@ -19,7 +19,7 @@ FEATURES = frozenset(
     {"nesting", "history", "finals", "timers", "guards", "scripts", "hours"}
     | {feature for feature, _ in OPTIONAL_HOOKS.values()}
     | {deed.feature for deed in DEEDS if deed.feature}
-)
+) - {"saves"}
 DELTAS = [[1 / 60], [1 / 60], [1 / 30], [0.1], [1 / 60, 1 / 144, 0.0, 0.05, 0.0171]]
 HOUR = 3600.0
 DEEPEST_MEDDLING = 3
@@ -32,16 +32,52 @@ class ByHand:
         self.machines = []
         self.paused = False
         self.error_handler = None
+        self.is_shut_down = False
 
     def adopt(self, fsm):
+        self._check_open()
         self.machines.append(fsm)
         return fsm
 
     def spawn(self, owner, blueprint, start=True):
-        fsm = self.adopt(Fsm(owner, blueprint))
-        if start:
-            fsm.start()
+        self._check_open()
+        fsm = Fsm(owner, blueprint)
+        if not fsm.is_destroyed:
+            if self.is_shut_down:
+                fsm.destroy()
+            self.adopt(fsm)
+            if start:
+                fsm.start()
         return fsm
+
+    def _check_open(self):
+        if self.is_shut_down:
+            raise GameFrameworkError
+
+    def broadcast(self, event):
+        taken, errors = 0, []
+        try:
+            for fsm in list(self.machines):
+                try:
+                    taken += fsm.send(event)
+                except Exception as error:
+                    if self.error_handler is None:
+                        errors.append(error)
+                    else:
+                        self.error_handler(fsm, error)
+        except BaseException as fatal:
+            errors.append(fatal)
+        _raise_all(errors)
+        return taken
+
+    def shutdown(self):
+        self.is_shut_down, errors = True, []
+        for fsm in list(self.machines):
+            try:
+                fsm.destroy()
+            except BaseException as error:
+                errors.append(error)
+        _raise_all(errors)
 
     def update(self, dt, real_dt):
         for fsm in [] if self.paused else list(self.machines):
@@ -52,6 +88,16 @@ class ByHand:
                 if self.error_handler is None:
                     raise
                 self.error_handler(fsm, error)
+
+
+def _raise_all(errors):
+    try:
+        if len(errors) > 1 and all(isinstance(error, Exception) for error in errors):
+            raise ExceptionGroup("several", errors[:])
+        if errors:
+            raise min(errors, key=lambda error: isinstance(error, Exception))
+    finally:
+        errors.clear()
 
 
 class Pawn:
@@ -100,8 +146,10 @@ class World:
     opens with a word for the rest.
     """
 
+    known_features, known_deeds = FEATURES, DEEDS
+
     def __init__(self, seed, host, features=FEATURES, observer=None):
-        if unknown := set(features) - FEATURES:
+        if unknown := set(features) - self.known_features:
             raise ValueError(f"no such features: {sorted(unknown)}")
         self.dice = dice = Random(seed)
         self.host, self.trace, self.pawns = host, [], []
@@ -110,7 +158,7 @@ class World:
         self.features |= {"timers"} & set(features)
         self.plans = [Plan(dice, self.features) for _ in range(dice.randint(1, 2))]
         self._observer = observer
-        self._deeds = [deed for deed in DEEDS if deed.feature in {None, *self.features}]
+        self._deeds = [deed for deed in self.known_deeds if deed.feature in {None, *self.features}]
         self._weights = [deed.weight for deed in self._deeds]
         self._deltas = dice.choice(DELTAS)
         self._outside_odds = dice.choice([0.1, 0.3])
@@ -195,9 +243,9 @@ class World:
             fsm = self.dice.choice(fsm.children)
         return pawn, fsm
 
-    def _do_deed(self, pawn, fsm):
+    def _do_deed(self, pawn, fsm, act=None):
         dice, plan = self.dice, pawn.plan
-        act = dice.choices(self._deeds, self._weights)[0].act
+        act = act or dice.choices(self._deeds, self._weights)[0].act
         nearby = plan.siblings.get(fsm.current_state_name, plan.siblings["A"])
         state = dice.choice(nearby if dice.random() < 0.85 else plan.states)
         self.record("do", act.__name__, pawn.number, fsm.current_state_name, state.__name__)

@@ -16,14 +16,22 @@ OPTIONAL_HOOKS = {
     "on_resume": ("stack", 0.7),
     "can_leave": ("requests", 0.3),
     "on_fade": ("fades", 0.4),
+    "on_save": ("saves", 0.3),
 }
 
 
 def reporter(name, hook):
-    def report(state, fsm, /, *args):
-        return fsm.owner.react(fsm, name, hook, *args)
+    def report(state, fsm, /, *args, **kwargs):
+        return fsm.owner.react(fsm, name, hook, *args, *kwargs.items())
 
     return report
+
+
+def needy_entry(name):
+    def on_enter(state, fsm, value):
+        fsm.owner.react(fsm, name, "on_enter", value)
+
+    return on_enter
 
 
 def script_of(name):
@@ -66,8 +74,9 @@ class Plan:
         source = ANY if dice.random() < 0.12 else dice.choice(group)
         target = dice.choice(self.states if dice.random() < 0.15 else group)
         options = {"priority": dice.choice([0, 0, 1])}
-        if self._has("events", 0.35):
+        if target.needs_value or self._has("events", 0.35):
             options["on"] = dice.choice([*EVENTS, int])
+            options["pass_event"] = target.needs_value or self._has("arguments", 0.5)
             options["defer"] = self._has("requests", 0.3)
         elif self._has("finals", 0.2) and source is not ANY and source.can_be_done:
             options["on"] = DONE
@@ -82,6 +91,7 @@ class Plan:
             if way == "pop":
                 target = POP
                 options.pop("defer", None)
+                options.pop("pass_event", None)
             else:
                 options[way] = True
         return source, target, options
@@ -109,9 +119,17 @@ class Plan:
     def _make_state(self, name, is_parent):
         hooks = ["on_enter", "on_leave"]
         hooks += [hook for hook, odds in OPTIONAL_HOOKS.items() if self._has(*odds)]
+        if "saves" in self._features:
+            hooks.append("on_restore")
+        if "births" in self._features:
+            hooks += ["on_init", "on_destroy"]
         body = {hook: reporter(name, hook) for hook in hooks}
+        body["needs_value"] = not (is_parent or name.endswith("A")) and self._has("arguments", 0.2)
+        if body["needs_value"]:
+            body["on_enter"] = needy_entry(name)
         if self._has("scripts", 0.25):
             body["on_run"] = script_of(name)
+            body["restartable"] = self._has("restarts", 0.7)
         if self._has("fades", 0.08):
             body["fade_out_time"] = 0.05
         body["is_final"] = not name.endswith("A") and self._has("finals", 0.1 * len(name))

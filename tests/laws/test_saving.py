@@ -80,8 +80,11 @@ def through_pickle(pawn):
         def persistent_load(self, key):
             return staying[key]
 
-    Pickler(file := io.BytesIO()).dump(pawn.fsm)
-    return Unpickler(io.BytesIO(file.getvalue())).load()
+    try:
+        Pickler(file := io.BytesIO()).dump(pawn.fsm)
+        return Unpickler(io.BytesIO(file.getvalue())).load()
+    finally:
+        staying.clear()  # only the collector frees the two classes
 
 
 def move(pawn, way, tally):
@@ -98,10 +101,10 @@ def move(pawn, way, tally):
         tally["moved"] += 1
         if pawn.fsm is not old:
             old.destroy()
-            if isinstance(host, ByHand):
-                host.machines[host.machines.index(old)] = pawn.fsm
-            else:
+            if not isinstance(host, ByHand):
                 host.adopt(pawn.fsm)
+            elif old in host.machines:
+                host.machines[host.machines.index(old)] = pawn.fsm
     finally:
         del pawn.react
 
