@@ -152,9 +152,11 @@ class Blackboard:
     @overload
     def __setitem__(self, key: str, value: object, /) -> None: ...
     def __setitem__(self, key: Variable[Any] | str, value: object, /) -> None:
+        """Write to this board's own slot, never to its parent's."""
         self._values[_name_of(key)] = value
 
     def __delitem__(self, key: Variable[Any] | str, /) -> None:
+        """Empty its own slot. One that is already empty raises."""
         if not self._remove(key):
             raise MissingKeyError(
                 f"The blackboard has no {_name_of(key)!r} of its own to delete. "
@@ -176,12 +178,15 @@ class Blackboard:
         return fallback if value is _ABSENT else value
 
     def __contains__(self, key: Variable[Any] | str, /) -> bool:
+        """Whether it, or a parent, holds that slot."""
         return self._find(_name_of(key)) is not _ABSENT
 
     def __iter__(self) -> Iterator[str]:
+        """The names of its own slots."""
         return iter(tuple(self._values))
 
     def __len__(self) -> int:
+        """How many slots of its own it has."""
         return len(self._values)
 
     def __bool__(self) -> bool:

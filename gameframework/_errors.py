@@ -14,27 +14,21 @@ class FsmDestroyedError(GameFrameworkError):
 
 
 class TransitionLoopError(GameFrameworkError):
-    """Changes of state, or events, set each other off without end.
-
-    Attributes:
-        cycle: The names of the states or events that repeat, in order.
-    """
+    """Changes of state, or events, set each other off without end."""
 
     def __init__(self, message: str, cycle: tuple[str, ...] = ()) -> None:
         super().__init__(message)
-        self.cycle = cycle
+        self.cycle: tuple[str, ...] = cycle
+        """The names of the states or events that repeat, in order."""
 
 
 class SnapshotError(GameFrameworkError):
-    """A machine cannot be saved, or saved data cannot be loaded.
-
-    Attributes:
-        place: Where in the machine or the data the fault is, if it has a place.
-    """
+    """A machine cannot be saved, or saved data cannot be loaded."""
 
     def __init__(self, message: str, place: str = "") -> None:
         super().__init__(message)
-        self.place = place
+        self.place: str = place
+        """Where in the machine or the data the fault is, if it has a place."""
 
 
 class MissingKeyError(GameFrameworkError, KeyError):

@@ -162,6 +162,10 @@ def _takes_events_of(first: Transition, later: Transition) -> bool:
     wide, narrow = first.on, later.on
     if first.is_polled or later.is_polled:
         return first.is_polled and later.is_polled and (wide is NO_EVENT or wide is narrow)
+    return all(any(_covers(each, one) for each in members_of(wide)) for one in members_of(narrow))
+
+
+def _covers(wide: object, narrow: object) -> bool:
     if isinstance(wide, type):
         return wide in (narrow if isinstance(narrow, type) else type(narrow)).__mro__
     return type(wide) is type(narrow) and (wide == narrow) is True

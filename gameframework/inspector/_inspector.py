@@ -30,7 +30,7 @@ class Inspector(GameFrameworkModule):
         token: The secret in the address; a random one by default. With a fixed port and token, an
             open page finds the game again after a restart.
         record: Whether to record every machine's timeline with no page open, which makes each
-            change of state some twenty times dearer. By default it does so up to 500 machines.
+            change of state much dearer. By default it does so up to 500 machines.
     """
 
     priority: int = sys.maxsize  # first, so that a pause or a step takes in a whole frame
