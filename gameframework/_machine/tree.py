@@ -50,12 +50,22 @@ def branch_of(fsm: Fsm[Any], state: FsmState[Any]) -> list[tuple[Fsm[Any], FsmSt
 
 
 def machines_towards(root: Fsm[Any], node: Node) -> Iterator[tuple[Fsm[Any], Node]]:
-    """Each step of a node's path, with the machine that holds it."""
+    """Each step of a node's path, with its machine, for as far as edits have left the way open."""
     machine = root
     for step in node.path:
         if step.chart.parent is not None:
-            machine = children_of(machine, step.chart.parent.cls)[step.chart.slot]
+            children = children_of(machine, step.chart.parent.cls)
+            if not children:  # the parent was removed, and added again as a plain state
+                return
+            machine = children[step.chart.slot]
+        if step.cls not in machine._chart.nodes:
+            return
         yield machine, step
+
+
+def can_reach(root: Fsm[Any], node: Node) -> bool:
+    """Whether no edit has removed it, or a state above it."""
+    return len(list(machines_towards(root, node))) == len(node.path)
 
 
 def machine_of(root: Fsm[Any], node: Node) -> Fsm[Any]:

@@ -229,3 +229,13 @@ def test_a_request_from_on_leave_is_refused(trace, stage, abc):
     with refused("on_leave"):
         fsm.change_state(abc[1])
     assert (stack_of(fsm), fsm.pending_state) == ("B", None)
+
+
+def test_a_transition_is_not_deferred_to_a_state_that_can_leave_removed(trace):
+    A, B = trace.state("A", "can_leave on_leave"), trace.state("B", "on_enter")
+    fsm = trace.started(A, B)
+    fsm.add_transition(A, B, on="jump", defer=True)
+    trace.once("A.can_leave", lambda fsm: fsm.remove_state(B))
+    trace.always("A.can_leave", lambda fsm: True)
+    assert (fsm.send("jump"), fsm.pending_state) == (False, None)
+    assert trace.take() == ["A.can_leave"]

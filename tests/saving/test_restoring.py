@@ -288,3 +288,15 @@ def test_an_event_posted_before_the_start_does_not_spoil_a_snapshot(trace):
     fsm.start()
     fsm.update(1)
     assert trace.take() == ["A.init"]
+
+
+def test_a_request_is_dropped_when_on_restore_swaps_its_targets_parent_for_a_plain_state(trace):
+    A = trace.state("A", "can_leave on_restore")
+    Parent, Child = trace.states("Parent Child", "")
+    plan = Blueprint(A, Parent)
+    plan.nest(Parent, Blueprint(Child))
+    fsm = trace.run(plan)
+    fsm.request_state(Child)
+    trace.once("A.restore", lambda fsm: (fsm.remove_state(Parent), fsm.add_state(Parent())))
+    restore(fsm, snapshot(fsm))
+    assert (fsm.current_state_name, fsm.pending_state) == ("A", None)

@@ -110,6 +110,8 @@ def fire(fsm: Fsm[Any], edge: Edge, event: object) -> bool:
     mark = mark_of(fsm)
     if not _may_go(pivot, transition, target):
         if transition.defer and fsm._mark is mark:
+            if not tree.can_reach(root, target):  # a can_leave removed it
+                return False
             requests.make_pending(fsm, pivot, route)
         return transition.defer
     if fsm._node is not edge.source:  # a can_leave edited the machine

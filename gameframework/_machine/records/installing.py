@@ -53,8 +53,7 @@ def _install_requests(root: Fsm[Any], images: list[RequestImage]) -> None:
     """An `on_restore` may have removed a target, or made a later request that replaces one."""
     later, saved = root._extras.requests, list[Request]()
     for image in images:
-        way = tree.machines_towards(root, image.route.target)
-        if all(step.cls in machine._chart.nodes for machine, step in way):
+        if tree.can_reach(root, image.route.target):
             asked, pivot = (tree.machine_of(root, it.default) for it in (image.asked, image.pivot))
             if not any(each.concerns(asked) or each.concerns(pivot) for each in later):
                 saved.append(Request(asked, pivot, image.route))

@@ -128,8 +128,6 @@ def _path_to(root: Fsm[Any], node: Node) -> list[str | int]:
     """Names and region numbers in turn, for as far as edits have left the way open."""
     path: list[str | int] = []
     for machine, step in tree.machines_towards(root, node):
-        if step.cls not in machine._chart.nodes:
-            break
         path += step.chart.slot, keys_of(machine._chart)[step.cls]
     return path[1:]
 
