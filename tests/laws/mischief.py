@@ -56,6 +56,8 @@ def start_far(world, fsm, plan, state):
 @deed(1.5, "edits")
 def leave_and_remove(world, fsm, plan, state):
     """Remove a state that was active a moment ago, perhaps from under the hook that is running."""
+    if fsm.is_destroyed:  # a lone machine lets go of its parent sooner than a hosted one
+        return
     holder = fsm.parent if fsm.parent and world.dice.random() < 0.6 else fsm
     if holder.is_running:
         doomed = type(holder.current_state)
