@@ -4,7 +4,7 @@ import weakref
 
 import pytest
 
-from gameframework import Fsm
+from gameframework import Fsm, TransitionLoopError
 from tests.support import VISIT, Boom, Hero, always, fail, send
 
 
@@ -86,3 +86,10 @@ def test_a_reset_discards_the_events_that_wait(trace, fsm):
     trace.once("A.event", lambda fsm: (fsm.send(2), fsm.reset()))
     fsm.send(1)
     assert trace.take() == ["A.event(1)", "A.leave(True)", "A.enter"]
+
+
+def test_an_endless_exchange_of_objects_is_named_by_their_class(trace, fsm):
+    trace.always("A.event", lambda fsm: fsm.send(Hero()))
+    with pytest.raises(TransitionLoopError) as caught:
+        fsm.send(Hero())
+    assert caught.value.cycle == ("Hero",)

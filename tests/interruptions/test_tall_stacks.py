@@ -129,3 +129,13 @@ def test_a_frame_run_by_an_observer_of_a_push_passes_over_the_covered_state(trac
     fsm.observe(lambda _: manager.update(1))
     fsm.push_state(abc[1])
     assert trace.take() == ["A.pause", "B.enter"]
+
+
+def test_a_change_in_a_child_that_kept_changing_at_every_pause_ends_its_cover(trace, t):
+    fsm = trace.run(t.root)
+    _, arms = fsm.children
+    trace.always("Aim.pause", go(t.Aim))
+    with pytest.raises(TransitionLoopError):
+        fsm.push_state(t.Stun)
+    arms.change_state(t.Fire)
+    assert (stack_of(fsm), fsm.is_in(t.Fire)) == ("Fight", True)

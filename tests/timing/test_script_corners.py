@@ -148,3 +148,10 @@ def test_a_childs_script_does_not_run_on_once_its_parent_is_covered_by(trace, co
         trace.once("A.update", cover)
     fsm.update(1)
     assert trace.take() == ["A.update(1, 1)", "Cover.enter"]
+
+
+def test_a_script_goes_on_after_a_callback_is_registered_during_its_wait(trace, start):
+    fsm = start(lambda fsm: fsm.next_frame())
+    fsm.call_on_leave(list)
+    fsm.update(1)
+    assert trace.take() == ["A.update(1, 1)", "A.end", "A.finally"]

@@ -233,3 +233,10 @@ def test_the_last_machine_of_a_crowd_can_be_destroyed_in_its_sleep(trace, manage
     trace.take()
     manager.update(1)
     assert trace.take() == ["Work.update(1, 1)"] * 100
+
+
+def test_a_busy_child_keeps_an_idle_parent_awake(trace, stage):
+    root = Blueprint(Camp)
+    root.nest(Camp, Blueprint(trace.state("Work", "on_update")))
+    stage.run(root)
+    assert stage.update(1, 2, 3) == ["Work.update(1, 1)", "Work.update(2, 2)", "Work.update(3, 3)"]
