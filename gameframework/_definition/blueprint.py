@@ -108,8 +108,8 @@ class Blueprint(Generic[T_contra]):
             target: A state at any level, or `POP`.
 
         Keyword Args:
-            on: An event's class or value, or `DONE`. Without it, or with `DONE`, the transition is
-                polled after each `on_update`.
+            on: An event's class, union of classes or value, or `DONE`. Without it, or with `DONE`,
+                the transition is polled after each `on_update`.
             when: A guard: `when(fsm)` if polled, else `when(fsm, event)`.
             after: The least time in state, or a function of `fsm` that gives it once per visit.
             priority: Higher is tried first. The default is 0.

@@ -8,6 +8,7 @@ from typing import Any
 from .._errors import GameFrameworkError
 from .._seconds import threshold_of
 from .chart import Chart, Node, explain_ambiguity, place_of, prefer_active
+from .event_patterns import classes_in
 from .hooks import name_of
 from .spec import Spec
 from .transition import ANY, DONE, POP, Mode, Transition
@@ -26,7 +27,7 @@ class Edge:
         self.source = source
         self.target = target  # None for POP
         self.on = transition.on
-        self.on_class = transition.on if isinstance(transition.on, type) else None
+        self.on_class = classes_in(transition.on)
         self.when: Callable[..., object] | None = transition.when
         after = transition.after
         self.not_before = 0.0 if after is None or callable(after) else threshold_of(after)

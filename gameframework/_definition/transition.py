@@ -11,6 +11,7 @@ import attrs
 from .._errors import GameFrameworkError, is_subclass, show
 from .._seconds import check_amount
 from .callables import check_function
+from .event_patterns import classes_in, problem_with_pattern
 from .hooks import name_of
 from .state import FsmState
 
@@ -93,7 +94,8 @@ class Transition:
         """What it waits for, as a diagram's label would say."""
         parts: list[str] = []
         if self.on is not NO_EVENT:
-            parts.append(f"on {self.on.__name__ if isinstance(self.on, type) else _word(self.on)}")
+            names = [each.__name__ for each in classes_in(self.on) or ()]
+            parts.append(f"on {' | '.join(names) or _word(self.on)}")
         if self.after is not None:
             after = self.after
             parts.append(
@@ -183,10 +185,8 @@ def _problem_with(transition: Transition) -> str | None:
         return f"priority is {show(transition.priority)}. Give a whole number."
     if on is ANY:
         return "ANY is a source, not an event. For every event, write on=object."
-    if type(on) in (tuple, list, set) and any(isinstance(each, type) for each in on):
-        return "on= takes one event class. Add a transition for each, or name a common base class."
-    if callable(on) and hasattr(on, "__code__"):
-        return "on= is a function, but it takes an event's class or value. A guard goes in when=."
+    if problem := problem_with_pattern(on, "on=", "A guard goes in when=."):
+        return problem
     if transition.pass_event and transition.is_polled:
         return "pass_event=True needs an event to pass. Add on=, or drop pass_event."
     if transition.push and transition.replace:

@@ -6,19 +6,13 @@ import ast
 from abc import ABCMeta
 from enum import EnumType
 from inspect import Parameter, getattr_static
-from types import FunctionType, NoneType, UnionType
-from typing import Union, get_args, get_origin
+from types import FunctionType, NoneType
 
 from .._definition.chart import Node
+from .._definition.event_patterns import members_of
 from ._scope import UNKNOWN, Scope
 
 _NUMBERS = (int, float, complex)
-
-
-def members_of(value: object) -> tuple[object, ...]:
-    """The members of a union, or else the value alone."""
-    is_union = get_origin(value) in (UnionType, Union)
-    return get_args(value) if is_union else (value,)
 
 
 def classes_taken_by(node: Node) -> list[type]:

@@ -9,10 +9,11 @@ import attrs
 
 from .._definition.chart import Node, place_of
 from .._definition.edges import compile_chart, make_edge, transitions_from
+from .._definition.event_patterns import members_of
 from .._definition.hooks import name_of
 from .._definition.transition import ANY, DONE, NO_EVENT, POP, Mode, Transition
 from .._errors import GameFrameworkError
-from ._annotations import are_related, classes_taken_by, members_of
+from ._annotations import are_related, classes_taken_by
 from ._labels import label_of_transition
 from ._model import Model, Subject, model_of, targets_of
 from ._outside import STACKING_VERBS, Outside, look_outside
@@ -21,22 +22,19 @@ from ._scope import Named
 
 @attrs.frozen
 class Finding:
-    """One mistake. `str(finding)` says what is wrong and how to mend it.
-
-    Attributes:
-        kind: "refused" if no machine could be made from the blueprint, "missing" for a call whose
-            target is not in the machine, "unreachable" for a state that nothing enters, "shadowed"
-            for a transition that an earlier one always beats, "final" for one out of a final
-            state, "never" for a `DONE` or `POP` that cannot happen, and "mismatch" for an event
-            passed to an `on_enter` that is annotated with an unrelated class.
-        state: The path of the state at fault, as in `Combat/Melee`. It is `ANY` for a transition
-            from there, and empty for a fault of the whole.
-        message: The text.
-    """
+    """One mistake. `str(finding)` says what is wrong and how to mend it."""
 
     kind: Literal["refused", "missing", "unreachable", "shadowed", "final", "never", "mismatch"]
+    """`refused` if no machine could be made from the blueprint, `missing` for a call whose target
+    is not in the machine, `unreachable` for a state that nothing enters, `shadowed` for a
+    transition that an earlier one always beats, `final` for one out of a final state, `never` for
+    a `DONE` or `POP` that cannot happen, and `mismatch` for an event passed to an `on_enter` that
+    is annotated with an unrelated class."""
     state: str
+    """The path of the state at fault, as in `Combat/Melee`. It is `ANY` for a transition from
+    there, and empty for a fault of the whole."""
     message: str
+    """What is wrong, and how to mend it."""
 
     def __str__(self) -> str:
         return self.message

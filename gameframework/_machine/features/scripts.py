@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Coroutine, Generator
 from math import inf
-from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
 from ..._definition.callables import without_arguments
+from ..._definition.event_patterns import classes_in, problem_with_pattern
 from ..._definition.hooks import name_of
 from ..._definition.state import FsmState
 from ..._definition.transition import NO_EVENT
@@ -52,7 +52,8 @@ class Wait:
         wanted = self.event
         if wanted is NO_EVENT:
             return False
-        return isinstance(event, wanted) if isinstance(wanted, type) else bool(wanted == event)
+        classes = classes_in(wanted)
+        return bool(wanted == event) if classes is None else isinstance(event, classes)
 
 
 class Script:
@@ -194,10 +195,8 @@ def wait_until(fsm: Fsm[Any], predicate: Callable[..., object], timeout: float |
 
 
 def wait_for(fsm: Fsm[Any], event: object, timeout: float | None) -> Wait:
-    if isinstance(event, FunctionType):
-        raise refusal(
-            fsm, "wait_for takes an event's class or value. Use wait_until for a function."
-        )
+    if problem := problem_with_pattern(event, "wait_for", "Use wait_until for that."):
+        raise refusal(fsm, problem)
     return _begin_wait(fsm, Wait("wait_for", _check_timeout(fsm, timeout), event=event))
 
 

@@ -1,0 +1,73 @@
+"""A union of classes stands for an event of either."""
+
+from typing import Literal, Union
+
+import pytest
+
+from gameframework import Blueprint, Fsm, FsmState
+from gameframework.diagram import check, to_dot
+from tests.support import Hero, refused
+
+
+class Hit: ...
+
+
+class Stun: ...
+
+
+class Heal: ...
+
+
+EITHER = pytest.mark.parametrize("either", [Hit | Stun, Union[Hit, Stun]])  # noqa: UP007
+
+
+@EITHER
+def test_a_transition_takes_an_event_of_either_class(trace, either):
+    A = trace.state("A", "on_enter")
+    blueprint = Blueprint(A)
+    blueprint.add_transition(A, A, on=either)
+    fsm = Fsm(Hero(), blueprint)
+    fsm.start()
+    assert [fsm.send(event) for event in (Hit(), Heal(), Stun())] == [True, False, True]
+    assert trace.take() == ["A.enter"] * 3
+
+
+@EITHER
+def test_a_script_waits_for_an_event_of_either_class(either):
+    taken = []
+
+    class Listen(FsmState):
+        async def on_run(self, fsm):
+            while True:
+                taken.append(type(await fsm.wait_for(either)))
+
+    fsm = Fsm(Hero(), Listen())
+    fsm.start()
+    for event in Stun(), Heal(), Hit():
+        fsm.send(event)
+    fsm.destroy()
+    assert taken == [Stun, Hit]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "mend"),
+    [((Hit, Stun), "Hit | Stun"), (list[Hit], "plain"), (Hit | Literal["ow"], "plain")],
+)
+def test_a_pattern_that_would_never_match_is_refused(trace, pattern, mend):
+    class Listen(FsmState):
+        async def on_run(self, fsm):
+            await fsm.wait_for(pattern)
+
+    with refused("on=", mend):
+        Blueprint(Listen).add_transition(Listen, Listen, on=pattern)
+    with refused("wait_for", mend):
+        Fsm(Hero(), Listen()).start()
+
+
+def test_a_union_is_drawn_by_name_and_shadows_its_members(trace):
+    A, B = trace.states("A B", "")
+    blueprint = Blueprint(A, B)
+    blueprint.add_transition(A, B, on=Hit | Stun)
+    blueprint.add_transition(A, A, on=Hit)
+    assert "on Hit | Stun" in to_dot(blueprint)
+    assert [finding.kind for finding in check(blueprint)] == ["shadowed"]
