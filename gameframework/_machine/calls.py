@@ -21,9 +21,9 @@ def check_unlocked(fsm: Fsm[Any], action: str) -> None:
     if fsm._root._depth >= LOCKED:
         raise refusal(
             fsm,
-            f"cannot {action} from on_init, on_leave, on_destroy or an observer, or from anything "
-            "else that runs while a state is being left, such as a script's `finally`. "
-            " Do it in on_enter or on_update.",
+            f"cannot {action} from on_init, on_leave, on_destroy, on_save or an observer, or from "
+            "anything else that runs while a state is being left, such as a script's `finally`. "
+            "Do it in on_enter or on_update.",
         )
 
 

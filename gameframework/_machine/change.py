@@ -36,7 +36,7 @@ def shortcut_taking(
 def change_state(
     fsm: Fsm[Any], state: object, args: tuple[object, ...], kwargs: Mapping[str, object]
 ) -> None:
-    if not (args or kwargs or fsm._root._depth) and isinstance(state, type):
+    if not (args or kwargs) and isinstance(state, type):
         _, nodes = fsm._chart.candidates(state)
         if len(nodes) == 1 and change_by_shortcut(fsm._root, nodes[0]):
             return

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterator
-from operator import call
 from typing import (
     TYPE_CHECKING,
     Any,
@@ -131,7 +130,7 @@ class Fsm(Generic[T_co]):
             self._states: tuple[FsmState[Any], ...] = states
         else:
             self._chart = chart = chart or assembly.read_blueprint(self, states)
-            self._states = tuple(map(call, chart.factories))
+            self._states = tuple([make() for make in chart.factories])
             if chart.has_regions:
                 assembly.make_children(self)
 

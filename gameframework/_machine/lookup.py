@@ -105,8 +105,7 @@ def active_states(fsm: Fsm[Any], kind: Any, covered: bool) -> Iterator[Any]:
             f"active_states cannot filter by {show(kind)}. "
             "Pass a class, or a protocol marked @runtime_checkable.",
         ) from None
-    is_shown = fsm.is_running and (covered or tree.is_live(fsm))
-    stays = tree.stays_in(fsm, covered=covered) if is_shown else []
+    stays = tree.stays_in(fsm, covered=covered) if fsm.is_running else []
 
     def is_still_there(stay: tree.Stay) -> bool:
         if covered:

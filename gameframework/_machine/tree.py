@@ -111,8 +111,9 @@ class Stay(NamedTuple):
 
 def stack_of(fsm: Fsm[Any]) -> tuple[FsmState[Any], ...]:
     states = tuple(entry.state for entry in fsm._extras.stack)
-    is_on_top = fsm._state is not None and not (states and states[-1] is fsm._state)
-    return (*states, fsm._state) if fsm._state is not None and is_on_top else states
+    if fsm._state is None or (states and states[-1] is fsm._state):  # as it is, in mid-push
+        return states
+    return (*states, fsm._state)
 
 
 def stays_in(fsm: Fsm[Any], *, covered: bool, is_covered: bool = False) -> list[Stay]:

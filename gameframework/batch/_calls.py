@@ -27,7 +27,7 @@ def call(
         ending = f" of {batch._label}."
         is_noted = any(str(note).endswith(ending) for note in getattr(error, "__notes__", ()))
         if not is_noted and not isinstance(error, TransitionLoopError):
-            error.add_note(f"Raised in {place}{ending}")
+            add_note(error, f"Raised in {place}{ending}")
         raise
 
 

@@ -68,5 +68,5 @@ async def _lay_out(dot: str) -> str:
             await process.communicate()
     if process.returncode:
         reason = complaint.decode(errors="replace").strip().rpartition("\n")[2]
-        raise DrawingError(f'No diagram ({reason}). It needs: pip install pygraphviz')
+        raise DrawingError(f"No diagram ({reason}). It needs: pip install pygraphviz")
     return svg[svg.index(b"<svg") :].decode()

@@ -120,3 +120,11 @@ def test_a_deep_target_is_refused_if_its_parent_needs_arguments(trace):
     with refused("cannot reach Roam", "Chase.on_enter"):
         fsm.change_state(Roam)
     assert fsm.is_in(Rest)
+
+
+def test_a_state_that_raises_stop_iteration_when_made_is_not_just_left_out(trace):
+    def __init__(self):
+        raise StopIteration
+
+    with pytest.raises(StopIteration):
+        Fsm(Hero(), Blueprint(trace.state("A"), trace.state("B", __init__=__init__)))

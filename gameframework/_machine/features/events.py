@@ -165,7 +165,7 @@ def send_posted(root: Fsm[Any], inbox: deque[object]) -> None:
     """Send what had been posted when this update began."""
     try:
         for _ in range(len(inbox)):
-            if inbox and root._inbox is inbox:  # a stop discards the inbox
+            if root._inbox is inbox:  # a stop discards the inbox
                 send(root, inbox.popleft())
     finally:
         retune_tree(root)

@@ -25,9 +25,11 @@ class StateStatus(enum.IntEnum):
     """What part a state plays in its machine now."""
 
     INACTIVE = enum.auto()
+    """It plays none."""
     ENTERING = enum.auto()
     """Current, and fading in."""
     ACTIVE = enum.auto()
+    """Current, at full weight."""
     LEAVING = enum.auto()
     """It has left, and is fading out."""
     PAUSED = enum.auto()

@@ -25,16 +25,13 @@ if TYPE_CHECKING:
 
 @attrs.frozen
 class Cause:
-    """Why a state changed. `str(cause)` says it in a few words.
-
-    Attributes:
-        kind: "call" for code that asked; otherwise what a declared transition waited for.
-        event: The event, if `kind` is "event".
-    """
+    """Why a state changed. `str(cause)` says it in a few words."""
 
     kind: Literal["call", "event", "timer", "guard", "done"]
+    """`call` for code that asked; otherwise what a declared transition waited for."""
     _text: str = attrs.field(alias="text", repr=False)
     event: object = None
+    """The event, if `kind` is `event`."""
 
     def __str__(self) -> str:
         # Not made earlier, as an event's repr may be slow and most causes are never read.
@@ -43,19 +40,16 @@ class Cause:
 
 @attrs.frozen
 class StateChange:
-    """One change of state, as an observer gets it, between `on_leave` and `on_enter`.
-
-    Attributes:
-        fsm: The machine, or child machine, that changes.
-        source: The state's class before, or None for a start.
-        target: The state's class after, or None for a stop.
-        cause: What set it off.
-    """
+    """One change of state, as an observer gets it, between `on_leave` and `on_enter`."""
 
     fsm: Fsm[Any]
+    """The machine, or child machine, that changes."""
     source: type[FsmState[Any]] | None
+    """The state's class before, or None for a start."""
     target: type[FsmState[Any]] | None
+    """The state's class after, or None for a stop."""
     cause: Cause
+    """What set it off."""
 
     def __str__(self) -> str:
         source = name_of(self.source) if self.source else "(start)"

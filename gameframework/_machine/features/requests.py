@@ -48,7 +48,7 @@ def make_pending(fsm: Fsm[Any], pivot: Fsm[Any], route: Route) -> Request:
 
 
 def pending_state(fsm: Fsm[Any]) -> type[FsmState[Any]] | None:
-    for request in reversed(fsm._root._extras.requests):
+    for request in fsm._root._extras.requests:
         if request.concerns(fsm):
             return request.route.target.cls
     return None
