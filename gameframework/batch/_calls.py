@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from .._errors import GameFrameworkError, TransitionLoopError
+from .._machine.faults import add_note
 from ._arrays import Rows, read_only
 from ._checks import check_verdict
 
