@@ -3,6 +3,7 @@
 import matplotlib.pyplot as plt
 
 MET, MISSED = "#2a7ab0", "#d9822b"
+BACKING = {"facecolor": "white", "edgecolor": "none", "pad": 0.5, "alpha": 0.8}
 
 
 def draw(results, path):
@@ -16,7 +17,7 @@ def draw(results, path):
     )
     limits = [each.row.limit for each in goals]
     above.scatter(limits, range(len(goals)), marker="|", s=220, color="black", label="goal")
-    above.legend(loc="lower right", frameon=False)
+    above.legend(loc="lower right", frameon=True)
     above.set_title("Our time divided by the baseline's (orange misses its goal)", loc="left")
 
     names = [f"{each.row.name.split(',')[0]}: {each.row.baseline}" for each in peers]
@@ -31,7 +32,8 @@ def draw(results, path):
 def _bars(axes, results, names, is_good):
     colours = [MET if is_good(each) else MISSED for each in results]
     bars = axes.barh(names, [each.ratio for each in results], color=colours, height=0.65)
-    axes.bar_label(bars, [each.shown_ratio for each in results], padding=8, fontsize=9)
+    labels = [each.shown_ratio for each in results]
+    axes.bar_label(bars, labels, padding=8, fontsize=9, bbox=BACKING)
     axes.invert_yaxis()
     axes.margins(x=0.15, y=0.02)
     axes.spines[["top", "right"]].set_visible(False)

@@ -1,6 +1,7 @@
 """What an inspector costs a game while no page is open."""
 
 import io
+import math
 from contextlib import redirect_stdout
 
 from gameframework import FsmManager, GameFramework
@@ -8,7 +9,7 @@ from gameframework.inspector import Inspector
 
 from .actors import did_the_same, hosted
 from .core import change_there_and_back
-from .harness import DT, MACHINES, Race, row
+from .harness import DT, Race, row
 
 SMALL_GAME = 300
 
@@ -35,9 +36,20 @@ def frame_of(game, machines):
     return lambda: game.update(DT)
 
 
-@row("Frame with an inspector and no page open", "the same with no inspector", 1.1)
+@row("Frame with an inspector and no page open", "its manager's frame alone", 1.1)
 def frame():
-    return race(MACHINES, frame_of, MACHINES)
+    # One crowd serves both sides, as two crowds this large differ by a tenth with no inspector.
+    game = GameFramework()
+    with redirect_stdout(io.StringIO()):
+        game.add_module(Inspector())
+    manager, machines = hosted(manager=game.get_module(FsmManager))
+    rounds = 301
+
+    def check():
+        with game:
+            return all(math.isclose(fsm.owner.x, 2 * rounds * DT) for fsm in machines)
+
+    return Race(lambda: game.update(DT), lambda: manager.update(DT), check, rounds=rounds)
 
 
 @row(f"Frame of {SMALL_GAME} machines that an inspector records", "the same with no inspector")
