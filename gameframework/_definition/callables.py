@@ -8,6 +8,10 @@ from .._errors import GameFrameworkError, show
 from .signatures import accepts, signature_of
 
 
+def name_of_function(function: object) -> str:
+    return getattr(function, "__name__", type(function).__name__)
+
+
 def check_runs_at_once(function: object, where: str, mend: str) -> None:
     """Raise if calling `function` would only make a coroutine or a generator."""
     if inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function):
@@ -36,7 +40,9 @@ def without_arguments(
     if callable(predicate):
         check_runs_at_once(predicate, what, "Give a plain function.")
         signature = signature_of(predicate)
-        if not accepts(signature, 0) and accepts(signature, 1):
+        if accepts(signature, 0):
+            return predicate
+        if accepts(signature, 1):
             return partial(predicate, subject)
-    check_function(predicate, (), what)
+    check_function(predicate, (), what)  # which says what is wrong with it
     return predicate

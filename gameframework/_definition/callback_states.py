@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from typing_extensions import TypeVar
 
 from .._errors import GameFrameworkError, show
-from .callables import check_function, check_runs_at_once
+from .callables import check_function, check_runs_at_once, name_of_function
 from .signatures import accepts, signature_of
 from .state import FsmState
 
@@ -23,7 +23,7 @@ T = TypeVar("T", default=Any)
 def function_state(function: Callable[[Fsm[T], float], object], /) -> type[FsmState[T]]:
     """Turn `def idle(fsm, dt)` into a state class of that name, with it as `on_update`."""
     check_function(function, ("fsm", "dt"), "The function given to function_state")
-    state = make_state(getattr(function, "__name__", type(function).__name__), on_update=function)
+    state = make_state(name_of_function(function), on_update=function)
     for attribute in "__module__", "__qualname__", "__doc__":
         if hasattr(function, attribute):
             setattr(state, attribute, getattr(function, attribute))

@@ -10,7 +10,7 @@ import attrs
 
 from .._errors import GameFrameworkError, is_subclass, show
 from .._seconds import check_amount
-from .callables import check_function
+from .callables import check_function, name_of_function
 from .event_patterns import classes_in, problem_with_pattern
 from .hooks import name_of
 from .state import FsmState
@@ -91,18 +91,19 @@ class Transition:
 
     @property
     def condition(self) -> str:
-        """What it waits for, as a diagram's label would say."""
+        """What it waits for, with its functions by name."""
+        return self.describe_condition(name_of_function)
+
+    def describe_condition(self, describe: Callable[[object], str]) -> str:
         parts: list[str] = []
         if self.on is not NO_EVENT:
             names = [each.__name__ for each in classes_in(self.on) or ()]
             parts.append(f"on {' | '.join(names) or _word(self.on)}")
         if self.after is not None:
             after = self.after
-            parts.append(
-                f"after {_function_name(after)}" if callable(after) else f"after {after:g} s"
-            )
+            parts.append(f"after {describe(after)}" if callable(after) else f"after {after:g} s")
         if self.when is not None:
-            parts.append(f"when {_function_name(self.when)}")
+            parts.append(f"when {describe(self.when)}")
         return ", ".join(parts) or "always"
 
     def __str__(self) -> str:
@@ -113,10 +114,6 @@ def _word(value: object) -> str:
     if is_subclass(value, FsmState):
         return name_of(cast("type", value))
     return value.name if isinstance(value, enum.Enum) else show(value)
-
-
-def _function_name(function: object) -> str:
-    return getattr(function, "__name__", type(function).__name__)
 
 
 def check_state_argument(state: object, who: object) -> type:

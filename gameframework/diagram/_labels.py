@@ -5,9 +5,8 @@ import re
 import textwrap
 from types import FunctionType
 
-import attrs
-
-from .._definition.transition import NO_EVENT, Transition
+from .._definition.callables import name_of_function
+from .._definition.transition import Transition
 from ._scan import Call
 from ._source import syntax_of
 
@@ -16,17 +15,10 @@ _MAX_CODE = 70
 
 
 def label_of_transition(transition: Transition) -> str:
-    parts: list[str] = []
-    if transition.on is not NO_EVENT:
-        parts.append(attrs.evolve(transition, after=None, when=None).condition)
-    if (after := transition.after) is not None:
-        parts.append(f"after {_function(after)}" if callable(after) else f"after {after:g} s")
-    if transition.when is not None:
-        parts.append(f"when {_function(transition.when)}")
     notes = [name for name in ("push", "replace", "force", "defer") if getattr(transition, name)]
     if transition.priority:
         notes.append(f"priority {transition.priority}")
-    return (", ".join(parts) or "always") + (f" ({', '.join(notes)})" if notes else "")
+    return transition.describe_condition(_function) + (f" ({', '.join(notes)})" if notes else "")
 
 
 def label_of_call(call: Call) -> str:
@@ -45,7 +37,7 @@ def printable(text: str) -> str:
 
 
 def _function(function: object) -> str:
-    name: str = getattr(function, "__name__", type(function).__name__)
+    name = name_of_function(function)
     if name != "<lambda>":
         return name
     syntax = syntax_of(function) if isinstance(function, FunctionType) else None
