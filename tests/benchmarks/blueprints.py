@@ -67,23 +67,22 @@ def event():
     return against_flat_changes(work, ours)
 
 
-@row("Change inside a child machine", "a flat `change_state`", 3.0)
-def nested():
+def nested_crowd():
     class Alive(FsmState[Actor]):
         pass
 
     blueprint = Blueprint[Actor](Alive)
     blueprint.nest(Alive, Blueprint[Actor](Idle, Walk, Run))
-    _, ours = hosted(blueprint)
+    return hosted(blueprint)[1]
+
+
+@row("Change inside a child machine", "a flat `change_state`", 3.0)
+def nested():
+    ours = nested_crowd()
     return against_flat_changes(change_there_and_back([fsm.children[0] for fsm in ours]), ours)
 
 
 @row("The same change, asked of the root", "a flat `change_state`")
 def nested_from_root():
-    class Alive(FsmState[Actor]):
-        pass
-
-    blueprint = Blueprint[Actor](Alive)
-    blueprint.nest(Alive, Blueprint[Actor](Idle, Walk, Run))
-    _, ours = hosted(blueprint)
+    ours = nested_crowd()
     return against_flat_changes(change_there_and_back(ours), ours)
