@@ -4,7 +4,8 @@ The blocks of a page run in order in one module. A `text` block directly after a
 exactly what that block must print.
 
 A block under `<!-- program: pygame -->` is a whole program, run in a process of its own. The
-comment lists the modules it needs, and `display` if it opens a window.
+comment lists the modules it needs, and `display` if it opens a window. A game that waits for a
+player is under `<!-- played by ... -->`, which names the test that runs it.
 """
 
 import io
@@ -13,6 +14,7 @@ import sys
 from contextlib import redirect_stdout
 from difflib import unified_diff
 from itertools import count
+from pathlib import Path
 from types import ModuleType
 
 from sybil import Sybil
@@ -21,6 +23,7 @@ from sybil.parsers.markdown import CodeBlockParser
 from tests.programs import run_python
 
 PROGRAM_MARK = re.compile(r"<!-- program:([\w ]*)-->\s*\Z")
+PLAYED_MARK = re.compile(r"<!-- played by (\S+) -->\s*\Z")
 OUTPUT_BLOCK = re.compile(r"\s*^```text\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 PAGE_NUMBERS = count()
 
@@ -37,6 +40,8 @@ def close_page(namespace):
 
 def run_example(example):
     """Run one block, and return a description of the mismatch if it printed the wrong text."""
+    if played := PLAYED_MARK.search(example.document.text, 0, example.start):
+        return None if Path(__file__).parent.joinpath(played[1]).is_file() else "no test plays it"
     # The padding makes line numbers in tracebacks those of the page.
     source = "\n" * example.line + example.parsed
     output = io.StringIO()

@@ -20,7 +20,9 @@ theme:
 
 nav:
   - Overview: index.md
+  - A pygame game: pygame-game.md
   - Tutorial: tutorial.md
+  - Recipes: recipes.md
   - Samples: samples.md
   - Guides:
       - hooks.md
@@ -29,9 +31,11 @@ nav:
       - interruptions.md
       - time.md
       - saving.md
+      - checkpoints.md
       - batches.md
       - engines.md
       - debugging.md
+      - reloading.md
   - Coming from:
       - A hand-written machine: from-hand-written.md
       - The transitions library: from-transitions.md
@@ -44,6 +48,7 @@ nav:
       - reference/diagram.md
       - reference/testing.md
       - reference/inspector.md
+      - reference/reloading.md
   - About:
       - glossary.md
       - limits.md
@@ -65,6 +70,7 @@ markdown_extensions:
       toc_depth: 3
 
 plugins:
+  - meta
   - search
   - mkdocstrings:
       handlers:
@@ -76,6 +82,7 @@ plugins:
               warn_missing_types: false  # the keys of **options have no annotation of their own
             filters: ["!^_", "^__(contains|delitem|getitem|iter|len|setitem)__$"]
             group_by_category: false
+            inherited_members: [blackboard, current_state_time, next_frame, send]  # of Fsm
             members_order: [__all__, source]
             merge_init_into_class: true
             overloads_only: true

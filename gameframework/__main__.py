@@ -14,14 +14,15 @@ from typing import Any, cast
 
 from . import Blueprint, Fsm, FsmState
 from ._errors import GameFrameworkError, is_subclass
+from ._module_files import make_importable
 from .diagram import check, to_dot, to_mermaid, to_svg
 
 _WRITERS = {"mermaid": to_mermaid, "dot": to_dot, "svg": to_svg}
 _SUFFIXES = {".mmd": "mermaid", ".mermaid": "mermaid", ".dot": "dot", ".gv": "dot", ".svg": "svg"}
 _NOT_THE_GAME = {"gameframework", *sys.stdlib_module_names}
 _MACHINE_HELP = (
-    "a Blueprint, an Fsm, a list of states or the first state's class, as in game.guard:GUARD; "
-    "the module is imported from the current folder"
+    "a Blueprint, an Fsm, a list of states or the first state's class; MODULE is a file, as in "
+    "src/game/guard.py:GUARD, or is imported from the current folder, as in game.guard:GUARD"
 )
 
 
@@ -90,35 +91,33 @@ def _draw(address: str, output: Path | None, format_name: str | None) -> None:
 
 
 def _load(address: str) -> Any:
-    module_name, _, name = address.rpartition(":")
-    if not module_name or not name or module_name.endswith(".py") or {"/", "\\"} & {*module_name}:
-        raise GameFrameworkError(f"{address} is not MODULE:NAME. {_how_to_name(module_name, name)}")
+    place, _, name = address.rpartition(":")
+    if not place or not name or {"/", "\\"} & {*name}:
+        raise GameFrameworkError(
+            f"{address} is not MODULE:NAME. "
+            "For GUARD in game/guard.py, write game/guard.py:GUARD or game.guard:GUARD."
+        )
     if os.getcwd() not in sys.path:  # `python -m` puts it there, and a console script does not
         sys.path.insert(0, os.getcwd())
+    is_file = place.endswith(".py") or {"/", "\\"} & {*place}
+    module_name = make_importable(Path(place)) if is_file else place
     try:
         with redirect_stdout(sys.stderr):  # what a module prints must not end up in a diagram
             found: Any = import_module(module_name)
     except (Exception, SystemExit) as error:
         raise GameFrameworkError(
-            f"cannot import {module_name}: {type(error).__name__}: {error}{_place_of(error)}"
+            f"cannot import {place}: {type(error).__name__}: {error}{_place_of(error)}"
         ) from error
     holder = found
     for part in name.split("."):
         if not hasattr(found, part):
             hint = _suggest(found, part, _is_machine, _is_state, lambda _: True)
-            raise GameFrameworkError(f"{module_name} has no {name}.{hint}")
+            raise GameFrameworkError(f"{place} has no {name}.{hint}")
         holder, found = found, getattr(found, part)
     is_usable = _is_machine(found) or _is_state(found)
     if not is_usable and (hint := _suggest(holder, name.rpartition(".")[2], _is_machine)):
         raise GameFrameworkError(f"{address} is not a machine.{hint}")
     return found
-
-
-def _how_to_name(path: str, name: str) -> str:
-    parts = path.replace("\\", "/").removeprefix("./").removesuffix(".py").split("/")
-    if name and all(part.isidentifier() for part in parts):
-        return f"Write {'.'.join(parts)}:{name}."
-    return "For GUARD in game/guard.py, write game.guard:GUARD."
 
 
 def _suggest(holder: object, wrong: str, *kinds: Callable[[object], bool]) -> str:

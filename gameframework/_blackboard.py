@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, ItemsView, Iterator, KeysView
 from typing import Any, Generic, TypeVar, final, overload
 
 from ._errors import GameFrameworkError, MissingKeyError, show
@@ -16,12 +16,17 @@ _ABSENT: Any = object()
 
 @final
 class Variable(Generic[V]):
-    """A typed key for a `Blackboard`. It and its name as a string are the same slot.
+    """A typed key for a `Blackboard`. A `Variable` and its name as a string are the same key.
 
     Args:
-        name: The slot's name.
-        default: What an empty slot reads as. It is shared, so it may not be a list or the like.
-        factory: Makes the value when an empty slot is first read; the board then keeps it.
+        name: The key's name.
+        default: What reading gives if no value is stored. All blackboards share it, so it must not
+            be mutable, as a list is.
+        factory: Makes the value when it is first read. The blackboard then stores it.
+
+    Raises:
+        GameFrameworkError: The name is empty, the default is mutable, or there is both a default
+            and a factory.
     """
 
     __slots__ = ("_default", "_factory", "_name")
@@ -36,7 +41,7 @@ class Variable(Generic[V]):
 
     @property
     def name(self) -> str:
-        """The slot's name."""
+        """The key's name."""
         return self._name
 
     def __repr__(self) -> str:
@@ -85,9 +90,11 @@ def _name_of(key: object) -> str:
 
 @final
 class Blackboard:
-    """Values by name. It reads through to its `parent`, and writes only to itself.
+    """Values by name, which the states of a machine share.
 
-    `in` and `get` see the parent's slots too. Iteration, `len` and `del` concern its own.
+    Reading with `[]`, `get` or `in` also looks in the `parent`. Everything else uses only this
+    blackboard's own values. A key is a `Variable` or a string that is not empty; any other key
+    raises `GameFrameworkError`.
     """
 
     __slots__ = ("__weakref__", "_parent", "_values")
@@ -100,7 +107,11 @@ class Blackboard:
 
     @property
     def parent(self) -> Blackboard | None:
-        """The shared board that answers for slots which this one lacks."""
+        """The blackboard to read from when this one has no value for a key, or None.
+
+        Raises:
+            GameFrameworkError: The new parent is not a `Blackboard`, or would make a cycle.
+        """
         return self._parent
 
     @parent.setter
@@ -120,7 +131,7 @@ class Blackboard:
         self._parent = parent
 
     def _find(self, name: str) -> Any:
-        board = self
+        board: Blackboard | None = self
         while board is not None:
             if name in board._values:
                 return board._values[name]
@@ -132,36 +143,50 @@ class Blackboard:
     @overload
     def __getitem__(self, key: str, /) -> Any: ...
     def __getitem__(self, key: Variable[Any] | str, /) -> Any:
-        """Read a slot. An empty one with no default raises an error that is also a `KeyError`."""
-        name = _name_of(key)
-        value = self._find(name)
-        if value is _ABSENT and isinstance(key, Variable):
-            if key._factory is None:
-                value = key._default
-            else:
+        """The value for a key, or else the `Variable`'s default.
+
+        Raises:
+            KeyError: There is no value and no default. The error is a `GameFrameworkError` too.
+        """
+        name = key._name if type(key) is Variable else _name_of(key)
+        board: Blackboard | None = self
+        while board is not None:  # _find, written out, since guards read a board in every frame
+            if name in board._values:
+                return board._values[name]
+            board = board._parent
+        if isinstance(key, Variable):
+            if key._default is not _ABSENT:
+                return key._default
+            if key._factory is not None:
                 value = self._values[name] = key._factory()
-        if value is _ABSENT:
-            raise MissingKeyError(
-                f"The blackboard has no {name!r} (its own slots are {show(list(self))}). "
-                f"Set it first, or read it with Variable({name!r}, default=...)."
-            )
-        return value
+                return value
+        raise MissingKeyError(
+            f"The blackboard has no {name!r} (its own slots are {show(list(self))}). "
+            f"Set it first, or read it with Variable({name!r}, default=...)."
+        )
 
     @overload
     def __setitem__(self, key: Variable[V], value: V, /) -> None: ...
     @overload
     def __setitem__(self, key: str, value: object, /) -> None: ...
     def __setitem__(self, key: Variable[Any] | str, value: object, /) -> None:
-        """Write to this board's own slot, never to its parent's."""
+        """Store a value in this blackboard, never in its parent."""
         self._values[_name_of(key)] = value
 
     def __delitem__(self, key: Variable[Any] | str, /) -> None:
-        """Empty its own slot. One that is already empty raises."""
+        """Remove a value from this blackboard, never from its parent.
+
+        Raises:
+            KeyError: This blackboard has no such value. The error is a `GameFrameworkError` too.
+        """
         if not self._remove(key):
             raise MissingKeyError(
                 f"The blackboard has no {_name_of(key)!r} of its own to delete. "
                 "Use fsm.remove_data, which allows for that."
             )
+
+    def _replace_all(self, values: dict[str, Any]) -> None:
+        self._values = values
 
     def _remove(self, key: Variable[Any] | str) -> bool:
         return self._values.pop(_name_of(key), _ABSENT) is not _ABSENT
@@ -173,20 +198,32 @@ class Blackboard:
     @overload
     def get(self, key: str, fallback: object = None, /) -> Any: ...
     def get(self, key: Variable[Any] | str, fallback: object = None, /) -> Any:
-        """Return what is stored, or `fallback`. A `Variable`'s default plays no part."""
+        """The stored value, or else `fallback`. A `Variable`'s default is not used."""
         value = self._find(_name_of(key))
         return fallback if value is _ABSENT else value
 
     def __contains__(self, key: Variable[Any] | str, /) -> bool:
-        """Whether it, or a parent, holds that slot."""
+        """Whether this blackboard, or one of its parents, has a value for that key."""
         return self._find(_name_of(key)) is not _ABSENT
 
     def __iter__(self) -> Iterator[str]:
-        """The names of its own slots."""
+        """Iterate over the names of this blackboard's own values."""
         return iter(tuple(self._values))
 
+    def keys(self) -> KeysView[str]:
+        """The names of this blackboard's own values. It is a copy, so a loop may change them."""
+        return self._values.copy().keys()
+
+    def items(self) -> ItemsView[str, Any]:
+        """A copy of the names and values in this blackboard, without those of its parent."""
+        return self._values.copy().items()
+
+    def clear(self) -> None:
+        """Remove this blackboard's own values. Its parent does not change."""
+        self._values.clear()
+
     def __len__(self) -> int:
-        """How many slots of its own it has."""
+        """The number of this blackboard's own values."""
         return len(self._values)
 
     def __bool__(self) -> bool:

@@ -6,7 +6,7 @@ from typing import NoReturn
 
 
 class GameFrameworkError(Exception):
-    """The library was misused. It is raised before anything changes."""
+    """The library was used incorrectly. This is raised before anything changes."""
 
 
 class FsmDestroyedError(GameFrameworkError):
@@ -14,7 +14,7 @@ class FsmDestroyedError(GameFrameworkError):
 
 
 class TransitionLoopError(GameFrameworkError):
-    """Changes of state, or events, set each other off without end."""
+    """An infinite loop: state changes, events, cues or timers repeat without end."""
 
     def __init__(self, message: str, cycle: tuple[str, ...] = ()) -> None:
         super().__init__(message)
@@ -28,11 +28,11 @@ class SnapshotError(GameFrameworkError):
     def __init__(self, message: str, place: str = "") -> None:
         super().__init__(message)
         self.place: str = place
-        """Where in the machine or the data the fault is, if it has a place."""
+        """Where the problem is in the machine or the data. It may be empty."""
 
 
 class MissingKeyError(GameFrameworkError, KeyError):
-    """A blackboard has no such key. Users catch it as either base."""
+    """A blackboard has no such key. Users catch this as either of its base classes."""
 
     __str__ = Exception.__str__  # KeyError would show the message in quotes
 
@@ -55,7 +55,7 @@ def is_subclass(value: object, base: type) -> bool:
 
 
 def find_cycle(names: list[str]) -> tuple[str, ...]:
-    """Return the shortest run that `names` ends by repeating, or else its last few."""
+    """The shortest sequence that repeats at the end of `names`, or else the last few names."""
     for length in range(1, len(names) // 2 + 1):
         tail = names[-max(2 * length, len(names) // 2) :]
         if tail[length:] == tail[:-length]:
@@ -64,7 +64,13 @@ def find_cycle(names: list[str]) -> tuple[str, ...]:
 
 
 def raise_collected(errors: list[BaseException]) -> NoReturn:
-    """Raise one error as itself and several as a group, but never hide an exit in a group."""
+    """Raise one error as itself and several as a group. An exit is never put in a group."""
+    overflows = [error for error in errors if isinstance(error, RecursionError)]
+    # A full stack fails every hook that is tried, and is reported once.
+    is_reported = any(isinstance(error, TransitionLoopError) for error in errors)
+    while len(overflows) > (not is_reported):
+        errors.remove(overflows.pop())
+    overflows.clear()
     exit_request = next((error for error in errors if not isinstance(error, Exception)), None)
     try:
         if len(errors) == 1:
@@ -79,13 +85,29 @@ def raise_collected(errors: list[BaseException]) -> NoReturn:
         del exit_request
 
 
-def call_each(steps: Iterable[Callable[[], object]]) -> None:
-    """Run every step of a teardown, and only then raise what any of them raised."""
-    errors: list[BaseException] = []
+def call_collecting(steps: Iterable[Callable[[], object]], errors: list[BaseException]) -> None:
+    """Run every step, and add what any of them raises to `errors`."""
     for step in steps:
         try:
             step()
         except BaseException as error:
             errors.append(error)
+
+
+def call_each(steps: Iterable[Callable[[], object]]) -> None:
+    """Run every step of a teardown, and only then raise what any of them raised."""
+    errors: list[BaseException] = []
+    call_collecting(steps, errors)
     if errors:
         raise_collected(errors)
+
+
+class Note(str):
+    """A note on an error that says which hook of which machine raised it."""
+
+    machine_id = 0
+
+
+def add_note(error: BaseException, note: str) -> None:
+    """`error.add_note`, which would itself raise on an error that is a frozen dataclass."""
+    object.__setattr__(error, "__notes__", [*getattr(error, "__notes__", ()), note])

@@ -5,19 +5,24 @@ from typing import Any
 
 from ._errors import SnapshotError, show
 
-FORMAT = 1
+FORMAT = 2
 """The version of snapshots and pickles. Raise it, and add a migration, when their shape changes."""
 
 
 def blank(public_name: str) -> Any:
     """An empty instance of an exported class, for `__setstate__` to fill."""
-    return object.__new__(getattr(import_module("gameframework"), public_name))
+    cls = getattr(import_module("gameframework"), public_name)
+    return cls.__new__(cls)
 
 
-def check_format(version: object, place: str, prefix: str = "") -> None:
-    if isinstance(version, bool) or not isinstance(version, int | float) or version != FORMAT:
-        is_newer = isinstance(version, int | float) and version > FORMAT
-        mend = "Upgrade gameframework to load it." if is_newer else "The data is damaged."
-        raise SnapshotError(
-            f"{prefix}{place} is {show(version)}, and this version reads {FORMAT}. {mend}", place
-        )
+def check_format(version: object, place: str, prefix: str = "") -> int:
+    """Return the number of a format that this version reads."""
+    if isinstance(version, int | float) and not isinstance(version, bool):
+        if version in range(1, FORMAT + 1):
+            return int(version)
+        fix = "Upgrade gameframework to load it." if version > FORMAT else "The data is damaged."
+    else:
+        fix = "The data is damaged."
+    raise SnapshotError(
+        f"{prefix}{place} is {show(version)}, and this version reads 1 to {FORMAT}. {fix}", place
+    )

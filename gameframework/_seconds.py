@@ -7,7 +7,7 @@ from ._errors import GameFrameworkError, show
 
 
 def is_amount(value: object) -> bool:
-    """A quick yes for the usual case, for callers whose error text takes time to make."""
+    """A fast check of the usual case, for callers whose error text takes time to make."""
     return type(value) is float and 0.0 <= value < inf
 
 
@@ -27,8 +27,18 @@ def check_amount(value: object, what: str, who: object) -> float:
     )
 
 
+def check_period(value: object, what: str, who: object) -> float:
+    """`check_amount`, for the period of something that repeats."""
+    seconds = check_amount(value, what, who)
+    if seconds < 1e-30:  # the clock would take it for 0
+        raise GameFrameworkError(
+            f"{who}: {what} is {show(value)}, which would repeat without end. Give more than 0."
+        )
+    return seconds
+
+
 def threshold_of(seconds: float) -> float:
-    """The least sum of deltas that counts as `seconds`: 30 times 1/60 falls short of 0.5."""
+    """The smallest sum of deltas that counts as `seconds`: 30 times 1/60 is less than 0.5."""
     return seconds * (1 - 1e-9)
 
 

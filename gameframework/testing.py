@@ -11,13 +11,13 @@ from ._definition.callables import without_arguments
 from ._definition.hooks import name_of
 from ._definition.state import FsmState
 from ._errors import GameFrameworkError, is_subclass, show
+from ._features.state_change import StateChange
+from ._fsm import Fsm
 from ._hosting.framework import GameFramework
 from ._hosting.manager import FsmManager
 from ._hosting.module import GameFrameworkModule
 from ._hosting.procedure import ProcedureManager
-from ._machine.features.observers import StateChange
-from ._machine.fsm import Fsm
-from ._machine.tree import active_machines
+from ._runtime import view
 from ._seconds import check_amount, threshold_of
 from .engines._target import Updatable, check_target, has_ended
 
@@ -28,13 +28,17 @@ _MOST_SHOWN = 10
 
 
 class Recorder:
-    """Keeps the last `limit` changes of state, with their causes, from now until it is closed.
+    """Records the last `limit` changes of state, with their causes, until it is closed.
 
-    `str(recorder)` has one change on each line. As a context manager, it closes on the way out.
+    `str(recorder)` has one change on each line. In a `with` statement, it closes at the end of the
+    block.
 
     Args:
-        target: A machine, a manager, or a game. A game stands for its `FsmManager` and the other
-            managers that it has by now.
+        target: A machine, a manager, or a game. For a game, it records the `FsmManager` and the
+            other managers that the game has now.
+
+    Raises:
+        GameFrameworkError: The target is none of these, or `limit` is less than 1.
     """
 
     def __init__(self, target: Fsm[Any] | FsmManager | GameFramework, limit: int = 1000) -> None:
@@ -60,7 +64,7 @@ class Recorder:
 
     @property
     def states(self) -> list[type[FsmState[Any]]]:
-        """The target of each change, oldest first. A stop has none."""
+        """The state that each change entered, oldest first. Stops are left out."""
         return [change.target for change in self._changes if change.target is not None]
 
     def clear(self) -> None:
@@ -83,15 +87,19 @@ class Recorder:
 
 
 class _RunTimeoutError(GameFrameworkError, TimeoutError):
-    """What `run_until` waited for did not come. Users catch it as either base."""
+    """`run_until` timed out. Users catch this as either of its base classes."""
 
 
 def run_for(target: Updatable, seconds: float, *, dt: float = 1 / 60) -> None:
-    """Run the fewest frames of `dt` that add up to `seconds`, or until the target ends.
+    """Run frames of `dt` until `seconds` have passed, or the target shuts down or is destroyed.
 
-    The target is a machine, a manager, a game, or anything else with `update(dt, real_dt)`. A
-    hosted machine is run through its game, or through its manager if that is in no game. A module
-    with no frames of its own, such as the `ProcedureManager`, is run through its game too.
+    The target is a machine, a manager, a game, or anything else with `update(dt, real_dt)`. For a
+    managed machine, this updates its game, or its manager if that is not in a game. For a module
+    with no `update` of its own, such as the `ProcedureManager`, it updates the game too.
+
+    Raises:
+        GameFrameworkError: The target cannot be updated, `seconds` is negative, or `dt` is not
+            above 0.
     """
     driver = _driver_of(target, "run_for")
     for _ in range(_count_frames(check_amount(seconds, "seconds", "run_for"), dt, "run_for")):
@@ -107,17 +115,19 @@ def run_until(
     *,
     dt: float = 1 / 60,
 ) -> float:
-    """Run frames as `run_for` does until `predicate` holds, and return the seconds that it took.
+    """Run frames as `run_for` does until `predicate` is true. Return the seconds that it took.
 
     Args:
-        predicate: A function of nothing or of the target, tried first and after each frame. Or a
-            state of the machine, or a procedure of the game: that holds if it `is_in` the state
-            or has entered it during the run, however briefly.
-        timeout: In the frames' seconds, not the wall clock's.
+        predicate: A function that takes the target or no arguments. It is called before the first
+            frame and after each one. It may also be a state of the machine, or a procedure of the
+            game. That is true if the machine is in the state, or has entered it during the run.
+        timeout: The limit, in game seconds and not real ones.
 
     Raises:
-        TimeoutError: The time ran out, or the target ended. It says which states the machines are
-            in and how they got there, and is a `GameFrameworkError` too.
+        TimeoutError: The time ran out, or the target shut down or was destroyed. The message says
+            which states the machines are in and how they got there. The error is a
+            `GameFrameworkError` too.
+        GameFrameworkError: An argument is invalid.
     """
     __tracebackhide__ = True  # pytest then points at the test's own line
     driver = _driver_of(target, "run_until")
@@ -176,9 +186,9 @@ class _Goal:
         self._was_entered = False
 
     def notice(self, change: StateChange) -> None:
-        if change.fsm._root is self._fsm._root:
-            place = change.fsm._chart.address, change.target
-            _, nodes = self._fsm._chart.candidates(self._state)
+        if change.fsm.root is self._fsm.root:
+            place = view.chart_of(change.fsm).address, change.target
+            _, nodes = view.chart_of(self._fsm).candidates(self._state)
             self._was_entered |= any((node.chart.address, node.cls) == place for node in nodes)
 
     def is_met(self) -> bool:
@@ -190,7 +200,7 @@ def _machine_for(target: object, state: type) -> Fsm[Any]:
     if fsm := _as_machine(target):
         return fsm
     flows = [each._fsm for each in _modules_of(target) if isinstance(each, ProcedureManager)]
-    found = [fsm for fsm in flows if fsm and fsm._chart.candidates(state)[1]]
+    found = [fsm for fsm in flows if fsm and view.chart_of(fsm).candidates(state)[1]]
     if len(found) != 1:
         raise GameFrameworkError(
             f"run_until cannot tell which machine should be in {name_of(state)}. "
@@ -239,7 +249,7 @@ def _describe(root: Fsm[Any]) -> list[str]:
     if not root.is_running:
         return [f"{root.full_name} is {'destroyed' if root.is_destroyed else 'not running'}."]
     lines: list[str] = []
-    for fsm in active_machines(root):
+    for fsm in view.active_machines(root):
         facts = [f"has been in {fsm.current_state_name} for {fsm.current_state_time:.2f} s"]
         if fsm.previous_state:
             facts.append(f"came from {name_of(fsm.previous_state)}")

@@ -1,4 +1,4 @@
-"""A boss fight with phases, legs and arms that act in parallel, and history after a stagger.
+"""A boss fight with phases, parallel legs and arms, history, and an attack on a cooldown.
 
 Run it with `python -m samples.boss`.
 """
@@ -6,15 +6,17 @@ Run it with `python -m samples.boss`.
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
-from gameframework import ANY, DONE, Blueprint, Fsm, FsmState, StateChange
+from gameframework import ANY, DONE, Blueprint, Fsm, FsmState, StateChange, Timer
 
 HEAVY_DAMAGE = 25
 RAGE_HP = 50
+STOMP = Timer("stomp", 3.0)
 
 
 @dataclass
 class Boss:
     hp: int = 100
+    is_crowded: bool = False
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,9 @@ class Stalk(Pose): ...
 
 
 class Circle(Pose): ...
+
+
+class Stomp(Pose): ...
 
 
 class Block(Pose): ...
@@ -69,7 +74,9 @@ class Duel(FsmState[Boss]): ...
 class Frenzy(FsmState[Boss]): ...
 
 
-LEGS = Blueprint[Boss](Stalk, Circle)
+LEGS = Blueprint[Boss](Stalk, Circle, Stomp)
+LEGS.add_transition((Stalk, Circle), Stomp, when=lambda fsm: fsm.owner.is_crowded, cooldown=STOMP)
+LEGS.add_transition(Stomp, Stalk, after=1.0)
 LEGS.add_transition(Stalk, Circle, after=2.0)
 LEGS.add_transition(Circle, Stalk, after=2.0)
 
@@ -98,6 +105,10 @@ def announce_phase(change: StateChange) -> None:
         print(f"{change.target.__name__} ({change.cause.kind})")
 
 
+def poses_of(fsm: Fsm[Boss]) -> str:
+    return " + ".join(state.draw() for state in fsm.active_states(Drawable))
+
+
 def main() -> None:
     boss = Boss()
     fsm = Fsm(boss, BOSS)
@@ -109,9 +120,18 @@ def main() -> None:
             boss.hp -= hit.damage
             fsm.send(hit)
         fsm.update(1.0)
-        poses = " + ".join(state.draw() for state in fsm.active_states(Drawable))
-        print(f"{second:>4} s {boss.hp:>4} hp  {poses}")
+        print(f"{second:>4} s {boss.hp:>4} hp  {poses_of(fsm)}")
+
+
+def stand_too_close() -> None:
+    print("A second player stays at the boss's feet.")
+    fsm = Fsm(Boss(is_crowded=True), BOSS)
+    fsm.start()
+    for second in range(1, 6):
+        fsm.update(1.0)
+        print(f"{second:>4} s  next stomp in {fsm.timers.remaining(STOMP):g} s  {poses_of(fsm)}")
 
 
 if __name__ == "__main__":
     main()
+    stand_too_close()

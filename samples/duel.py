@@ -37,7 +37,7 @@ class Button(Enum):
 
 
 class Attack(FsmState[Fighter]):
-    """Wind up, strike and recover. Only a forced transition gets in before that is over."""
+    """Wind up, strike and recover. Only a forced transition can interrupt this."""
 
     wind_up: ClassVar[float]
     recovery: ClassVar[float]

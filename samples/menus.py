@@ -5,7 +5,7 @@ Run it with `python -m samples.menus`.
 
 from dataclasses import dataclass
 
-from gameframework import POP, Blueprint, Fsm, FsmManager, FsmState, GameFramework
+from gameframework import POP, Blueprint, Fsm, FsmManager, FsmState, GameFramework, hook
 
 KEYS = ("enter", "", "escape", "options", "louder", "escape", "escape", "", "escape", "quit")
 
@@ -31,8 +31,9 @@ class App:
 
 
 class Screen(FsmState[App]):
-    def draw(self, app: App) -> str:
-        return type(self).__name__
+    @hook(while_covered=True)
+    def draw(self, fsm: Fsm[App], layers: list[str]) -> None:
+        layers.append(f"[{type(self).__name__}]")
 
 
 class Title(Screen): ...
@@ -52,19 +53,13 @@ class Game(Screen):
     def on_resume(self, fsm: Fsm[App]) -> None:
         fsm.owner.world.paused = False
 
-    def draw(self, app: App) -> str:
-        return f"Game: {self.runner.metres:.0f} m"
+    def draw(self, fsm: Fsm[App], layers: list[str]) -> None:
+        layers.append(f"[Game: {self.runner.metres:.0f} m]")
 
 
 class Pause(Screen):
-    def on_enter(self, fsm: Fsm[App]) -> None:
-        self.seconds = 0.0
-
-    def on_update(self, fsm: Fsm[App], dt: float, real_dt: float) -> None:
-        self.seconds += dt
-
-    def draw(self, app: App) -> str:
-        return f"Pause: {self.seconds:.0f} s"
+    def draw(self, fsm: Fsm[App], layers: list[str]) -> None:
+        layers.append(f"[Pause: {fsm.current_state_time:.0f} s]")  # its own time, even if covered
 
 
 class Options(Screen):
@@ -74,8 +69,8 @@ class Options(Screen):
         fsm.owner.volume += 1
         return True
 
-    def draw(self, app: App) -> str:
-        return f"Options: volume {app.volume}"
+    def draw(self, fsm: Fsm[App], layers: list[str]) -> None:
+        layers.append(f"[Options: volume {fsm.owner.volume}]")
 
 
 SCREENS = Blueprint[App](Title, Game, Pause, Options)
@@ -87,8 +82,9 @@ SCREENS.add_transition(Pause, Title, on="quit")  # leaves the whole stack
 
 
 def draw(screens: Fsm[App]) -> str:
-    layers = screens.active_states(Screen, covered=True)
-    return " ".join(f"[{screen.draw(screens.owner)}]" for screen in layers)
+    layers: list[str] = []
+    screens.call_hook(Screen.draw, layers)
+    return " ".join(layers)
 
 
 def main() -> None:

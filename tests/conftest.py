@@ -20,6 +20,6 @@ def manager():
     return FsmManager()
 
 
-@pytest.fixture(params=["alone", "hosted"])
+@pytest.fixture(params=["alone", "managed"])
 def stage(request, trace):
-    return Stage(trace, FsmManager() if request.param == "hosted" else None)
+    return Stage(trace, FsmManager() if request.param == "managed" else None)

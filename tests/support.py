@@ -8,15 +8,21 @@
 ['A.init', 'B.init', 'A.enter', 'A.leave(False)', 'B.enter']
 """
 
+import os
 from collections import defaultdict, deque
 from pathlib import Path
 from types import new_class
 
 import pytest
 
+import gameframework
 from gameframework import Blueprint, Fsm, FsmState, GameFrameworkError
 
 ROOT = Path(__file__).resolve().parent.parent
+# Where the package's source and history are. `.ci/compiled` runs a copy of the tests elsewhere.
+CHECKOUT = Path(os.environ.get("GAMEFRAMEWORK_CHECKOUT", ROOT))
+# The folder that the package under test is imported from.
+IMPORT_PATH = Path(gameframework.__file__).parent.parent
 HOOKS = "on_init on_enter on_update on_leave on_destroy"
 VISIT = "on_enter on_update on_leave"
 STACKED = f"{VISIT} on_pause on_resume"

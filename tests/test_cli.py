@@ -78,9 +78,11 @@ def test_check_exits_with_1_only_on_findings(run):
     ("arguments", "answer"),
     [
         ("check game", "game is not MODULE:NAME."),
-        ("check game.py:GOOD", "game.py:GOOD is not MODULE:NAME. Write game:GOOD."),
-        ("check ./td/game.py:GOOD", "./td/game.py:GOOD is not MODULE:NAME. Write td.game:GOOD."),
-        ("check ../game.py:GOOD", "../game.py:GOOD is not MODULE:NAME. For GUARD in"),
+        ("check game.py", "game.py is not MODULE:NAME. For GUARD in"),
+        ("check gone.py:GOOD", "gone.py is not a Python file."),
+        ("check ./:GOOD", ". is not a Python file."),
+        ("check game.py:GOD", "game.py has no GOD. Did you mean GOOD?"),
+        ("check broken.py:X", "cannot import broken.py: ZeroDivisionError"),
         ("check game:good", "game has no good. Did you mean GOOD?"),
         ("check game:Good", "game:Good is not a machine. Did you mean GOOD?"),
         ("check gone:GOOD", "cannot import gone: ModuleNotFoundError: No module named 'gone'"),
@@ -106,3 +108,71 @@ def test_a_mistake_is_answered_in_one_line(run, arguments, answer):
 def test_each_command_has_help(run, command):
     assert command in run("--help").stdout
     assert "MODULE:NAME" in run(f"{command} --help").stdout
+
+
+STATES = "from gameframework import FsmState\nclass Idle(FsmState): ...\nclass Lost(FsmState): ..."
+BOSS = """
+from gameframework import Blueprint
+from {} import Idle
+from {} import Lost
+GUARD = Blueprint(Idle, Lost)
+GUARD.add_transition(Idle, Lost, after=1)
+print(__name__)
+"""
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+
+
+@pytest.mark.parametrize(
+    ("file", "packages", "imports", "module"),
+    [
+        ("boss.py", "", "states states", "boss"),
+        ("src/boss.py", "", "states states", "boss"),
+        ("src/game/boss.py", "src/game", "game.states .states", "game.boss"),
+        ("src/game/boss.py", "", "game.states .states", "game.boss"),
+        ("src/game/__init__.py", "", "game.states .states", "game"),
+        ("src/game/ai/boss.py", "src/game", "game.ai.states .states", "game.ai.boss"),
+        ("src/our/game/boss.py", "src/our/game", "our.game.states .states", "our.game.boss"),
+        ("src/boss.py", "src", "src.states .states", "src.boss"),
+        ("lib/game/ai/boss.py", "lib/game lib/game/ai", "game.ai.states .states", "game.ai.boss"),
+        ("td/boss.py", "", "td.states .states", "td.boss"),
+        ("td/td.py", "", "states states", "td"),
+        ("code/boss.py", "", "states states", "boss"),
+        ("my-game/big-boss.py", "", "states states", "big-boss"),
+    ],
+)
+def test_a_file_is_imported_as_its_game_would(run, tmp_path, file, packages, imports, module):
+    write(tmp_path, {f"{package}/__init__.py": "" for package in packages.split()})
+    write(
+        tmp_path, {file: BOSS.format(*imports.split()), Path(file).with_name("states.py"): STATES}
+    )
+    (tmp_path / "game.py").unlink()
+
+    result = run(f"check {file}:GUARD", SCRIPT)
+
+    assert (result.stderr, result.stdout) == (f"{module}\n", f"{file}:GUARD: no findings\n")
+
+
+@pytest.mark.parametrize("program", [SCRIPT, MODULE], ids=["script", "module"])
+def test_a_file_is_drawn_by_a_path_from_anywhere(run, tmp_path, tmp_path_factory, program):
+    project = tmp_path_factory.mktemp("project")
+    boss = BOSS.format("game.states", ".states")
+    write(project / "src/game", {"__init__.py": "", "states.py": STATES, "boss.py": boss})
+
+    for folder in project, Path("..", project.name):
+        assert "Lost" in run(f"diagram {folder}/src/game/boss.py:GUARD", program).stdout
+
+
+@pytest.mark.parametrize("files", [["os.py"], ["a-1/boss.py", "a-2/boss.py"], ["boss.v2.py"]])
+def test_a_file_that_no_name_would_import_is_refused(run, tmp_path, files):
+    write(tmp_path, dict.fromkeys(files, STATES))
+
+    result = run("check " + " ".join(f"{file}:Idle" for file in files), SCRIPT)
+
+    assert result.returncode == 2
+    assert result.stderr.startswith(f"gameframework: cannot import {Path(files[-1])}")
+    assert "Rename it" in result.stderr

@@ -6,7 +6,9 @@ import zipfile
 
 import pytest
 
-from tests.support import ROOT
+import gameframework
+from tests.requirements import need_module, need_program
+from tests.support import CHECKOUT
 
 
 def python(*arguments, cwd):
@@ -18,7 +20,7 @@ def python(*arguments, cwd):
 @pytest.fixture(scope="module")
 def unpacked(tmp_path_factory):
     dist, site = tmp_path_factory.mktemp("dist"), tmp_path_factory.mktemp("site")
-    python("-m", "build", "--wheel", "--no-isolation", "--outdir", dist, ROOT, cwd=dist)
+    python("-m", "build", "--wheel", "--no-isolation", "--outdir", dist, CHECKOUT, cwd=dist)
     (wheel,) = dist.glob("*.whl")
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(site)
@@ -69,4 +71,41 @@ def test_the_wheel_holds_the_inspectors_page(unpacked):
         return sorted(path.name for path in (root / "gameframework/inspector/static").iterdir())
 
     assert "index.html" in page_in(unpacked)
-    assert page_in(unpacked) == page_in(ROOT)
+    assert page_in(unpacked) == page_in(CHECKOUT)
+
+
+FROZEN_GAME = """
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+from gameframework.inspector import Inspector
+
+inspector = Inspector()
+address = urlsplit(inspector.url)
+for name in "", "main.js", "page.css":
+    connection = HTTPConnection(address.netloc)
+    connection.request("GET", address.path + name)
+    print(connection.getresponse().status)
+    connection.close()
+inspector.shutdown()
+"""
+
+
+def test_the_wheel_tells_pyinstaller_to_bundle_the_inspectors_page(unpacked, tmp_path, monkeypatch):
+    need_module("PyInstaller")
+    need_module("aiohttp")
+    if sys.platform == "linux":
+        need_program("objdump")
+    monkeypatch.setenv("PYINSTALLER_CONFIG_DIR", str(tmp_path / "cache"))
+    monkeypatch.setenv("PYTHONPATH", str(unpacked))
+    (tmp_path / "main.py").write_text(FROZEN_GAME)
+    python("-m", "PyInstaller", "--exclude-module=numpy", "main.py", cwd=tmp_path)
+
+    result = subprocess.run([tmp_path / "dist/main/main"], capture_output=True, text=True)
+    assert (result.stderr, result.stdout.splitlines()[1:]) == ("", ["200"] * 3)
+
+
+def test_the_version_is_the_wheels_and_the_newest_in_the_changelog(unpacked):
+    (info,) = unpacked.glob("*.dist-info")
+    newest = (CHECKOUT / "CHANGELOG.md").read_text(encoding="utf-8").split("\n## ")[1].split()[0]
+    assert info.name == f"gameframework-{gameframework.__version__}.dist-info"
+    assert newest == gameframework.__version__

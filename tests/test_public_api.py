@@ -17,6 +17,12 @@ PROTOCOLS = {"__init__", "__enter__", "__iter__", "__len__", "__contains__", "__
 PROTOCOLS |= {"__setitem__", "__delitem__"}
 
 
+def unexported():
+    """Objects that users reach through an exported one, by the way that they write it."""
+    fsm = gameframework.Fsm("owner", gameframework.FsmState())
+    return {"ANY.excluding": type(gameframework.ANY).excluding, "Fsm.timers": type(fsm.timers)}
+
+
 def public_modules():
     found = pkgutil.walk_packages(gameframework.__path__, "gameframework.")
     return ["gameframework", *(each.name for each in found if "._" not in each.name)]
@@ -25,18 +31,34 @@ def public_modules():
 def signature_of(function):
     """Names, kinds and defaults. The typing tests hold the types."""
     signature = inspect.signature(function)
-    parameters = [each.replace(annotation=each.empty) for each in signature.parameters.values()]
+    parameters = [
+        each.replace(
+            annotation=each.empty,
+            name=each.name.replace("_state", "state")
+            if each.kind is each.POSITIONAL_ONLY
+            else each.name,
+        )
+        for each in signature.parameters.values()
+    ]
     text = str(signature.replace(parameters=parameters, return_annotation=signature.empty))
     return re.sub("<[^>]*>", "...", text)  # a default's repr may hold an address or a private path
 
 
+def is_compiled(member):
+    return "__mypyc_attrs__" in vars(getattr(member, "__objclass__", object))
+
+
 def describe(name, value):
-    if name.endswith("Inspector.priority"):
-        yield name  # the platform's largest index
+    if name.endswith(("Inspector.priority", ".COMPILED")):
+        yield name  # they depend on the platform and the build
     elif inspect.isfunction(value):
         yield name + signature_of(value)
+    elif inspect.ismethoddescriptor(value) and is_compiled(value):
+        yield name + signature_of(value).replace("(self, /", "(self")  # C makes `self` positional
     elif isinstance(value, property):
         yield name + (" (settable property)" if value.fset else " (property)")
+    elif inspect.isgetsetdescriptor(value) and is_compiled(value):
+        yield name + " (property)"
     elif isinstance(value, int):
         yield f"{name} = {value}"
     else:
@@ -56,6 +78,9 @@ def public_api():
     for module in map(import_module, public_modules()):
         for name in sorted(module.__all__):
             lines += describe(f"{module.__name__}.{name}", getattr(module, name))
+    for name, value in unexported().items():
+        described = describe(f"gameframework.{name}", value)
+        lines += [line for line in described if "(" in line and "__init__" not in line]
     return lines
 
 

@@ -22,7 +22,7 @@ WALKER.add_transition(Walk, Idle, on="halt")
 class World(FsmManager): ...
 
 
-@pytest.fixture(params=["alone", "hosted", "manager", "game"])
+@pytest.fixture(params=["alone", "managed", "manager", "game"])
 def pair(request):
     """A running machine, and what a test hands to the helpers."""
     fsm, game = Fsm("owner", WALKER, name="a"), GameFramework()
@@ -163,15 +163,15 @@ def test_a_machine_in_a_game_is_run_with_the_other_modules():
 
 
 @pytest.mark.parametrize("is_nested", [False, True])
-@pytest.mark.parametrize("is_hosted", [False, True])
+@pytest.mark.parametrize("is_managed", [False, True])
 @pytest.mark.parametrize("leave", [Fsm.destroy, lambda fsm: fsm.change_state(Idle)])
-def test_a_state_that_is_left_at_once_counts_as_reached(manager, leave, is_hosted, is_nested):
+def test_a_state_that_is_left_at_once_counts_as_reached(manager, leave, is_managed, is_nested):
     dead = make_state("Dead", on_enter=leave)
     blueprint = Blueprint(Idle, Walk if is_nested else dead)
     if is_nested:
         blueprint.nest(Walk, Blueprint(dead))
     blueprint.add_transition(Idle, Walk if is_nested else dead, after=0.5)
-    fsm = (manager.create_fsm if is_hosted else Fsm)("owner", blueprint)
+    fsm = (manager.create_fsm if is_managed else Fsm)("owner", blueprint)
     fsm.start()
 
     assert run_until(fsm, dead) == 0.5

@@ -1,1 +1,1 @@
-"""What a machine is made of, checked once and shared: state classes and their charts."""
+"""What machines share, checked once: state classes, blueprints and their charts."""

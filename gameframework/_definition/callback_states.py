@@ -15,13 +15,17 @@ from .signatures import accepts, signature_of
 from .state import FsmState
 
 if TYPE_CHECKING:
-    from .._machine.fsm import Fsm
+    from .._fsm import Fsm
 
 T = TypeVar("T", default=Any)
 
 
 def function_state(function: Callable[[Fsm[T], float], object], /) -> type[FsmState[T]]:
-    """Turn `def idle(fsm, dt)` into a state class of that name, with it as `on_update`."""
+    """Turn `def idle(fsm, dt)` into a state class named `idle`, which calls it in each frame.
+
+    Raises:
+        GameFrameworkError: The argument is not a plain function of `fsm` and `dt`.
+    """
     check_function(function, ("fsm", "dt"), "The function given to function_state")
     state = make_state(name_of_function(function), on_update=function)
     for attribute in "__module__", "__qualname__", "__doc__":
@@ -37,7 +41,12 @@ def make_state(
     on_update: Callable[[Fsm[T], float], object] | None = None,
     on_leave: Callable[[Fsm[T]], object] | None = None,
 ) -> type[FsmState[T]]:
-    """Make a state class from `on_enter(fsm, ...)`, `on_update(fsm, dt)` and `on_leave(fsm)`."""
+    """Make a state class from `on_enter(fsm, ...)`, `on_update(fsm, dt)` and `on_leave(fsm)`.
+
+    Raises:
+        GameFrameworkError: The name is empty, or a callback is not a plain function with those
+            parameters.
+    """
     if type(name) is not str or not name:
         raise GameFrameworkError(
             f'make_state got {show(name)} for a name. Write make_state("Idle").'

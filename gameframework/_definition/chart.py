@@ -1,31 +1,42 @@
-"""A chart is a description worked out for speed. All machines made from it share one."""
+"""A chart is a spec compiled for speed. All machines made from one spec share it."""
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Iterator
-from functools import lru_cache
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import Any, Final
+from weakref import ref
 
-from .spec import Spec, StateSpec
+from .._clock import ticks_to_wait, to_ticks
+from .._errors import is_subclass
+from .._native import mypyc_attr
+from .cause import Cause
+from .event_patterns import classes_in
+from .hooks import name_of
+from .names import by_name, is_importable
+from .spec import History, Spec, StateSpec, explain_same_name
 from .state import FsmState
-from .traits import StateClass, traits_of
-
-if TYPE_CHECKING:
-    from .edges import Edge
+from .traits import PatchDetector, traits_of
+from .transition import ANY, CHANGE, DONE, Transition
 
 
 class Node:
     """One state's place in a tree of charts."""
 
     __slots__ = (
-        "chart", "cls", "event_edges", "index", "is_direct", "is_inline", "is_polled", "is_simple",
-        "may_idle", "path", "polled_edges", "polls", "regions", "traits",
+        "accepted_calls", "chart", "cls", "delayed_edges", "edges_by_event_type",
+        "edges_by_local_type", "event_edges", "has_cues", "has_event", "has_plain_guard",
+        "has_polls", "has_regions", "has_sampled_delay", "has_script", "has_update",
+        "immediate_edges", "index", "is_simple", "needs_visit", "path", "polled_edges", "regions",
+        "replaces", "traits", "updates_first", "updates_last",
     )  # fmt: skip
 
     def __init__(self, chart: Chart, index: int, spec: StateSpec) -> None:
         self.chart = chart
         self.index = index  # where a machine keeps its instance
-        self.cls = spec.cls
+        self.cls: type[FsmState[Any]] = spec.cls
+        self.replaces = spec.replaces
         self.traits = traits_of(spec.cls)
         self.path: tuple[Node, ...] = (*chart.parent.path, self) if chart.parent else (self,)
         self.regions = tuple(
@@ -34,36 +45,123 @@ class Node:
                 for slot, region in enumerate(spec.regions)
             ]
         )
-        self.event_edges: tuple[Edge, ...] = ()
-        self.polled_edges: tuple[Edge, ...] = ()
-        # The polled edges again, each after the first test that it must pass.
-        self.polls: tuple[tuple[Callable[..., object], Edge], ...] = ()
+        self.has_regions = bool(self.regions)
+        # Copied from the traits, since frames, events and changes read them constantly.
+        self.has_update = self.traits.has_update
+        self.has_event = self.traits.has_event
+        self.has_script = self.traits.has_script
+        self.has_cues = bool(self.traits.cues)
+        self.updates_last = chart.spec.transitions_first
+        self.updates_first = self.has_update and not self.updates_last
+        self.accepted_calls = self.traits.accepted_calls
         self.is_simple = not self.regions and not self.traits.has_script  # it has nothing to open
-        self.is_direct = self.is_simple and self.traits.fade_out_time is None
-        self.may_idle = self.is_inline = self.is_polled = False
-        self.choose_lane()
+        self.set_edges([])
 
-    def choose_lane(self) -> None:
-        """Say how little a frame in this state can get away with: see `retune`."""
-        is_light = not (self.regions or self.chart.parent or self.traits.has_lock)
-        self.may_idle = not self.traits.has_update and not any(
-            edge.has_only_guard for edge in self.polled_edges
+    def set_edges(self, edges: list[Edge]) -> None:
+        """Set the node's edges, in the order that they are tried."""
+        self.polled_edges = tuple([edge for edge in edges if edge.is_polled])
+        for edge in self.polled_edges:  # these have no event to hold
+            if edge.transition.action is None and edge.cooldown is None:
+                edge.firing = Firing(edge, None, None)
+        self.delayed_edges = tuple([edge for edge in self.polled_edges if edge.is_delayed])
+        self.has_sampled_delay = any(edge.sample is not None for edge in self.delayed_edges)
+        self.event_edges = tuple([edge for edge in edges if not edge.is_polled])
+        self.edges_by_event_type: dict[type, tuple[Edge, ...]] = {}  # see edges_for
+        self.edges_by_local_type: dict[int, tuple[ref[type], tuple[Edge, ...]]] = {}
+        self.immediate_edges = tuple([edge for edge in edges if edge.transition.immediate])
+        self.needs_visit = bool(
+            not self.is_simple or self.chart.keeps_history or self.has_cues or self.immediate_edges
         )
-        self.is_inline = is_light and not self.may_idle and not self.polls
-        self.is_polled = is_light and not self.may_idle and not self.is_inline
+        self.has_polls = bool(self.polled_edges)
+        self.has_plain_guard = any(  # one that is called in every frame
+            edge.when is not None and not edge.is_delayed for edge in self.polled_edges
+        )
 
 
-class Chart:
-    """The states of one machine. A nested machine's chart hangs from its parent's node."""
+class Edge:
+    """A transition as it applies to one source."""
 
     __slots__ = (
-        "__weakref__", "_candidates", "address", "default", "factories", "has_destroy",
-        "has_fade_hooks", "has_history", "has_init", "has_locks", "has_regions", "is_edited",
-        "level", "nodes", "parent", "shortcuts", "slot", "spec", "starts_simply",
+        "_cause", "cooldown", "delay", "firing", "is_delayed", "is_gated", "is_internal",
+        "is_plain", "is_polled", "is_polled_from_any", "mode", "not_before", "on", "on_classes",
+        "sample", "source", "target", "transition", "when",
+    )  # fmt: skip
+
+    def __init__(self, transition: Transition, source: Node, target: Node | None) -> None:
+        self.transition = transition
+        self.source = source
+        self.target = target  # None for POP
+        self.mode = transition.mode
+        self.on = transition.on
+        self.on_classes = classes_in(transition.on)
+        self.when: Callable[..., object] | None = transition.when
+        after: Any = transition.after
+        self.sample: Any = after if callable(after) else None
+        self.not_before = 0 if after is None or callable(after) else ticks_to_wait(after)
+        # In ticks, unless it is sampled: when it is due, and exactly.
+        self.delay = None if callable(after) else (self.not_before, to_ticks(after or 0.0))
+        self.cooldown = transition.cooldown
+        self.is_gated = callable(after) or transition.on is DONE or self.cooldown is not None
+        self.is_delayed = self.is_gated or self.not_before > 0
+        self.is_polled = transition.is_polled
+        self.is_polled_from_any = self.is_polled and transition.source is ANY
+        # It is declared on a parent, and leads to a state inside that parent.
+        self.is_internal = (
+            transition.source is not ANY and target is not None and source in target.path[:-1]
+        )
+        # It changes to a sibling. A final state has no edges, so nothing can rule that out.
+        self.is_plain = (
+            target is not None
+            and target.chart is source.chart
+            and self.mode is CHANGE
+            and not self.is_polled_from_any
+        )
+        self._cause: Cause | None = None
+        self.firing: Firing | None = None  # one that serves every time, if there can be one
+
+    def cause(self, event: object) -> Cause:
+        if not self.is_polled:
+            cause = Cause("event", "", event)
+        elif self._cause is not None:
+            return self._cause
+        else:  # not made sooner, as naming a lambda reads its source
+            is_timer = self.transition.after is not None and self.when is None
+            kind: Any = "done" if self.on is DONE else "timer" if is_timer else "guard"
+            self._cause = cause = Cause(kind, self.transition.condition)
+        if self.transition.replace:
+            object.__setattr__(cause, "_is_replace", True)
+        return cause
+
+
+class Firing:
+    """A transition that is being taken."""
+
+    __slots__ = ("edge", "event", "machine")
+
+    def __init__(self, edge: Edge, event: object, machine: Any) -> None:
+        self.edge = edge
+        self.event = event
+        self.machine = machine  # its source's, until its cooldown and action have been handled
+
+
+@mypyc_attr(weakrefs=True)
+class Chart:
+    """The states of one machine. A nested machine's chart belongs to its parent's node."""
+
+    __slots__ = (
+        "__weakref__", "_by_class", "_candidates", "address", "carries_time", "classes", "default",
+        "factories", "has_deep_history", "has_destroy", "has_fade_hooks", "has_fades",
+        "has_history", "has_init", "has_locks", "has_regions", "is_edited", "keeps_history", "keys",
+        "level", "nodes", "nodes_by_key", "parent", "patches", "slot", "spec",
     )  # fmt: skip
 
     def __init__(
-        self, spec: Spec, parent: Node | None = None, slot: int = 0, has_history: bool = False
+        self,
+        spec: Spec,
+        parent: Node | None = None,
+        slot: int = 0,
+        history: History = False,
+        is_edited: bool = False,
     ) -> None:
         self.spec = spec
         self.parent = parent
@@ -72,28 +170,39 @@ class Chart:
             (*parent.chart.address, (parent.cls, slot)) if parent else ()
         )
         self.level = len(parent.path) if parent else 0
-        self.has_history = has_history
-        self.is_edited = False  # if so, it serves one machine alone
-        self.nodes = {each.cls: Node(self, index, each) for index, each in enumerate(spec.states)}
+        self.has_history = bool(history)
+        self.has_deep_history = history == "deep"
+        # Whether it may be resumed, by its own history or by a deep one above it.
+        self.keeps_history = self.has_history or any(
+            step.chart.has_deep_history for step in (parent.path if parent else ())
+        )
+        self.is_edited = is_edited  # if so, it serves one machine alone
+        self.nodes: dict[type, Node] = {
+            each.cls: Node(self, index, each) for index, each in enumerate(spec.states)
+        }
+        self.classes = tuple(self.nodes)
+        # Each state's name in saved data.
+        self.nodes_by_key = named = by_name(self.nodes.values(), lambda node: node.traits.name)
+        self.keys: dict[type, str] = {node.cls: key for key, node in named.items()}
         self.default = self.nodes[spec.default]
         self.factories = tuple(each.factory for each in spec.states)
         self.has_regions = any(each.regions for each in spec.states)
-        self.has_init = any(node.traits.has_init for node in self.walk())
         self.has_fade_hooks = any(node.traits.has_fade for node in self.nodes.values())
-        self.has_destroy = any(node.traits.has_destroy for node in self.walk())
-        self.has_locks = any(node.traits.has_lock for node in self.walk())
-        self.shortcuts: dict[object, Node] = {
-            cls: node
-            for cls, node in self.nodes.items()
-            if node.is_direct and 0 in node.traits.enter.counts
-        }
-        self.starts_simply = self.default.cls in self.shortcuts and not (
-            self.has_init or spec.fade_time
+        self.has_fades = bool(spec.fade_time) or any(
+            node.traits.fade_out_time for node in self.nodes.values()
         )
+        # These are about the whole tree, so only a root needs them.
+        everything = [] if parent else list(self.walk())
+        self.has_init = any(node.traits.has_init for node in everything)
+        self.has_destroy = any(node.traits.has_destroy for node in everything)
+        self.has_locks = any(node.traits.has_lock for node in everything)
+        self.carries_time = any(node.chart.spec.carry_time for node in everything)
+        self.patches = PatchDetector([node.cls for node in everything])
+        self._by_class: dict[type, list[Node]] | None = None
         self._candidates: dict[type, tuple[Chart, list[Node]]] = {}
 
     def walk(self) -> Iterator[Node]:
-        """Its nodes and all below them, depth first."""
+        """The chart's nodes and all nodes below them, depth first."""
         pending = list(reversed(self.nodes.values()))
         while pending:
             node = pending.pop()
@@ -102,9 +211,11 @@ class Chart:
                 pending += reversed(region.nodes.values())
 
     def drop_transitions(self) -> None:
-        """Let go of every guard. A chart is full of cycles, so only the collector frees it."""
+        """Drop every guard now. A chart has reference cycles, so only the collector frees it."""
         for node in self.nodes.values():
-            node.event_edges = node.polled_edges = node.polls = ()
+            for edge in node.polled_edges:
+                edge.firing = None
+            node.set_edges([])
             for region in node.regions:
                 region.drop_transitions()
         self.spec = Spec(tuple(StateSpec(cls, cls) for cls in self.nodes), self.spec.default)
@@ -115,7 +226,7 @@ class Chart:
 
     @property
     def suffix(self) -> str:
-        """What tells a child machine's name from its root's, as in `/Combat` or `/Combat[1]`."""
+        """The end of a child machine's full name, as in `/Combat` or `/Combat[1]`."""
         parent = self.parent
         if parent is None:
             return ""
@@ -140,12 +251,32 @@ class Chart:
         """Search for exactly this class or, if the whole tree lacks it, for its subclasses."""
         result = self._candidates.get(cls)
         if result is None:
-            result = self.search(lambda node: node.cls is cls)
+            result = self._search_exactly(cls)
             if not result[1]:
                 result = self.search(lambda node: cls in node.cls.__mro__)
             if result[1]:
                 self._candidates[cls] = result
         return result
+
+    def _search_exactly(self, cls: type) -> tuple[Chart, list[Node]]:
+        """`search` for one class, or the state that took its place in `Blueprint.extend`.
+
+        It uses an index, since every transition's target is found so.
+        """
+        if cls in self.nodes:
+            return self, [self.nodes[cls]]
+        if self._by_class is None:
+            self._by_class = {}
+            for node in self.walk():
+                for each in node.cls, *node.replaces:
+                    self._by_class.setdefault(each, []).append(node)
+        if cls in self._by_class or self.parent is None:
+            found = self._by_class.get(cls, [])
+            return self, [node for node in found if node.chart is self] or found
+        return self.parent.chart._search_exactly(cls)
+
+    def named(self, name: str) -> tuple[Chart, list[Node]]:
+        return self.search(lambda node: node.traits.name == name)
 
 
 def prefer_active(scope: Chart, nodes: list[Node], is_active: Callable[[Node], bool]) -> list[Node]:
@@ -163,16 +294,51 @@ def place_of(node: Node) -> str:
 
 def explain_ambiguity(asked: str, nodes: list[Node]) -> str:
     if len({node.cls for node in nodes}) == 1:
-        mend = "Ask the child machine that holds the one you mean, or give each its own subclass."
+        fix = "Ask the child machine that holds the one you mean, or give each its own subclass."
     else:
-        mend = "Name the exact class, or give each its own state_name."
-    return f"{asked} could mean {' or '.join(map(place_of, nodes))}. {mend}"
+        fix = "Name the exact class, or give each its own state_name."
+    return f"{asked} could mean {' or '.join(map(place_of, nodes))}. {fix}"
 
 
-@lru_cache(maxsize=1024)
-def chart_of(*classes: type) -> Chart | None:
+def explain_absence(cls: type, chart: Chart) -> str:
+    name, nodes = name_of(cls), list(chart.root.walk())
+    names = ", ".join(node.traits.name for node in nodes)
+    if not is_subclass(cls, FsmState):
+        fix = "Use one of those, or derive it from FsmState."
+    elif same_name := explain_same_name(cls, [node.cls for node in nodes]):
+        fix = same_name
+    else:
+        fix = "Use one of those, or add it to the machine."
+    return f"has no state {name}. Its states are {names}. {fix}"
+
+
+# By the hash of their classes, and weakly: a class can hold a game's entity.
+_charts: Final[dict[int, ref[Chart]]] = {}
+_of_importable_classes: Final[deque[Chart]] = deque(maxlen=1024)
+
+
+def chart_of(classes: tuple[Any, ...]) -> Chart | None:
     """The chart for states of these classes, or None unless they are distinct state classes."""
-    states: list[StateClass] = [cls for cls in classes if issubclass(cls, FsmState)]
+    key = hash(classes)
+    known = _charts.get(key)
+    chart = None if known is None else known()
+    if chart is not None and chart.classes == classes and not chart.patches.has_changed():
+        return chart
+    states = [cls for cls in classes if is_subclass(cls, FsmState)]
     if not states or len(set(states)) != len(classes):
         return None
-    return Chart(Spec(tuple(StateSpec(cls, cls) for cls in states), states[0]))
+    chart = Chart(Spec(tuple([StateSpec(cls, cls) for cls in states]), states[0]))
+    _charts[key] = ref(chart, partial(_charts.pop, key))
+    if all(map(is_importable, states)):
+        _of_importable_classes.append(chart)
+    return chart
+
+
+def forget_charts(changed: set[type]) -> None:
+    """Make `chart_of` compile again the charts that have one of these classes."""
+    for key, known in list(_charts.items()):
+        chart = known()
+        if chart is not None and not changed.isdisjoint(chart.classes):
+            _charts.pop(key, None)
+            if chart in _of_importable_classes:
+                _of_importable_classes.remove(chart)

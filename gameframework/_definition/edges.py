@@ -1,63 +1,38 @@
-"""Works out, once, each state's transitions in order of trial and where each one leads."""
+"""Compiles a spec: sorts each state's transitions, and resolves their targets."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any
+import weakref
+from typing import Any, Final
 
 from .._errors import GameFrameworkError
-from .._seconds import threshold_of
-from .chart import Chart, Node, explain_ambiguity, place_of, prefer_active
-from .event_patterns import classes_in
+from .chart import Chart, Edge, Node, explain_absence, explain_ambiguity, place_of, prefer_active
 from .hooks import name_of
-from .spec import Spec
-from .transition import ANY, DONE, POP, Mode, Transition
+from .names import is_importable
+from .spec import Spec, StateIndex
+from .transition import ANY, DONE, POP, AnyExcept, Transition, is_excluded, sources_in
+
+_MAX_EVENT_TYPES: Final = 256
 
 
-class Edge:
-    """A transition as it applies to one source."""
-
-    __slots__ = (
-        "has_only_guard", "is_gated", "is_shortcut", "not_before", "on", "on_class", "source",
-        "target", "transition", "when",
-    )  # fmt: skip
-
-    def __init__(self, transition: Transition, source: Node, target: Node | None) -> None:
-        self.transition = transition
-        self.source = source
-        self.target = target  # None for POP
-        self.on = transition.on
-        self.on_class = classes_in(transition.on)
-        self.when: Callable[..., object] | None = transition.when
-        after = transition.after
-        self.not_before = 0.0 if after is None or callable(after) else threshold_of(after)
-        self.is_gated = callable(after) or transition.on is DONE
-        self.has_only_guard = self.when is not None and after is None and not self.is_gated
-        # Taking it is the same as calling change_state(target).
-        self.is_shortcut = (
-            target is not None
-            and source.chart.shortcuts.get(target.cls) is target
-            and transition.mode is Mode.CHANGE
-            and (transition.force or not source.traits.has_lock)
-            and not transition.pass_event
-            and not (transition.source is ANY and transition.is_polled and target is source)
-        )
-
-
-def compile_chart(spec: Spec, who: object) -> Chart:
+def compile_chart(spec: Spec, who: object, is_edited: bool = False) -> Chart:
     """Turn a description into a tree of charts, or raise what is wrong with it."""
-    chart = Chart(spec)
+    chart = Chart(spec, is_edited=is_edited)
     try:
-        _link_all(chart, who)
+        _link_all(chart, str(who))
     except BaseException:
         chart.drop_transitions()
         raise
     return chart
 
 
-def _link_all(chart: Chart, who: object) -> None:
-    for node in chart.walk():
-        _link(node, who)
+def _link_all(chart: Chart, who: str) -> None:
+    by_source = _by_source(chart)
+    for node in chart.nodes.values():
+        declared = _in_order_of_trial(node, by_source)
+        edges = [make_edge(each, node, f"{who}, {each}") for each in declared]
+        if not node.traits.is_final:
+            node.set_edges(edges)
         for region in node.regions:
             if 0 not in region.default.traits.enter.counts:
                 raise GameFrameworkError(
@@ -66,47 +41,101 @@ def _link_all(chart: Chart, who: object) -> None:
                     f"{region.default.traits.enter}. "
                     "Give them defaults, or put another state first."
                 )
+        for region in node.regions:
+            _link_all(region, who)
 
 
 def compile_edits(spec: Spec, who: object) -> Chart:
     """`compile_chart`, for a description that one machine has to itself."""
-    chart = compile_chart(spec, who)
-    chart.is_edited = True
-    return chart
+    return compile_chart(spec, who, True)
 
 
 def transitions_from(node: Node) -> list[Transition]:
-    """Those declared for a state, in order of trial. A final state takes none of them."""
-    declared = [
+    """A state's transitions, in the order that they are tried. A final state takes none."""
+    return _in_order_of_trial(node, _by_source(node.chart))
+
+
+def _by_source(chart: Chart) -> dict[object, list[Transition]]:
+    found: dict[object, list[Transition]] = {}
+    for each in chart.spec.transitions:
+        found.setdefault(each.source, []).append(each)
+    return found
+
+
+def _in_order_of_trial(node: Node, by_source: dict[object, list[Transition]]) -> list[Transition]:
+    shared = [
         each
-        for each in node.chart.spec.transitions
-        if each.source is node.cls
-        or (each.source is ANY and (each.on is not DONE or not node.is_simple))
+        for each in by_source.get(ANY, [])
+        if not is_excluded(node.cls, each.excluded, node.chart.nodes)
+        and (each.on is not DONE or not node.is_simple)
     ]
-    return sorted(declared, key=lambda each: (-each.priority, each.source is not ANY))
+    return sorted(shared + by_source.get(node.cls, []), key=lambda each: -each.priority)
 
 
-def _link(node: Node, who: object) -> None:
-    edges = [make_edge(each, node, f"{who}, {each}") for each in transitions_from(node)]
-    if not node.traits.is_final:
-        node.polled_edges = tuple(edge for edge in edges if edge.transition.is_polled)
-        node.event_edges = tuple(edge for edge in edges if not edge.transition.is_polled)
-    node.polls = tuple((_first_test(edge), edge) for edge in node.polled_edges)
-    node.choose_lane()
+def targets_of(chart: Chart, target: object) -> list[Node]:
+    return chart.candidates(target)[1] if isinstance(target, type) else []
 
 
-def _first_test(edge: Edge) -> Callable[[Any], object]:
-    """One call that rules a polled edge out on most frames: its sole guard, or else its timer."""
-    if edge.when is not None and edge.has_only_guard:
-        return edge.when
-    not_before = edge.not_before
-    return lambda fsm: fsm._time >= not_before
+def without_transitions(
+    chart: Chart, source: object, target: object, who: object
+) -> tuple[Transition, ...]:
+    """The chart's own transitions, except those from `source` to `target`."""
+    index = StateIndex(chart.spec.states)
+    excluded: set[type] | None = None
+    if isinstance(source, AnyExcept):
+        source, excluded = ANY, set(index.excluded(source.states, who))
+    sources = [ANY if each is ANY else index.find(each, who) for each in sources_in(source)]
+    targets = targets_of(chart, target)
+
+    def is_between(each: Transition) -> bool:
+        return (
+            each.source in sources
+            and excluded in (None, set(each.excluded))
+            and (targets_of(chart, each.target) == targets if targets else each.target is target)
+        )
+
+    return tuple([each for each in chart.spec.transitions if not is_between(each)])
+
+
+def edges_for(node: Node, event_type: Any) -> tuple[Edge, ...]:
+    """The edges that an event of this type might match. The node remembers the answer."""
+    known = node.edges_by_local_type.get(id(event_type))
+    if known is not None and known[0]() is event_type:
+        return known[1]
+    # A proxy or a mock can claim another class, and a protocol or ABC has a test of its own.
+    has_real_class = not any(
+        "__class__" in vars(base) or _has_own_lookup(base) for base in event_type.__mro__[:-1]
+    )
+    edges = tuple(
+        [
+            edge
+            for edge in node.event_edges
+            if edge.on_classes is None
+            or not has_real_class
+            or any(type(cls) is not type or cls in event_type.__mro__ for cls in edge.on_classes)
+        ]
+    )
+    if is_importable(event_type) or event_type.__module__ == "builtins":
+        if len(node.edges_by_event_type) >= _MAX_EVENT_TYPES:
+            node.edges_by_event_type.clear()
+        node.edges_by_event_type[event_type] = edges
+    else:  # a class made in a function can hold an entity
+        if len(node.edges_by_local_type) >= _MAX_EVENT_TYPES:
+            node.edges_by_local_type.clear()
+        node.edges_by_local_type[id(event_type)] = weakref.ref(event_type), edges
+    return edges
+
+
+def _has_own_lookup(cls: type) -> bool:
+    return "__getattribute__" in vars(cls) and (
+        cls.__module__ != "builtins" or cls in weakref.ProxyTypes
+    )
 
 
 def make_edge(transition: Transition, source: Node, where: str) -> Edge:
     if transition.on is DONE and source.is_simple:
         raise GameFrameworkError(
-            f"{where}: on=DONE would never hold, as {source.traits.name} has no child machine "
+            f"{where}: on=DONE would never be true, as {source.traits.name} has no child machine "
             "and no on_run script. Give it one, or use after= or when=."
         )
     if transition.target is POP:
@@ -114,7 +143,12 @@ def make_edge(transition: Transition, source: Node, where: str) -> Edge:
     name = name_of(transition.target)
     scope, candidates = source.chart.candidates(transition.target)
     if not candidates:
-        names = ", ".join(node.traits.name for node in source.chart.root.walk())
+        nodes = list(source.chart.root.walk())
+        names = ", ".join(node.traits.name for node in nodes)
+        if any(node.traits.name == name for node in nodes):
+            raise GameFrameworkError(
+                f"{where}: it {explain_absence(transition.target, source.chart)}"
+            )
         raise GameFrameworkError(
             f"{where}: there is no state {name}. Add it, or use one of {names}."
         )
@@ -132,12 +166,12 @@ def _check_arguments(transition: Transition, source: Node, target: Node, where: 
         stays_active = step is not target and step in source.path
         if not stays_active and given not in step.traits.enter.counts:
             name, takes = step.traits.name, step.traits.enter
-            mend = (
+            fix = (
                 "Give on_enter one parameter for the event, or drop pass_event."
                 if given
                 else "Give them defaults, use pass_event=True, or call change_state yourself."
             )
             raise GameFrameworkError(
                 f"{where}: it enters {name} with {'the event' if given else 'no arguments'}, "
-                f"but {name}.on_enter takes {takes}. {mend}"
+                f"but {name}.on_enter takes {takes}. {fix}"
             )

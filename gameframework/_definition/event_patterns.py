@@ -1,13 +1,54 @@
-"""What `on=` and `wait_for` take: a class, a union of classes, or a value."""
+"""What `on=` and `wait_for` take: a class, a union of classes, an alias of either, or a value."""
 
-from types import FunctionType, MethodType, UnionType
-from typing import Any, Union, get_args, get_origin
+import typing
+from types import FunctionType, MethodType, NoneType, UnionType
+from typing import Any, Generic, TypeVar, Union, get_args, get_origin
+
+from typing_extensions import TypeAliasType
+
+from .._flags import is_numpy_bool
+
+# The `type` statement makes typing's class, which typing_extensions' is not on every Python.
+_ALIASES: tuple[type, ...] = (TypeAliasType, getattr(typing, "TypeAliasType", TypeAliasType))
+
+E_co = TypeVar("E_co", covariant=True)
+
+
+class EventPattern(Generic[E_co]):
+    """A value that is equal to some events of type `E_co`. Its `repr` is its label."""
+
+    __slots__ = ()
+
+    def __eq__(self, other: object) -> bool:
+        """Whether an event matches. Declared here so that type checkers allow the comparison."""
+        raise NotImplementedError
+
+    def _example(self) -> E_co:
+        """An event that it is equal to, for the inspector to send."""
+        raise NotImplementedError
 
 
 def members_of(value: object) -> tuple[object, ...]:
-    """The members of a union, or else the value alone."""
-    is_union = get_origin(value) in (UnionType, Union)
-    return get_args(value) if is_union else (value,)
+    """The members of a union, through any type aliases, or else the value alone.
+
+    An alias that names something undefined stays as it is.
+    """
+    return tuple(_flatten(value, []))
+
+
+def _flatten(value: Any, opened: list[object]) -> list[object]:
+    if get_origin(value) in (UnionType, Union):
+        return [member for each in get_args(value) for member in _flatten(each, opened)]
+    if type(value) not in _ALIASES:
+        return [value]
+    if value in opened:
+        return []
+    opened.append(value)
+    try:
+        named = value.__value__
+    except NameError:
+        return [value]
+    return _flatten(NoneType if named is None else named, opened)
 
 
 def classes_in(pattern: object) -> tuple[type, ...] | None:
@@ -17,13 +58,31 @@ def classes_in(pattern: object) -> tuple[type, ...] | None:
     return tuple(each for each in members_of(pattern) if isinstance(each, type)) or None
 
 
+def matches(pattern: Any, classes: tuple[type, ...] | None, event: object) -> bool:
+    """Whether an event fits a pattern, given the pattern's `classes_in`."""
+    if classes is not None:
+        return isinstance(event, classes)
+    try:
+        is_equal = pattern == event
+    except ValueError:
+        if hasattr(event, "ndim"):  # an array whose shape differs from a tuple's
+            return False
+        raise
+    # An array compares item by item, which does not say whether it is the value.
+    return bool(is_equal) if isinstance(is_equal, int) or is_numpy_bool(is_equal) else False
+
+
 def problem_with_pattern(pattern: Any, what: str, instead_of_function: str) -> str | None:
     if isinstance(pattern, FunctionType | MethodType):
         return f"{what} takes an event's class or value, not a function. {instead_of_function}"
-    if get_origin(pattern) is not None and not all(
-        isinstance(each, type) for each in members_of(pattern)
-    ):
-        return f"{what} cannot match events against {pattern}. Name plain classes, or one value."
+    if get_origin(pattern) is not None or type(pattern) in _ALIASES:
+        named = members_of(pattern)
+        if undefined := [each for each in named if type(each) in _ALIASES]:
+            return f"{what} cannot read the alias {undefined[0]} yet. Define its classes first."
+        if not named or not all(isinstance(each, type) for each in named):
+            return (
+                f"{what} cannot match events against {pattern}. Name plain classes, or one value."
+            )
     members: Any = pattern if type(pattern) in (tuple, list, set) else ()
     if any(isinstance(each, type) for each in members):
         return f"{what} takes one event class. For either of two, write a union, as in Hit | Stun."

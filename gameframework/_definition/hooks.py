@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Mapping
 
 from .._errors import GameFrameworkError, show
+from .._flags import check_flag
 from .._seconds import check_amount
 from .callables import check_runs_at_once
 from .signatures import accepts, signature_of_method
@@ -27,6 +28,10 @@ HOOK_PARAMETERS: Mapping[str, tuple[str, ...]] = {
 # What other libraries call our hooks, without underscores.
 _SYNONYMS = {"onexit": "on_leave", "onentry": "on_enter", "canexit": "can_leave"}
 
+# English words that are one typo away from a word in a hook's name, and so are meant as written.
+_FIRST_WORDS = "an in of or ban cab cap car cat con fan man pan ran tan van"
+_LAST_WORDS = "eave even fad heave int lease reave relume rescore uprate weave"
+
 
 def name_of(state_class: type) -> str:
     """A state's name. `state_name` is not inherited, or a family of states would share it."""
@@ -39,18 +44,19 @@ def overrides(state_class: type, hook: str, base: type) -> bool:
 
 def check_state_class(state_class: type, base: type) -> None:
     check_hooks(state_class, base, HOOK_PARAMETERS)
-    name: object = vars(state_class).get("state_name", state_class.__name__)
+    check_state_name(state_class)
+    check_fade_out_time(state_class)
+    for setting in ("is_final", "restartable"):
+        what = f"{setting} (a plain class attribute, not a field, property or method)"
+        check_flag(getattr(state_class, setting), what, state_class.__name__)
+
+
+def check_state_name(state_class: type) -> None:
+    name: object = name_of(state_class)
     if type(name) is not str or not name:
         raise GameFrameworkError(
             f"{state_class.__name__}.state_name is {show(name)}. Set it to text, on the class."
         )
-    check_fade_out_time(state_class)
-    for setting in ("is_final", "restartable"):
-        if not isinstance(value := getattr(state_class, setting), bool):
-            raise GameFrameworkError(
-                f"{state_class.__name__}.{setting} is {show(value)}. Set it to True or False on "
-                "the class itself, not as a field, property or method."
-            )
 
 
 def check_fade_out_time(state_class: type) -> None:
@@ -86,7 +92,9 @@ def _check_hook(state_class: type, hook: str, parameters: tuple[str, ...]) -> No
     if not callable(function):
         raise GameFrameworkError(f"{where} is {show(function)}, not a method. Write `{usage}`.")
     if hook != "on_run":
-        check_runs_at_once(function, where, f"Write a plain `{usage}`; only on_run may wait.")
+        # Both, as a descriptor such as partialmethod hides its function when it is read.
+        for each in function, inspect.getattr_static(state_class, hook):
+            check_runs_at_once(each, where, f"Write a plain `{usage}`; only on_run may wait.")
     elif not any(map(inspect.iscoroutinefunction, (function, inspect.unwrap(function)))):
         raise GameFrameworkError(f"{where} is a script, so it must be async. Write `{usage}`.")
     signature = signature_of_method(state_class, hook)
@@ -99,18 +107,28 @@ def _hook_meant_by(name: str, hooks: list[str]) -> str | None:
         return None
     written = name.replace("_", "").lower()
     for hook in hooks:
-        if _SYNONYMS.get(written) == hook or _is_slip(written, hook.replace("_", "")):
+        if _SYNONYMS.get(written) == hook:
+            return hook
+        if _is_typo(written, hook.replace("_", "")) and not _is_english(written, hook):
             return hook
     return None
 
 
-def _is_slip(written: str, meant: str) -> bool:
-    """Is it one slip of the fingers away? Narrow, so that on_level and on_center stay legal."""
-    slips = {meant}
+def _is_english(written: str, hook: str) -> bool:
+    first, last = hook.split("_")
+    return (
+        written.removesuffix(last) in _FIRST_WORDS.split()
+        or written.removeprefix(first) in _LAST_WORDS.split()
+    )
+
+
+def _is_typo(written: str, meant: str) -> bool:
+    """Whether the names differ by one typo. It is strict, to allow on_level and on_center."""
+    typos = {meant}
     if len(meant) > 5:
         for at in range(3, len(meant)):
             head, letter, tail = meant[:at], meant[at], meant[at + 1 :]
-            slips |= {head + tail, head + letter * 2 + tail, head + tail[:1] + letter + tail[1:]}
+            typos |= {head + tail, head + letter * 2 + tail, head + tail[:1] + letter + tail[1:]}
     if len(meant) > 7 and len(written) == len(meant):
-        return written in slips or sum(a != b for a, b in zip(written, meant, strict=True)) == 1
-    return written in slips
+        return written in typos or sum(a != b for a, b in zip(written, meant, strict=True)) == 1
+    return written in typos

@@ -1,12 +1,7 @@
-"""A machine's description in a pickle: by name where it has one, and otherwise by value."""
+"""A machine's description in a pickle, by value. For a blueprint with a name, see `named.py`."""
 
 from __future__ import annotations
 
-import sys
-from collections import Counter
-from collections.abc import Callable, Iterable
-from functools import reduce
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import attrs
@@ -16,8 +11,9 @@ from .._pickling import FORMAT, blank
 from .chart import Chart, chart_of
 from .edges import compile_edits
 from .hooks import name_of
+from .names import by_name
 from .spec import Spec, StateSpec
-from .transition import Marker, Transition
+from .transition import FIELDS, Marker, Transition
 
 if TYPE_CHECKING:
     from .blueprint import Blueprint
@@ -25,25 +21,13 @@ if TYPE_CHECKING:
 V = TypeVar("V")
 
 
-def is_importable(named: Any) -> bool:
-    module = sys.modules.get(named.__module__)
-    return (
-        reduce(
-            lambda scope, name: getattr(scope, name, None), named.__qualname__.split("."), module
-        )
-        is named
-    )
-
-
-def reduce_blueprint(blueprint: Blueprint[Any]) -> tuple[Any, ...]:
-    if name := _name_of(blueprint):
-        return resolve_name, (name,)
-    spec = blueprint._spec
+def reduce_by_value(blueprint: Blueprint[Any]) -> tuple[Any, ...]:
     data = {
         "format": FORMAT,
-        "states": [each.factory for each in spec.states],
-        "fade_time": spec.fade_time,
-        "transitions": [_dump_transition(each, blueprint) for each in spec.transitions],
+        "states": [each.factory for each in blueprint._states.values()],
+        "replaces": [each.replaces for each in blueprint._states.values()],
+        **blueprint._options,
+        "transitions": [_dump_transition(each, blueprint) for each in blueprint._transitions],
         "nested": [
             [cls, list(children), history] for cls, (children, history) in blueprint._nested.items()
         ],
@@ -51,24 +35,14 @@ def reduce_blueprint(blueprint: Blueprint[Any]) -> tuple[Any, ...]:
     return blank, ("Blueprint",), data
 
 
-def _name_of(blueprint: Blueprint[Any]) -> str | None:
-    # Its states' modules first, and __main__ last, which the next run may not have.
-    likely = [each.cls.__module__ for each in blueprint._spec.states]
-    for module in (*likely, *sorted(sys.modules, key=lambda name: (name == "__main__", name))):
-        for name, value in list(getattr(sys.modules.get(module), "__dict__", {}).items()):
-            if value is blueprint and name.isidentifier() and name != "_":
-                return f"{module}:{name}"
-    return None
-
-
 def _dump_transition(transition: Transition, who: object) -> dict[str, Any]:
-    for function in transition.when, transition.after:
+    for function in transition.when, transition.after, transition.action:
         if "<" in getattr(function, "__qualname__", ""):
             raise SnapshotError(
                 f"{who}: {transition} has a lambda or local function, which cannot be pickled. "
                 "Declare it on a blueprint bound to a module-level name, or use a plain function."
             )
-    fields = attrs.asdict(transition, recurse=False)
+    fields = {name: getattr(transition, name) for name in FIELDS}
     markers = {name: each.name for name, each in fields.items() if isinstance(each, Marker)}
     return {"markers": markers} | {
         name: each for name, each in fields.items() if name not in markers
@@ -94,23 +68,13 @@ class PickledChart:
     def __reduce__(self) -> tuple[Any, ...]:
         spec = self.chart.spec
         blueprint: Any = spec.blueprint
-        base = blueprint._freeze() if blueprint else chart_of(*self.chart.nodes)
+        base = blueprint._freeze() if blueprint else chart_of(self.chart.classes)
         data = {
             "blueprint": blueprint,
             "classes": None if blueprint else list(self.chart.nodes),
             "edits": None if base is None or base.spec is spec else _dump_edits(spec, base.spec),
         }
         return dict, (list(data.items()),)
-
-
-def by_name(items: Iterable[V], name: Callable[[V], str]) -> dict[str, V]:
-    """Key each by its name, which outlasts additions to a blueprint. A second is `Name#2`."""
-    seen: Counter[str] = Counter()
-    found: dict[str, V] = {}
-    for item in items:
-        seen[key := name(item)] += 1
-        found[key if seen[key] == 1 else f"{key}#{seen[key]}"] = item
-    return found
 
 
 def _named_parts(spec: Spec) -> tuple[dict[str, StateSpec], dict[str, Transition]]:
@@ -179,7 +143,9 @@ def load_chart(data: Any) -> Chart:
         return (
             compile_edits(data.chart.spec, "A copied Fsm") if data.chart.is_edited else data.chart
         )
-    base: Any = data["blueprint"]._freeze() if data["blueprint"] else chart_of(*data["classes"])
+    base: Any = (
+        data["blueprint"]._freeze() if data["blueprint"] else chart_of(tuple(data["classes"]))
+    )
     if data["edits"] is None:
         return base
     return compile_edits(_load_edits(data["edits"], base.spec), "A pickled Fsm")

@@ -3,6 +3,7 @@
 import inspect
 import sys
 from collections.abc import Callable, Mapping
+from functools import partial
 from inspect import Parameter, Signature
 
 import attrs
@@ -12,11 +13,19 @@ _ANYTHING = Signature(
 )
 _POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
 
+if sys.version_info >= (3, 14):
+    from annotationlib import Format
+
+    # Annotations are lazy here, and may name a class that is defined further down.
+    _read_signature = partial(inspect.signature, annotation_format=Format.FORWARDREF)
+else:
+    _read_signature = inspect.signature
+
 
 def signature_of(function: Callable[..., object]) -> Signature:
     """The function's own signature: a decorator may supply arguments to what it wraps."""
     try:
-        return inspect.signature(function, follow_wrapped=False)
+        return _read_signature(function, follow_wrapped=False)
     except (TypeError, ValueError):  # some built-ins do not tell
         return _ANYTHING
 

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, ParamSpec, Protocol, TypeVar
 
+from .cues import cues_of
 from .hooks import check_state_class
 
 if TYPE_CHECKING:
-    from .._machine.fsm import Fsm
+    from .._fsm import Fsm
 
 T_contra = TypeVar("T_contra", contravariant=True)
 P = ParamSpec("P")
+
+NAMED_BASES: dict[type, type] = {}
+"""By owner type, the class that `FsmState[Owner]` gives, where it has one of its own."""
 
 
 class Enterable(Protocol[T_contra, P]):
@@ -24,70 +28,92 @@ class FsmState(Generic[T_contra]):
 
     There is no `__init__` to call, so dataclasses and attrs classes work. Hooks and settings are
     read from the class, once: do not assign them on an instance.
+
+    Raises:
+        GameFrameworkError: When a subclass is defined, if a hook is misspelled or has the wrong
+            parameters, or a setting is invalid.
     """
 
     __slots__ = ()
 
     state_name: ClassVar[str]
-    """Set it to give this one class a name other than its class name."""
+    """The state's name, if it should differ from the class name. Subclasses do not inherit it."""
 
     is_final: ClassVar[bool] = False
-    """If true, only an explicit change leaves it, and its parent's `DONE` can hold."""
+    """If true, only an explicit change leaves the state, and it counts for its parent's `DONE`."""
 
     fade_out_time: ClassVar[float | None] = None
-    """The seconds of the cross-fade away from this state, if not the machine's `fade_time`."""
+    """The seconds of the cross-fade away from this state. None uses the machine's `fade_time`."""
 
     restartable: ClassVar[bool] = False
-    """If true, it can be saved while its script is under way, which then runs from its top."""
+    """If true, the state can be saved while its script runs. Loading restarts the script."""
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
         check_state_class(cls, FsmState)
+        cues_of(cls, FsmState)  # which checks them
+
+    if not TYPE_CHECKING:
+
+        def __class_getitem__(cls, owner: object) -> object:
+            if cls is FsmState and type(owner) is type and owner in NAMED_BASES:
+                return NAMED_BASES[owner]
+            return super().__class_getitem__(owner)
 
     def on_init(self, fsm: Fsm[T_contra], /) -> None:
         """Called once when the machine is made, for each state in the order given."""
 
     def on_enter(self, fsm: Fsm[T_contra], /, *args: Any, **kwargs: Any) -> None:
-        """Called when a visit begins, with the further arguments of `change_state`.
+        """Called when the state is entered, with the further arguments of `change_state`.
 
-        Exactly one `on_leave` follows, whatever raises.
+        Exactly one `on_leave` follows, even if a hook raises an error.
         """
 
     def on_update(
         self, fsm: Fsm[T_contra], elapse_seconds: float, real_elapse_seconds: float, /
     ) -> None:
-        """Called each frame while current, with the scaled and the unscaled seconds."""
+        """Called in each frame while the state is current, with scaled and unscaled seconds."""
 
     def on_leave(self, fsm: Fsm[T_contra], is_shutdown: bool, /) -> None:
-        """Called when a visit ends; `is_shutdown` if the machine stops. It may not change state."""
+        """Called when the state is left. It may not change state.
+
+        `is_shutdown` is true if the machine is being stopped or destroyed.
+        """
 
     def on_destroy(self, fsm: Fsm[T_contra], /) -> None:
         """Called once when the machine is destroyed, for each state in the order given."""
 
     def on_event(self, fsm: Fsm[T_contra], event: object, /) -> bool | None:
-        """Offered each event before the transitions. Return True, or change state, to take it."""
+        """Called with each event, before the transitions are tried.
+
+        Return True, or change state, to take the event.
+        """
 
     def on_pause(self, fsm: Fsm[T_contra], /) -> None:
         """Called when another state is pushed over this one, or over a parent of it."""
 
     def on_resume(self, fsm: Fsm[T_contra], /) -> None:
-        """Called when the state that covered it is popped."""
+        """Called when the state that covered this one is popped."""
 
     def can_leave(self, fsm: Fsm[T_contra], /) -> bool:
-        """False holds off requests and declared transitions, but not explicit changes."""
+        """Return False to block requests and transitions. Explicit changes are never blocked."""
         return True
 
     def on_fade(self, fsm: Fsm[T_contra], weight: float, /) -> None:
-        """Called each frame of a cross-fade, even after `on_leave`; last with 0.0 or 1.0."""
+        """Called in each frame of a cross-fade, even after `on_leave`.
+
+        The last call has a weight of 0.0 or 1.0.
+        """
 
     async def on_run(self, fsm: Fsm[T_contra], /) -> None:
-        """A script: it starts right after `on_enter`, and is closed before `on_leave`.
+        """The state's script. It starts right after `on_enter`, and is closed before `on_leave`.
 
-        It may await `fsm.wait`, `fsm.next_frame`, `fsm.wait_until` and `fsm.wait_for`.
+        It may await `fsm.wait`, `fsm.next_frame`, `fsm.wait_until`, `fsm.wait_for` and
+        `fsm.wait_future`.
         """
 
     def on_save(self, fsm: Fsm[T_contra], /) -> object:
-        """Define it to have `snapshot` save what it returns, and not this state's attributes.
+        """Return what `snapshot` should save, in place of this state's attributes.
 
         It is called only while the state is active or covered, and may not change state.
         """
@@ -103,5 +129,5 @@ class FsmState(Generic[T_contra]):
         *args: P.args,
         **kwargs: P.kwargs,
     ) -> None:
-        """The C# spelling of `fsm.change_state(state, ...)`."""
+        """The same as `fsm.change_state(state, ...)`, written as in the C# framework."""
         fsm.change_state(state, *args, **kwargs)

@@ -3,19 +3,25 @@
 from __future__ import annotations
 
 import enum
-from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, Final, Literal, TypeAlias, TypedDict, TypeVar, cast
+from collections.abc import Callable, Container, Mapping
+from typing import TYPE_CHECKING, Any, Final, Generic, Literal, TypeAlias, TypedDict, TypeVar, cast
 
 import attrs
+from typing_extensions import TypeAliasType
 
 from .._errors import GameFrameworkError, is_subclass, show
+from .._flags import check_flag
+from .._integers import is_integer
 from .._seconds import check_amount
-from .callables import check_function, name_of_function
-from .event_patterns import classes_in, problem_with_pattern
+from .callables import check_function, label_of_function
+from .event_patterns import EventPattern, classes_in, problem_with_pattern
 from .hooks import name_of
 from .state import FsmState
+from .timer import Timer
 
 T = TypeVar("T")
+S = TypeVar("S")
+S_co = TypeVar("S_co", covariant=True)
 
 
 class Marker(enum.Enum):
@@ -27,6 +33,31 @@ class Marker(enum.Enum):
     def __repr__(self) -> str:
         return self.name
 
+    def excluding(self, *states: type[S]) -> AnyExcept[S]:
+        """As a transition's source: every state except these. Write `ANY.excluding(...)`.
+
+        A base class that is not itself a state excludes all of its subclasses.
+
+        Raises:
+            GameFrameworkError: It is called on `DONE` or `POP`.
+        """
+        if self is not Marker.ANY:
+            raise GameFrameworkError("Only ANY has excluding, as in ANY.excluding(Stunned, Dead).")
+        return AnyExcept(states)
+
+
+@attrs.frozen
+class AnyExcept(Generic[S_co]):
+    states: tuple[type, ...]
+
+    def __repr__(self) -> str:
+        return f"ANY.excluding({', '.join(map(_word, self.states))})"
+
+
+def is_excluded(cls: type, excluded: tuple[type, ...], own: Container[type]) -> bool:
+    """Whether `ANY.excluding` names the class, or a base of it that is not an `own` state."""
+    return any(each is cls or (each not in own and each in cls.__mro__) for each in excluded)
+
 
 ANY: Final = Marker.ANY
 """As a transition's source: every state of that machine."""
@@ -37,11 +68,13 @@ POP: Final = Marker.POP
 NO_EVENT: Final = Marker.NO_EVENT
 
 if TYPE_CHECKING:
-    from .._machine.fsm import Fsm
+    from .._fsm import Fsm
 
-Source: TypeAlias = "type[FsmState[T]] | tuple[type[FsmState[T]], ...] | Literal[Marker.ANY]"
-Target: TypeAlias = "type[FsmState[T]] | Literal[Marker.POP]"
-Delay: TypeAlias = "float | Callable[[Fsm[T]], float] | None"
+Source: TypeAlias = (
+    type[FsmState[T]] | tuple[type[FsmState[T]], ...] | Literal[Marker.ANY] | AnyExcept[FsmState[T]]
+)
+Target: TypeAlias = type[FsmState[T]] | Literal[Marker.POP]
+Delay = TypeAliasType("Delay", "float | Callable[[Fsm[T]], float] | None", type_params=(T,))
 Polled: TypeAlias = Literal[Marker.DONE, Marker.NO_EVENT]
 
 
@@ -54,6 +87,8 @@ class Options(TypedDict, total=False):
     defer: bool
     push: bool
     replace: bool
+    cooldown: Timer | None
+    immediate: bool
 
 
 class Mode(enum.Enum):
@@ -62,6 +97,12 @@ class Mode(enum.Enum):
     CHANGE = enum.auto()
     PUSH = enum.auto()
     REPLACE = enum.auto()
+
+
+# Reading a member from an enum is slow.
+CHANGE: Final = Mode.CHANGE
+PUSH: Final = Mode.PUSH
+REPLACE: Final = Mode.REPLACE
 
 
 @attrs.frozen(eq=False)
@@ -77,6 +118,12 @@ class Transition:
     defer: bool = False
     push: bool = False
     replace: bool = False
+    cooldown: Timer | None = None
+    immediate: bool = False
+    action: Callable[..., object] | None = None
+    excluded: tuple[type, ...] = ()
+    """The states given to `ANY.excluding`."""
+    _condition: str | None = attrs.field(default=None, init=False, repr=False)
 
     @property
     def mode(self) -> Mode:
@@ -91,28 +138,41 @@ class Transition:
 
     @property
     def condition(self) -> str:
-        """What it waits for, with its functions by name."""
-        return self.describe_condition(name_of_function)
+        """What the transition waits for, as logs, diagrams and the inspector show it."""
+        if (condition := self._condition) is None:
+            object.__setattr__(self, "_condition", condition := self._describe_condition())
+        return condition
 
-    def describe_condition(self, describe: Callable[[object], str]) -> str:
+    def _describe_condition(self) -> str:
         parts: list[str] = []
         if self.on is not NO_EVENT:
             names = [each.__name__ for each in classes_in(self.on) or ()]
             parts.append(f"on {' | '.join(names) or _word(self.on)}")
         if self.after is not None:
             after = self.after
-            parts.append(f"after {describe(after)}" if callable(after) else f"after {after:g} s")
+            delay = label_of_function(after) if callable(after) else f"{after:g} s"
+            parts.append(f"after {delay}")
         if self.when is not None:
-            parts.append(f"when {describe(self.when)}")
+            parts.append(f"when {label_of_function(self.when)}")
+        if self.cooldown is not None:
+            parts.append(f"cooldown {self.cooldown.name}")
         return ", ".join(parts) or "always"
 
     def __str__(self) -> str:
         return f"the transition {_word(self.source)} -> {_word(self.target)}"
 
 
+FIELDS = tuple(each.name for each in attrs.fields(Transition) if each.init)
+"""A transition's source and target, the keywords of `add_transition`, and `excluded`."""
+
+
 def _word(value: object) -> str:
     if is_subclass(value, FsmState):
         return name_of(cast("type", value))
+    if isinstance(value, EventPattern):
+        return repr(cast("object", value))
+    if isinstance(value, Timer):
+        return f"timer {value.name}"
     return value.name if isinstance(value, enum.Enum) else show(value)
 
 
@@ -121,14 +181,17 @@ def check_state_argument(state: object, who: object) -> type:
         return cast("type", state)
     name = type(state).__name__
     if is_subclass(type(state), FsmState):
-        got, mend = f"an instance of {name}", f"Write {name}, not {name}()."
-    elif isinstance(state, Marker):
-        got, mend = state.name, "ANY is only a source, POP only a target, and DONE only an on=."
+        got, fix = f"an instance of {name}", f"Write {name}, not {name}()."
+    elif isinstance(state, Marker | AnyExcept):
+        got, fix = (
+            repr(cast("object", state)),
+            "ANY is only a source, POP only a target, and DONE only an on=.",
+        )
     elif isinstance(state, str):
-        got, mend = repr(state), "Pass the class itself, without quotes."
+        got, fix = repr(state), "Pass the class itself, without quotes."
     else:
-        got, mend = show(state), "Pass a subclass of FsmState."
-    raise GameFrameworkError(f"{who}: got {got} where a state class is needed. {mend}")
+        got, fix = show(state), "Pass a subclass of FsmState."
+    raise GameFrameworkError(f"{who}: got {got} where a state class is needed. {fix}")
 
 
 def sources_in(source: object) -> tuple[object, ...]:
@@ -139,15 +202,25 @@ def declare(
     who: object, source: object, target: object, keywords: Mapping[str, Any]
 ) -> list[Transition]:
     """Check the arguments of `add_transition`, and return one transition for each source."""
+    excluded = ()
+    if isinstance(source, AnyExcept):
+        source, excluded = ANY, source.states
     sources = sources_in(source)
-    if not sources or (ANY in sources and len(sources) > 1):
+    has_any = ANY in sources and len(sources) > 1
+    if not sources or has_any or any(type(each) is AnyExcept for each in sources):
         raise GameFrameworkError(
-            f"{who}: a transition's source is a state, a tuple of states, or ANY by itself."
+            f"{who}: a transition's source is a state, a tuple of states, or ANY by itself, "
+            "as in ANY or ANY.excluding(Stunned, Dead)."
         )
-    known = list(attrs.fields_dict(Transition))[2:]
+    known = FIELDS[2:-1]
     if unknown := [name for name in keywords if name not in known]:
         raise GameFrameworkError(
             f"{who}: add_transition has no option {unknown[0]}. Use {', '.join(known)}."
+        )
+    if target is None:
+        raise GameFrameworkError(
+            f"{who}: got None where a state class is needed. A transition always changes state. "
+            "To handle an event and stay in the state, use on_event."
         )
     checked_target = POP if target is POP else check_state_argument(target, who)
     declared = [
@@ -157,16 +230,31 @@ def declare(
         for each in sources
     ]
     where = f"{who}, {declared[0]}"
-    after = _check_after(declared[0].after, where)
+    options = _check_options(declared[0], where)
+    declared = [attrs.evolve(each, excluded=excluded, **options) for each in declared]
     if problem := _problem_with(declared[0]):
         raise GameFrameworkError(f"{where}: {problem}")
+    parameters = ("fsm",) if declared[0].is_polled else ("fsm", "event")
+    if declared[0].action is not None:
+        check_function(declared[0].action, parameters, f"{where}: the action")
     if declared[0].when is not None:
-        parameters = ("fsm",) if declared[0].is_polled else ("fsm", "event")
         guard = (
             "a guard (when=) with no event (on=)" if declared[0].is_polled else "the guard (when=)"
         )
         check_function(declared[0].when, parameters, f"{where}: {guard}")
-    return [attrs.evolve(each, after=after) for each in declared]
+    return declared
+
+
+def _check_options(given: Transition, where: str) -> dict[str, Any]:
+    """Its delay, priority and flags, as Python's own numbers and bools."""
+    after = _check_after(given.after, where)
+    if not is_integer(given.priority) and type(given.priority) is not bool:
+        raise GameFrameworkError(
+            f"{where}: priority is {show(given.priority)}. Give a whole number."
+        )
+    flags = ("pass_event", "force", "defer", "push", "replace", "immediate")
+    checked = {flag: check_flag(getattr(given, flag), flag, where) for flag in flags}
+    return {"after": after, "priority": int(given.priority), **checked}
 
 
 def _check_after(after: Any, where: str) -> Any:
@@ -178,8 +266,6 @@ def _check_after(after: Any, where: str) -> Any:
 
 def _problem_with(transition: Transition) -> str | None:
     on: Any = transition.on
-    if not isinstance(cast("object", transition.priority), int):
-        return f"priority is {show(transition.priority)}. Give a whole number."
     if on is ANY:
         return "ANY is a source, not an event. For every event, write on=object."
     if problem := problem_with_pattern(on, "on=", "A guard goes in when=."):
@@ -192,6 +278,15 @@ def _problem_with(transition: Transition) -> str | None:
         return "force=True is never refused, so there is nothing for defer=True to keep. Keep one."
     if transition.defer and transition.is_polled:
         return "defer=True keeps an event, and a polled transition is retried anyway. Add on=."
+    if transition.immediate and transition.after is not None:
+        return "immediate=True takes no time, so it cannot wait for after=. Keep one."
+    if transition.immediate and not transition.is_polled:
+        return "immediate=True is for a polled transition, and this one waits for on=. Keep one."
+    cooldown: object = transition.cooldown
+    if cooldown is not None and type(cooldown) is not Timer:
+        return f'cooldown is {show(cooldown)}. Give a Timer, as in Timer("reload", 1.5).'
+    if cooldown is not None and cooldown.repeat:
+        return f"the cooldown {cooldown.name!r} repeats, so it would never end. Drop repeat=True."
     for option in "push", "replace", "pass_event", "defer":
         if transition.target is POP and getattr(transition, option):
             return f"POP enters no state, so {option}=True does not apply. Drop it."

@@ -1,12 +1,15 @@
-"""The module registry."""
+"""`GameFramework`: a game's modules."""
 
 from __future__ import annotations
 
-from typing import Self, TypeVar, cast
+import warnings
+from types import FunctionType
+from typing import TYPE_CHECKING, Self, TypeVar, cast
 
 from .._definition.callables import check_runs_at_once
 from .._definition.signatures import accepts, signature_of, signature_of_method
 from .._errors import GameFrameworkError, call_each, is_subclass, show
+from .._integers import is_integer
 from .._seconds import check_amount, check_deltas
 from .module import GameFrameworkModule
 
@@ -14,20 +17,36 @@ M = TypeVar("M", bound=GameFrameworkModule)
 
 
 class GameFramework:
-    """Hosts a game's modules, one for each class, and updates them by priority.
+    """Keeps a game's modules, one of each class, and updates them in order of priority.
 
-    As a context manager, it shuts down on the way out.
+    In a `with` statement, it shuts down at the end of the block.
+
+    Raises:
+        GameFrameworkError: `time_scale` or `max_delta` is negative or not finite, here or when set
+            later.
     """
 
     def __init__(self, *, time_scale: float = 1.0, max_delta: float | None = None) -> None:
         self._modules: dict[type, GameFrameworkModule] = {}
         self._by_priority: list[tuple[float, GameFrameworkModule]] = []
         self._being_made: list[type] = []
-        self._soloist: GameFrameworkModule | None = None  # while set, no other module is updated
+        self._exclusive_module: GameFrameworkModule | None = None  # if set, it alone is updated
         self._is_updating = False
         self._is_shut_down = False
         self.time_scale = time_scale
         self.max_delta = max_delta
+
+    if not TYPE_CHECKING:  # or checkers would allow any attribute
+
+        def __setattr__(self, name: str, value: object) -> None:
+            if name == "paused" and not _has_own_pause(type(self)):
+                warnings.warn(
+                    "GameFramework has no `paused`, so setting it pauses nothing. Set "
+                    "game.get_module(FsmManager).paused to stop the machines, or "
+                    "game.time_scale = 0 to stop game time.",
+                    stacklevel=2,
+                )
+            super().__setattr__(name, value)
 
     @property
     def time_scale(self) -> float:
@@ -40,7 +59,10 @@ class GameFramework:
 
     @property
     def max_delta(self) -> float | None:
-        """Caps `dt` before it is scaled, so that a stall is not one huge step. None is no cap."""
+        """The largest `dt` before scaling, so that a slow frame is not one huge step.
+
+        None means no limit.
+        """
         return self._max_delta
 
     @max_delta.setter
@@ -53,7 +75,12 @@ class GameFramework:
         return self._is_shut_down
 
     def get_module(self, module_class: type[M], /) -> M:
-        """Return the module of exactly that class, making it on first use."""
+        """Return the module of exactly that class. It is made on first use.
+
+        Raises:
+            GameFrameworkError: The class is not a `GameFrameworkModule`. Or the module does not
+                exist yet, and needs arguments or the game is shut down.
+        """
         _check_module_class(module_class)
         if module_class not in self._modules:
             self._make(module_class)
@@ -82,7 +109,12 @@ class GameFramework:
         self.add_module(module)
 
     def add_module(self, module: M, /) -> M:
-        """Host a module that you made, and return it. Its first update is in the next frame."""
+        """Add a module that you made, and return it. Its first update is in the next frame.
+
+        Raises:
+            GameFrameworkError: The game is shut down or already has a module of that class, or the
+                module is invalid or belongs to another game.
+        """
         _check_module(module)
         name = type(module).__name__
         self._check_open(name)
@@ -96,8 +128,8 @@ class GameFramework:
         object.__setattr__(module, "_framework", self)
         self._modules[type(module)] = module
         # A new list, since a running frame may be going through the old one.
-        arrivals = [*self._by_priority, (module.priority, module)]
-        self._by_priority = sorted(arrivals, key=lambda entry: -entry[0])
+        entries = [*self._by_priority, (module.priority, module)]
+        self._by_priority = sorted(entries, key=lambda entry: entry[0], reverse=True)
         return module
 
     def _check_open(self, name: str) -> None:
@@ -107,7 +139,12 @@ class GameFramework:
             )
 
     def update(self, dt: float, real_dt: float | None = None) -> None:
-        """Run one frame of `dt` seconds in every module. After shutdown it does nothing."""
+        """Run one frame of `dt` seconds in every module. After shutdown it does nothing.
+
+        Raises:
+            GameFrameworkError: A time is negative or not finite, or the call comes from inside a
+                frame.
+        """
         dt, real_dt = check_deltas(dt, real_dt, "GameFramework")
         if self._is_updating:
             raise GameFrameworkError(
@@ -116,21 +153,21 @@ class GameFramework:
             )
         if self._max_delta is not None:
             dt = min(dt, self._max_delta)
-        dt = check_amount(dt * self._time_scale, "dt times time_scale", "GameFramework")
+        scaled = check_amount(dt * self._time_scale, "dt times time_scale", "GameFramework")
         self._is_updating = True
         try:
             for _, module in self._by_priority:
                 if self._is_shut_down:
                     break
-                if self._soloist is None or self._soloist is module:
-                    module.update(dt, real_dt)
+                if self._exclusive_module is None or self._exclusive_module is module:
+                    module.update(module._choose_dt(scaled, dt), real_dt)
         finally:
             self._is_updating = False
 
     def shutdown(self) -> None:
-        """Shut down every module, in reverse order, and then raise what any of them raised.
+        """Shut down every module, in reverse order. Their errors are raised at the end.
 
-        It is safe from any hook, and twice.
+        You may call this from any hook, and more than once.
         """
         if self._is_shut_down:
             return
@@ -142,6 +179,15 @@ class GameFramework:
 
     def __exit__(self, *exc_info: object) -> None:
         self.shutdown()
+
+
+def _has_own_pause(cls: type) -> bool:
+    """Whether a subclass declares `paused`, or has a method that uses it."""
+    members = [member for each in cls.__mro__ for member in vars(each).values()]
+    return hasattr(cls, "paused") or any(
+        isinstance(member, FunctionType) and "paused" in member.__code__.co_names
+        for member in members
+    )
 
 
 def _check_module_class(module_class: object) -> None:
@@ -159,14 +205,12 @@ def _check_module(module: object) -> None:
             "a class goes to get_module."
         )
     cls = type(module)
-    if type(module.priority) not in (int, float) and not isinstance(
-        cast(object, module.priority), int
-    ):
+    if type(module.priority) not in (bool, float) and not is_integer(module.priority):
         raise GameFrameworkError(
             f"{cls.__name__}.priority is {show(module.priority)}. Set it to a whole number."
         )
     for hook, count, usage in ("update", 2, "(self, dt, real_dt)"), ("shutdown", 0, "(self)"):
-        where, mend = f"{cls.__name__}.{hook}", f"Write a plain `def {hook}{usage}`."
-        check_runs_at_once(getattr(module, hook), where, mend)
+        where, fix = f"{cls.__name__}.{hook}", f"Write a plain `def {hook}{usage}`."
+        check_runs_at_once(getattr(module, hook), where, fix)
         if not accepts(signature_of_method(cls, hook), count):
-            raise GameFrameworkError(f"{where} has the wrong parameters. {mend}")
+            raise GameFrameworkError(f"{where} has the wrong parameters. {fix}")

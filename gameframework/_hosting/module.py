@@ -1,4 +1,4 @@
-"""The base class of what a `GameFramework` hosts."""
+"""The base class of a `GameFramework`'s modules."""
 
 from __future__ import annotations
 
@@ -14,13 +14,23 @@ class GameFrameworkModule:
     """A subsystem that is updated every frame. Subclass it; there is no `__init__` to call."""
 
     priority: int = 0
-    """Higher is updated earlier and shut down later. It is read once, on arrival."""
+    """Modules with a higher priority are updated earlier and shut down later.
+
+    It is read once, when the module is added.
+    """
 
     _framework: GameFramework | None = None
+    _outlives_rewind = False  # true of a tool, which is no part of the game that it watches
 
     @property
     def framework(self) -> GameFramework:
-        """Its host. A module that `get_module` makes may use this in its `__init__`."""
+        """The `GameFramework` that this module belongs to.
+
+        A module that `get_module` makes may already use this in its `__init__`.
+
+        Raises:
+            GameFrameworkError: The module has not been added to a game.
+        """
         if self._framework is None:
             name = type(self).__name__
             raise GameFrameworkError(
@@ -31,6 +41,9 @@ class GameFrameworkModule:
 
     def update(self, dt: float, real_dt: float, /) -> None:
         """Called each frame, with the scaled and the unscaled seconds."""
+
+    def _choose_dt(self, scaled: float, unscaled: float) -> float:
+        return scaled
 
     def shutdown(self) -> None:
         """Called once, when the framework shuts down."""

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any, ParamSpec, TypeVar, overload
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, overload
 
 from .._definition.blueprint import Blueprint
-from .._definition.state import Enterable, FsmState
+from .._definition.state import NAMED_BASES, Enterable, FsmState
 from .._errors import GameFrameworkError
-from .._machine.fsm import Fsm
+from .._fsm import Fsm
 from .manager import FsmManager
 from .module import GameFrameworkModule
 
@@ -28,7 +28,11 @@ class ProcedureManager(GameFrameworkModule):
     def initialize(
         self, *procedures: FsmState[ProcedureManager] | Blueprint[ProcedureManager]
     ) -> None:
-        """Make the machine. Call it once, before `start_procedure`."""
+        """Make the machine of procedures. Call this once, before `start_procedure`.
+
+        Raises:
+            GameFrameworkError: It has been called before, or `Fsm` would refuse the procedures.
+        """
         if self._fsm is not None and not self._fsm.is_destroyed:
             raise GameFrameworkError(
                 f"{type(self).__name__} is already initialized. Pass all procedures in one call."
@@ -42,15 +46,28 @@ class ProcedureManager(GameFrameworkModule):
         self, procedure: type[Enterable[ProcedureManager, P]], /, *args: P.args, **kwargs: P.kwargs
     ) -> None: ...
     def start_procedure(self, procedure: Any = None, /, *args: Any, **kwargs: Any) -> None:
-        """Enter a procedure, or the first one."""
+        """Enter `procedure`, or the first procedure. Further arguments go to its `on_enter`.
+
+        Raises:
+            GameFrameworkError: `initialize` has not been called, or for the same reasons as
+                `Fsm.start`.
+        """
         self.fsm.start(procedure, *args, **kwargs)
 
     def has_procedure(self, procedure: type[FsmState[ProcedureManager]], /) -> bool:
-        """Whether it has that procedure."""
+        """Whether the game has that procedure.
+
+        Raises:
+            GameFrameworkError: `initialize` has not been called.
+        """
         return self.fsm.has_state(procedure)
 
     def get_procedure(self, procedure: type[S], /) -> S | None:
-        """That procedure's instance, or None."""
+        """That procedure's instance, or None.
+
+        Raises:
+            GameFrameworkError: `initialize` has not been called.
+        """
         return self.fsm.get_state(procedure)
 
     @property
@@ -70,7 +87,11 @@ class ProcedureManager(GameFrameworkModule):
 
     @property
     def fsm(self) -> Fsm[ProcedureManager]:
-        """The procedures' machine, to send events to, draw or save."""
+        """The machine of procedures. Use it to send events, draw or save.
+
+        Raises:
+            GameFrameworkError: `initialize` has not been called.
+        """
         if self._fsm is None:
             raise GameFrameworkError(
                 f"{type(self).__name__} has no procedures yet. "
@@ -79,5 +100,17 @@ class ProcedureManager(GameFrameworkModule):
         return self._fsm
 
 
-Procedure = FsmState[ProcedureManager]
-"""The base class of a procedure."""
+# To checkers it is an alias, so that any state of a ProcedureManager passes for one. At run time
+# it is a class, as isinstance needs, and both spellings give that class.
+if TYPE_CHECKING:
+    Procedure = FsmState[ProcedureManager]
+    """The base class of a procedure, and another name for `FsmState[ProcedureManager]`."""
+else:
+
+    class Procedure(FsmState[ProcedureManager]):
+        """The base class of a procedure, and another name for `FsmState[ProcedureManager]`."""
+
+        __slots__ = ()
+
+
+NAMED_BASES[ProcedureManager] = Procedure

@@ -4,6 +4,7 @@ from .._optional import require as _require
 
 _require("numpy", "batch")
 
+from . import _annotations  # noqa: F401 # pyright: ignore[reportUnusedImport]
 from ._arrays import Rows
 from ._batch import FsmBatch
 from ._manager import BatchManager

@@ -14,7 +14,8 @@ Tags: TypeAlias = NDArray[np.int16]
 Floats: TypeAlias = NDArray[np.float64]
 
 Integer: TypeAlias = int | np.integer[Any]
-Selection: TypeAlias = Integer | Sequence[Integer] | NDArray[np.integer[Any]] | Mask
+Indices: TypeAlias = NDArray[np.integer[Any]]
+Selection: TypeAlias = Integer | Sequence[Integer] | Indices | tuple[Indices, ...] | Mask
 Verdict: TypeAlias = Mask | np.bool_ | bool
 """An answer for each row that was asked about, or one for them all."""
 

@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeAlias, TypeVar, final
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Any, Generic, Literal, Never, TypeAlias, TypeVar, final
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._definition.transition import Marker
+from .._definition.transition import AnyExcept, Marker
 from .._errors import FsmDestroyedError, GameFrameworkError, is_subclass, show
+from .._fields import Field
+from .._hosting.batches import Batch
+from .._reloads import track
 from .._seconds import check_amount, check_deltas
-from . import _change, _transitions
+from .._serialization.format import Decode, Encode
+from . import _change, _saving, _transitions
 from ._arrays import NO_TAG, Floats, Integer, Rows, Selection, Tags, Verdict, read_only
-from ._calls import refusal
+from ._calls import usage_error
 from ._checks import check_count, check_rows
 from ._fades import Fades
 from ._roster import Roster
@@ -27,22 +32,33 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
-Source: TypeAlias = type[BatchState[T]] | tuple[type[BatchState[T]], ...] | Literal[Marker.ANY]
+Source: TypeAlias = (
+    type[BatchState[T]]
+    | tuple[type[BatchState[T]], ...]
+    | Literal[Marker.ANY]
+    | AnyExcept[BatchState[T]]
+)
 Seconds: TypeAlias = float | NDArray[np.floating[Any] | np.integer[Any]]
 
 
 @final
-class FsmBatch(Generic[T_co]):
+class FsmBatch(Batch, Generic[T_co]):
     """Many machines of one kind. Each is a row: an index into the game's own arrays.
 
-    Where a method takes `rows`, give one row, indices or a mask as long as the capacity. Repeats
-    count once; a negative, free or out-of-range row raises before anything changes.
+    Where a method takes `rows`, give one row, indices, what `np.where` returns, or a mask as long
+    as the capacity. A row that is given twice counts once. A negative, free or out-of-range row
+    raises `GameFrameworkError` before anything changes, and so does a state that the batch does not
+    have.
 
     Args:
-        owner: What hooks reach as `batch.owner`; usually it holds the game's arrays.
+        owner: What hooks get as `batch.owner`. It usually holds the game's arrays.
         states: One instance of each state. The first is the default.
-        capacity: The number of rows. All begin free.
-        fade_time: The seconds over which its states cross-fade.
+        capacity: The number of rows. All are free at first.
+        fade_time: The length of a cross-fade between its states, in seconds.
+
+    Raises:
+        GameFrameworkError: The owner is None, a state is not an instance of `BatchState`, two
+            states have the same class, or a number is invalid.
     """
 
     __slots__ = (
@@ -72,23 +88,29 @@ class FsmBatch(Generic[T_co]):
         self._is_updating = False
         self._is_shut_down = False
 
+    if not TYPE_CHECKING:  # or checkers would take the constructor's parameters from here
+
+        def __new__(cls, *args: object, **kwargs: object) -> object:
+            track(batch := super().__new__(cls))  # here, so that copies are tracked too
+            return batch
+
     def __repr__(self) -> str:
         rows = "shut down" if self._is_shut_down else f"{self.count} of {self.capacity} rows"
         return f"<{self._label}: {rows}>"
 
     @property
     def owner(self) -> T_co:
-        """The object given first."""
+        """The owner that the batch was made with."""
         return self._owner
 
     @property
     def capacity(self) -> int:
-        """How many rows there are, free ones included: the length of every array."""
+        """The number of rows, including free ones. Every array has this length."""
         return len(self._table.tags)
 
     @property
     def count(self) -> int:
-        """How many rows are live."""
+        """The number of live rows."""
         return self._table.count
 
     @property
@@ -98,7 +120,7 @@ class FsmBatch(Generic[T_co]):
 
     @property
     def fade_time(self) -> float:
-        """The seconds of a cross-fade. Setting it leaves those under way as they are."""
+        """The seconds of a cross-fade. Setting it does not affect fades that have begun."""
         return self._fades.fade_time
 
     @fade_time.setter
@@ -107,25 +129,31 @@ class FsmBatch(Generic[T_co]):
 
     @property
     def tags(self) -> Tags:
-        """Each row's state as a tag, or -1 for a free row. A read-only view, until `resize`."""
+        """Each row's state as a tag, or -1 for a free row.
+
+        This is a read-only view, which is valid until `resize`.
+        """
         return read_only(self._table.tags)
 
     @property
     def times(self) -> Floats:
-        """Each row's seconds in its state, or 0 if it is free. A read-only view, until `resize`."""
+        """Each row's seconds in its state, or 0 for a free row.
+
+        This is a read-only view, which is valid until `resize`.
+        """
         return read_only(self._table.times)
 
     @property
     def targets(self) -> Tags:
-        """Writable: store a tag to ask for a change, or -1 for none.
+        """A writable array: store a tag in a row to request a change, or -1 for no change.
 
-        The next update begins with those changes. A row whose state refuses keeps its target; any
-        change of the row clears it, and so does a final state.
+        The next update begins with these changes. If `can_leave` refuses, the row keeps its target.
+        The target is cleared when the row changes state, or if its state is final.
         """
         return self._table.targets
 
     def tag_of(self, state: type[BatchState[T_co]], /) -> int:
-        """The state's place in the order given."""
+        """The state's tag: its index in the order that the states were given."""
         return self._roster.tag_of(state)
 
     def rows_in(self, state: type[BatchState[T_co]], /) -> Rows:
@@ -133,12 +161,12 @@ class FsmBatch(Generic[T_co]):
         return np.flatnonzero(self._table.tags == self.tag_of(state))
 
     def counts(self) -> dict[type[BatchState[T_co]], int]:
-        """How many rows each state has, in order of tag."""
+        """The number of rows in each state, in order of tag."""
         tags, classes = self._table.tags[: self._table.extent], self._roster.classes
         return {cls: int(np.count_nonzero(tags == tag)) for tag, cls in enumerate(classes)}
 
     def weights(self, state: type[BatchState[T_co]], /) -> Floats:
-        """The state's share, from 0 to 1, of each row's blend now. Read-only."""
+        """The state's cross-fade weight in each row, from 0 to 1. The array is read-only."""
         return read_only(self._fades.weights(self._table, self.tag_of(state)))
 
     def statuses(self, state: type[BatchState[T_co]], /) -> NDArray[np.int8]:
@@ -152,31 +180,45 @@ class FsmBatch(Generic[T_co]):
         *,
         when: Callable[[FsmBatch[T_co], Rows], Verdict] | None = None,
         after: float | Callable[[FsmBatch[T_co], Rows], Seconds] | None = None,
-        priority: int = 0,
+        priority: Integer = 0,
         force: bool = False,
+        **unsupported: Never,
     ) -> None:
         """Declare a change that is polled after `on_update`. A row takes the first that passes.
 
-        They are tried by higher `priority`, then `ANY` before a named source, then as declared.
+        Transitions with a higher `priority` are tried first. At equal priority, those from `ANY`
+        come first, and otherwise they are tried in the order that they were added.
 
         Args:
-            source: A state, a tuple of states, or `ANY`.
+            source: A state, a tuple of states, `ANY`, or `ANY.excluding(...)`.
             target: The state to enter.
             when: A guard, `when(batch, rows)`, that returns a mask over `rows`.
-            after: The least time in state, or `after(batch, rows)` to draw it once per visit.
+            after: The minimum seconds in the source state. A function `after(batch, rows)` that
+                returns them is called once in each visit.
             priority: Higher is tried first.
             force: Do not ask `can_leave`.
+
+        Raises:
+            GameFrameworkError: An option is invalid, or is one that only `Blueprint.add_transition`
+                has, such as `on` or `action`.
+            FsmDestroyedError: The batch is shut down.
         """
         self._check_open("add a transition")
+        _transitions.refuse_options(self, unsupported)
         _transitions.declare(self, source, target, when, after, priority, force)
 
     def spawn(self, count: Integer, state: type[BatchState[T_co]] | None = None) -> Rows:
-        """Start the lowest `count` free rows in a state, the default if none; return them."""
+        """Start the lowest `count` free rows in `state`, or in the default state. Return them.
+
+        Raises:
+            GameFrameworkError: There are not enough free rows.
+            FsmDestroyedError: The batch is shut down.
+        """
         self._check_open("spawn")
         count = check_count(count, "the count to spawn", self._label)
         tag = 0 if state is None else self.tag_of(state)
         if self.count + count > self.capacity:
-            raise refusal(
+            raise usage_error(
                 self,
                 f"cannot spawn {count}: {self.capacity - self.count} of its {self.capacity} rows "
                 f"are free. Destroy some, or call resize({self.count + count}) first.",
@@ -184,49 +226,71 @@ class FsmBatch(Generic[T_co]):
         return _change.spawn(self, count, tag)
 
     def change_state(self, rows: Selection, state: type[BatchState[T_co]]) -> None:
-        """Change at once, without asking: an `on_leave` for each state left, then one `on_enter`.
+        """Change the rows to `state` now, without asking `can_leave`.
 
-        Rows that are in the state already leave and re-enter.
+        This calls `on_leave` once for each state that is left, and then `on_enter` once. Rows that
+        are already in the state leave it and enter it again.
+
+        Raises:
+            GameFrameworkError: The call comes from the `on_leave` of one of these rows.
+            TransitionLoopError: States change to each other in an infinite loop.
+            FsmDestroyedError: The batch is shut down.
         """
         self._check_open("change state")
         tag = self.tag_of(state)
         _change.change(self, check_rows(rows, self._table.tags, self._label), tag)
 
     def destroy(self, rows: Selection) -> None:
-        """Call `on_leave` with `is_shutdown` true, and free the rows. It is safe from any hook."""
+        """Call `on_leave` with `is_shutdown` true, and free the rows. Any hook may call this."""
         _change.destroy(self, check_rows(rows, self._table.tags, self._label))
 
     def resize(self, capacity: Integer) -> None:
-        """Change the number of rows, moving none. Read `tags`, `times` and `targets` anew."""
+        """Change the number of rows. No row moves.
+
+        Afterwards, get `tags`, `times` and `targets` from the batch again.
+
+        Raises:
+            GameFrameworkError: A live row would be removed, or one of the batch's hooks tries to
+                shrink it.
+            FsmDestroyedError: The batch is shut down.
+        """
         self._check_open("resize")
         capacity = check_count(capacity, "capacity", self._label)
         if capacity < self.capacity and self._is_in_hook:
-            raise refusal(self, "cannot shrink from inside its own hook. Do it between frames.")
+            raise usage_error(self, "cannot shrink from inside its own hook. Do it between frames.")
         if len(cut := np.flatnonzero(self._table.tags[capacity:] != NO_TAG)):
             highest = capacity + int(cut[-1])
-            raise refusal(
+            raise usage_error(
                 self,
                 f"cannot shrink to {capacity} rows: row {highest} is live. "
                 f"Destroy the rows to be cut, or keep {highest + 1}.",
             )
         if capacity != self.capacity:
+            fades = self._fades.with_capacity(capacity)  # first, so that both change or neither
             self._table.resize(capacity)
-            self._fades.resize(capacity)
+            self._fades = fades
 
     def update(self, dt: float, real_dt: float | None = None) -> None:
-        """Follow `targets`, let time pass, and give each state its `on_update` and transitions.
+        """Run one frame: apply `targets`, and then run each state's `on_update` and transitions.
 
-        A hook's error ends the frame. After shutdown it does nothing.
+        An error in a hook ends the frame. After shutdown, this does nothing.
+
+        Raises:
+            GameFrameworkError: The batch has a manager, the call comes from one of its hooks, a
+                time is negative or not finite, or `targets` has an invalid entry.
         """
         if self._manager is not None:
-            raise refusal(
+            raise usage_error(
                 self,
                 "its manager updates it, so this would be a second update. Update the manager.",
             )
         run_frame(self, *check_deltas(dt, real_dt, self._label))
 
     def shutdown(self) -> None:
-        """Destroy every row and leave the manager, for good. Safe from any hook, and twice."""
+        """Destroy every row and leave the manager. The batch cannot be used again.
+
+        You may call this from any hook, and more than once.
+        """
         if self._is_shut_down:
             return
         self._is_shut_down = True
@@ -237,6 +301,33 @@ class FsmBatch(Generic[T_co]):
     @property
     def _is_in_hook(self) -> bool:
         return self._is_updating or bool(self._trail)
+
+    @property
+    def _state_instances(self) -> tuple[object, ...]:
+        return self._roster.states
+
+    def _dump(self, encode: Encode) -> dict[str, object]:
+        return _saving.dump(self, encode)
+
+    def _load(self, field: Field, decode: Decode, renamed: Mapping[str, str | None]) -> None:
+        _saving.load(self, field, decode, renamed)
+
+    def _capture(self) -> Callable[[], None]:
+        fades = self.fade_time, self.capacity, self._fades.under_way(self._table)
+        return partial(self._rewind, self._table.capture(), fades, self._edges.copy())
+
+    def _rewind(
+        self, rewind_table: Callable[[], None], fades: Any, edges: list[list[_transitions.Edge]]
+    ) -> None:
+        rewind_table()
+        self._fades.load(*fades)
+        self._edges, self._is_shut_down = edges.copy(), False
+
+    def _discard(self) -> None:
+        rows = np.flatnonzero(self._table.tags != NO_TAG)
+        self._fades.cancel(rows)
+        self._table.release(rows)
+        self._manager, self._is_shut_down = None, True
 
     def _check_open(self, action: str) -> None:
         if self._is_shut_down:

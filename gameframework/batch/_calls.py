@@ -1,12 +1,11 @@
-"""Calls into the game's code, and notes on what it raises."""
+"""Calls the game's code, and adds a note to the errors that it raises."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from .._errors import GameFrameworkError, TransitionLoopError
-from .._machine.faults import add_note
+from .._errors import GameFrameworkError, TransitionLoopError, add_note
 from ._arrays import Rows, read_only
 from ._checks import check_verdict
 
@@ -14,7 +13,7 @@ if TYPE_CHECKING:
     from ._batch import FsmBatch
 
 
-def refusal(batch: FsmBatch[Any], problem: str) -> GameFrameworkError:
+def usage_error(batch: FsmBatch[Any], problem: str) -> GameFrameworkError:
     return GameFrameworkError(f"{batch._label}: {problem}")
 
 
@@ -40,7 +39,7 @@ def call_hook(batch: FsmBatch[Any], tag: int, hook: str, rows: Rows, *args: obje
 
 
 def willing_to_leave(batch: FsmBatch[Any], tag: int, rows: Rows) -> Rows:
-    """Of steady rows in one state, those that its `can_leave` lets go and did not move itself."""
+    """Of steady rows in one state, those that its `can_leave` allows and did not move itself."""
     if not len(rows) or not batch._roster.has_lock[tag]:
         return rows
     moves = batch._table.moves

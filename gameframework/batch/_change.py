@@ -2,79 +2,129 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from .._errors import TransitionLoopError, find_cycle, raise_collected
-from .._machine.faults import Errors
-from .._machine.loops import MAX_NESTED_CHANGES, is_stack_nearly_full
+from .._recursion import MAX_NESTED_CHANGES, is_stack_nearly_full
 from ._arrays import NO_TAG, Rows
-from ._calls import call_hook, refusal
-from ._table import ABOUT_TO_LEAVE, LEFT, SETTLED, grouped
+from ._calls import call_hook, usage_error
+from ._table import ABOUT_TO_LEAVE, LEFT, STABLE, grouped
 
 if TYPE_CHECKING:
     from ._batch import FsmBatch
 
+Stage: TypeAlias = Callable[["FsmBatch[Any]", Rows, int, list[BaseException]], Rows]
+"""A part of taking rows to a tag, which returns the rows that go on to the next.
+
+A `KeyboardInterrupt` can come from any call, so a stage is safe to run again from any of its calls.
+"""
+
 
 def spawn(batch: FsmBatch[Any], count: int, tag: int) -> Rows:
-    check_for_loop(batch, batch._roster.names[tag])
-    with _step(batch, batch._roster.names[tag]) as errors:
-        rows = batch._table.claim(count)
-        _enter(batch, rows, tag, errors)
+    name = batch._roster.names[tag]
+    check_for_loop(batch, name)
+    rows = batch._table.lowest_free(count)
+    _run(batch, name, rows, tag, (_claim, _place))
     return rows.copy()  # on_enter may have kept its rows
 
 
 def change(batch: FsmBatch[Any], rows: Rows, tag: int) -> None:
-    """Take live rows to a state, all the way, whatever hooks raise."""
+    """Change live rows to a state. The change is completed even if a hook raises an error."""
     if not len(rows):
         return
     table, name = batch._table, batch._roster.names[tag]
-    if batch._trail and len(locked := rows[table.phases[rows] != SETTLED]):
-        raise refusal(
+    if batch._trail and len(locked := rows[table.phases[rows] != STABLE]):
+        raise usage_error(
             batch,
             f"cannot change row {locked[0]} to {name} from on_leave, while it is being left. "
             "Do it in on_enter or on_update, or write to targets.",
         )
     check_for_loop(batch, name)
-    with _step(batch, name) as errors:
-        table.targets[rows] = NO_TAG
-        rows = _leave(batch, rows, False, errors)
-        batch._fades.begin(table, rows, tag)
-        _enter(batch, rows, tag, errors)
+    _run(batch, name, rows, tag, (_begin_change, _leave, _fade, _place))
 
 
 def destroy(batch: FsmBatch[Any], rows: Rows) -> None:
     if not batch._is_shut_down:  # a shutdown is never refused, and cannot repeat
         check_for_loop(batch, "destroy")
-    with _step(batch, "destroy") as errors:
-        rows = _leave(batch, rows, True, errors)
-        batch._fades.cancel(rows)
-        batch._table.release(rows)
+    _run(batch, "destroy", rows, NO_TAG, (_begin_destroy, _leave, _release))
 
 
-def _leave(batch: FsmBatch[Any], rows: Rows, is_shutdown: bool, errors: Errors) -> Rows:
-    """Call `on_leave` where it is owed, and return the rows that no hook destroyed meanwhile."""
-    table = batch._table
-    moves = table.moves
+def _run(batch: FsmBatch[Any], name: str, rows: Rows, tag: int, stages: tuple[Stage, ...]) -> None:
+    """Go one change deeper, run every stage and any `on_enter`, and then raise what was raised."""
+    errors: list[BaseException] = []
+    depth, done = len(batch._trail), 0
+    try:
+        batch._trail.append(name)
+        try:
+            for stage in stages:
+                rows = stage(batch, rows, tag, errors)
+                done += 1
+        except BaseException as interrupt:  # not a hook's, since stages collect those
+            errors.append(interrupt)
+            for stage in stages[done:]:
+                rows = stage(batch, rows, tag, errors)
+        if tag != NO_TAG:
+            _call_collecting(batch, tag, "on_enter", rows, errors)
+    finally:
+        del batch._trail[depth:]
+    if errors:
+        raise_collected(errors)
+
+
+def _claim(batch: FsmBatch[Any], rows: Rows, tag: int, errors: list[BaseException]) -> Rows:
+    batch._table.claim(rows)
+    return rows
+
+
+def _begin_change(batch: FsmBatch[Any], rows: Rows, tag: int, errors: list[BaseException]) -> Rows:
+    batch._table.targets[rows] = NO_TAG
+    batch._table.phases[rows] = ABOUT_TO_LEAVE
+    return rows
+
+
+def _begin_destroy(batch: FsmBatch[Any], rows: Rows, tag: int, errors: list[BaseException]) -> Rows:
     # An on_leave may be destroying the very rows that it was called for.
-    owed = rows[table.phases[rows] != LEFT] if is_shutdown else rows
-    table.phases[owed] = ABOUT_TO_LEAVE
-    for tag, group in grouped(owed, table.tags):
+    phases = batch._table.phases
+    phases[rows[phases[rows] != LEFT]] = ABOUT_TO_LEAVE
+    return rows
+
+
+def _leave(batch: FsmBatch[Any], rows: Rows, tag: int, errors: list[BaseException]) -> Rows:
+    """Call `on_leave` for the rows that need it. Return those that no hook has destroyed."""
+    table = batch._table
+    moves, owed = table.moves, table.in_phase(rows, ABOUT_TO_LEAVE)
+    for source, group in grouped(owed, table.tags):
         if table.moves != moves:
             group = table.in_phase(group, ABOUT_TO_LEAVE)
         table.phases[group] = LEFT
-        _call_collecting(batch, tag, "on_leave", group, errors, is_shutdown)
-    return rows if table.moves == moves else table.in_phase(rows, LEFT)
+        _call_collecting(batch, source, "on_leave", group, errors, tag == NO_TAG)
+    return rows if table.moves == moves and len(owed) == len(rows) else table.in_phase(rows, LEFT)
 
 
-def _enter(batch: FsmBatch[Any], rows: Rows, tag: int, errors: Errors) -> None:
+def _fade(batch: FsmBatch[Any], rows: Rows, tag: int, errors: list[BaseException]) -> Rows:
+    batch._fades.begin(batch._table, rows, tag)
+    return rows
+
+
+def _place(batch: FsmBatch[Any], rows: Rows, tag: int, errors: list[BaseException]) -> Rows:
     batch._table.place(rows, tag)
-    _call_collecting(batch, tag, "on_enter", rows, errors)
+    return rows
+
+
+def _release(batch: FsmBatch[Any], rows: Rows, tag: int, errors: list[BaseException]) -> Rows:
+    batch._fades.cancel(rows)
+    batch._table.release(rows)
+    return rows
 
 
 def _call_collecting(
-    batch: FsmBatch[Any], tag: int, hook: str, rows: Rows, errors: Errors, *args: object
+    batch: FsmBatch[Any],
+    tag: int,
+    hook: str,
+    rows: Rows,
+    errors: list[BaseException],
+    *args: object,
 ) -> None:
     try:
         if len(rows):
@@ -83,25 +133,12 @@ def _call_collecting(
         errors.append(error)
 
 
-@contextmanager
-def _step(batch: FsmBatch[Any], name: str) -> Generator[Errors]:
-    """Go one change deeper, and afterwards raise what its hooks raised."""
-    errors: Errors = []
-    batch._trail.append(name)
-    try:
-        yield errors
-    finally:
-        batch._trail.pop()
-    if errors:
-        raise_collected(errors)
-
-
 def check_for_loop(batch: FsmBatch[Any], name: str) -> None:
     depth = len(batch._trail)
     if depth >= MAX_NESTED_CHANGES or (depth and is_stack_nearly_full()):
         cycle = find_cycle([*batch._trail, name])
         raise TransitionLoopError(
-            f"{batch._label}: changes of state keep setting each other off: "
-            f"{' -> '.join((*cycle, cycle[0]))}. Make one of them from on_update.",
+            f"{batch._label}: infinite transition loop: "
+            f"{' -> '.join((*cycle, cycle[0]))}. Make one of these changes from on_update.",
             cycle,
         )

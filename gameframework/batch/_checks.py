@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import GameFrameworkError, show
+from .._seconds import check_amount, threshold_of
 from ._arrays import NO_TAG, Floats, Mask, Rows, Tags
 
 
@@ -23,6 +24,8 @@ def check_count(value: Any, what: str, who: str) -> int:
 def check_rows(selection: object, tags: Tags, who: str) -> Rows:
     """Turn a row, indices or a mask into a new sorted array of live rows, without repeats."""
     given, capacity = _as_array(selection), len(tags)
+    if isinstance(selection, tuple) and given.ndim == 2 and len(given) == 1:
+        given = given[0]  # np.where gives a tuple, with an array for each axis
     if given.dtype.kind == "b" and given.ndim == 1:
         if len(given) != capacity:
             raise GameFrameworkError(
@@ -36,7 +39,7 @@ def check_rows(selection: object, tags: Tags, who: str) -> Rows:
         rows = _check_indices(given.reshape(-1), capacity, who)
     else:
         raise GameFrameworkError(
-            f"{who}: got {_describe(selection)} for rows. "
+            f"{who}: got {_describe(cast(object, selection))} for rows. "
             "Give a row's number, a flat sequence of them, or a mask of booleans."
         )
     free = rows[tags[rows] == NO_TAG]
@@ -72,19 +75,30 @@ def check_verdict(answer: object, rows: Rows, what: str, who: str) -> Mask:
     return given if given.ndim else np.full(len(rows), given)
 
 
+def check_delay(after: object, who: str) -> float:
+    """Check a fixed `after`, and return the least time in state that reaches it."""
+    return check_amount(after, "after", who) * _least_share(_as_array(after))
+
+
 def check_delays(answer: object, rows: Rows, what: str, who: str) -> Floats:
-    """Check the seconds that an `after` function returned for `rows`."""
+    """Check what an `after` function returned for `rows`, and return the least times to reach."""
     given = _as_array(answer)
     if given.dtype.kind in "iuf" and given.shape in ((), rows.shape):
         seconds = given.astype(np.float64)
         wrong = seconds[~(np.isfinite(seconds) & (seconds >= 0))]
         if not len(wrong):
-            return seconds
+            return seconds * _least_share(given)
         answer = float(wrong[0])
     raise GameFrameworkError(
         f"{who}: {what} returned {_describe(answer)} for {len(rows)} rows. Return finite seconds, "
         "0 or more, for each of them, or one number for all."
     )
+
+
+def _least_share(delays: NDArray[Any]) -> float:
+    """The share of a delay that counts as all of it. As a float32, 0.1 is a little over 0.1."""
+    rounding = float(np.finfo(delays.dtype).eps) if delays.dtype.kind == "f" else 0.0
+    return min(threshold_of(1.0), 1.0 - rounding)
 
 
 def _as_array(value: object) -> NDArray[Any]:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from copy import copy
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._machine.features.fades import StateStatus
+from .._features.state_status import StateStatus
 from .._seconds import threshold_of
 from ._arrays import Floats, Rows, resized
 from ._table import Table
@@ -33,13 +34,30 @@ class Fades:
     def _is_in_use(self) -> bool:
         return len(self._durations) > 0
 
-    def resize(self, capacity: int) -> None:
+    def with_capacity(self, capacity: int) -> Fades:
+        fades = copy(self)
         if self._is_in_use:
-            self._allocate(capacity)
+            fades._allocate(capacity)
+        return fades
 
     def _allocate(self, capacity: int) -> None:
-        self._durations = resized(self._durations, capacity, 0.0)
-        self._others = resized(self._others, capacity, 0.0)
+        durations = resized(self._durations, capacity, 0.0)
+        self._durations, self._others = durations, resized(self._others, capacity, 0.0)
+
+    def under_way(self, table: Table) -> tuple[Rows, Floats, Floats]:
+        """The rows that are fading, their durations, and by state the weights they began with."""
+        rows = self._fading(table)
+        return rows, self._durations[rows], self._others.take(rows, axis=1)
+
+    def load(
+        self, fade_time: float, capacity: int, under_way: tuple[Rows, Floats, Floats] | None
+    ) -> None:
+        self.fade_time = fade_time
+        size = capacity if under_way is not None and len(under_way[0]) else 0
+        self._durations, self._others = np.zeros(size), np.zeros((len(self._others), size))
+        if under_way is not None:
+            rows, durations, weights = under_way
+            self._durations[rows], self._others[:, rows] = durations, weights
 
     def begin(self, table: Table, rows: Rows, target: int) -> None:
         """Start to blend from the present weights, for rows that are about to be given `target`."""

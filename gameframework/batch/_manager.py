@@ -3,54 +3,68 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from .._errors import GameFrameworkError, call_each, show
-from .._hosting.module import GameFrameworkModule
+from .._flags import check_flag
+from .._hosting.batches import BatchHost
 from .._seconds import check_deltas
 from ._batch import FsmBatch
-from ._calls import refusal
+from ._calls import usage_error
 from ._update import run_frame
 
 T = TypeVar("T")
 
 
-class BatchManager(GameFrameworkModule):
+class BatchManager(BatchHost):
     """Updates batches in the order that they were added. It works alone or as a module."""
 
     priority = 1
 
-    paused: bool = False
-    """While true, `update` does nothing. Explicit changes of state still work."""
+    @property
+    def paused(self) -> bool:
+        """While true, `update` does nothing. Explicit changes of state still work."""
+        return self._is_paused
 
-    _batches: tuple[FsmBatch[Any], ...] = ()  # never edited in place: a frame may be reading it
-    _is_updating = False
-    _is_shut_down = False
+    @paused.setter
+    def paused(self, flag: bool) -> None:
+        self._is_paused = check_flag(flag, "paused", type(self).__name__)
 
     def add(self, batch: FsmBatch[T], /) -> FsmBatch[T]:
-        """Host a batch, and return it. Its first update is in the next frame."""
+        """Manage a batch, and return it. Its first update is in the next frame.
+
+        Raises:
+            GameFrameworkError: The argument is not an `FsmBatch` or already has a manager, or the
+                batch or the manager is shut down.
+        """
         self._check_batch(batch, "add")
         if self._is_shut_down:
-            raise self._refusal("it is shut down and takes no more batches. Make a new manager.")
+            raise self._usage_error(
+                "it is shut down and takes no more batches. Make a new manager."
+            )
         batch._check_open("be added to a manager")
         if batch._manager is not None:
-            raise refusal(batch, "it already has a manager. Remove it from that one first.")
+            raise usage_error(batch, "it already has a manager. Remove it from that one first.")
         batch._manager = self
         self._batches += (batch,)
         return batch
 
     def remove(self, batch: FsmBatch[object], /) -> bool:
-        """Stop updating a batch, which keeps its rows. Return whether this manager had it."""
+        """Stop updating a batch, which keeps its rows. Return whether this manager had it.
+
+        Raises:
+            GameFrameworkError: The argument is not an `FsmBatch`.
+        """
         self._check_batch(batch, "remove")
         if batch._manager is not self:
             return False
-        batch._manager = None
-        self._batches = tuple(each for each in self._batches if each is not batch)
+        others = tuple(each for each in self._batches if each is not batch)
+        batch._manager, self._batches = None, others
         return True
 
     @property
     def count(self) -> int:
-        """How many batches it has."""
+        """The number of batches in the manager."""
         return len(self._batches)
 
     def __len__(self) -> int:
@@ -60,14 +74,19 @@ class BatchManager(GameFrameworkModule):
         return True
 
     def __iter__(self) -> Iterator[FsmBatch[object]]:
-        """Go through the batches that it has now, skipping those removed on the way."""
+        """Iterate over the current batches. Any removed during the loop are skipped."""
         return (batch for batch in self._batches if batch._manager is self)
 
     def update(self, dt: float, real_dt: float | None = None) -> None:
-        """Run one frame in each batch. A hook's error ends the frame."""
+        """Run one frame in each batch. An error in a hook ends the frame.
+
+        Raises:
+            GameFrameworkError: A time is negative or not finite, or the call comes from inside this
+                manager's frame.
+        """
         dt, real_dt = check_deltas(dt, real_dt, type(self).__name__)
         if self._is_updating:
-            raise self._refusal(
+            raise self._usage_error(
                 "update was called from inside its own frame. Call it only from the game's loop."
             )
         if self.paused:
@@ -85,13 +104,13 @@ class BatchManager(GameFrameworkModule):
         return self._is_shut_down
 
     def shutdown(self) -> None:
-        """Shut down every batch, in order, and then raise what any hook raised."""
+        """Shut down every batch, in order. Errors from hooks are raised at the end."""
         self._is_shut_down = True
         call_each(batch.shutdown for batch in self)
 
     def _check_batch(self, batch: object, method: str) -> None:
         if not isinstance(batch, FsmBatch):
-            raise self._refusal(f"{method} got {show(batch)}. Pass an FsmBatch.")
+            raise self._usage_error(f"{method} got {show(batch)}. Pass an FsmBatch.")
 
-    def _refusal(self, problem: str) -> GameFrameworkError:
+    def _usage_error(self, problem: str) -> GameFrameworkError:
         return GameFrameworkError(f"{type(self).__name__}: {problem}")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ._arrays import NO_TAG, Rows
-from ._calls import refusal, willing_to_leave
+from ._calls import usage_error, willing_to_leave
 from ._change import change
 from ._table import grouped
 
@@ -21,16 +21,16 @@ def follow_targets(batch: FsmBatch[Any]) -> None:
     rows = np.flatnonzero(table.targets != NO_TAG)
     if not len(rows):
         return
-    _check_targets(batch, rows)
-    table.mark()
+    check_targets(batch, rows)
+    table.begin_pass()
     moves = table.moves
     sources = grouped(rows, table.tags)
     # Read now, so that what a hook writes meanwhile is checked, and followed, next frame.
-    wishes = grouped(rows, table.targets)
+    requests = grouped(rows, table.targets)
     is_willing = np.zeros(len(table.tags), np.bool_)
     for tag, group in sources:
         is_willing[_ask(batch, tag, table.still_steady(group, moves))] = True
-    for target, group in wishes:
+    for target, group in requests:
         group = table.still_steady(group[is_willing[group]], moves)
         change(batch, group[table.targets[group] == target], target)
 
@@ -42,21 +42,21 @@ def _ask(batch: FsmBatch[Any], tag: int, rows: Rows) -> Rows:
     try:
         return willing_to_leave(batch, tag, rows)
     except BaseException:
-        batch._table.targets[rows] = NO_TAG  # or they would wait out the error, and fire long after
+        batch._table.targets[rows] = NO_TAG  # otherwise they could fire long after the error
         raise
 
 
-def _check_targets(batch: FsmBatch[Any], rows: Rows) -> None:
+def check_targets(batch: FsmBatch[Any], rows: Rows) -> None:
     table, state_count = batch._table, len(batch._roster.states)
     targets = table.targets[rows]
     if len(wrong := rows[(targets < 0) | (targets >= state_count)]):
-        raise refusal(
+        raise usage_error(
             batch,
             f"targets[{wrong[0]}] is {table.targets[wrong[0]]}, but its tags run from 0 to "
             f"{state_count - 1}. Store batch.tag_of(State) there, or -1 for no change.",
         )
     if len(free := rows[table.tags[rows] == NO_TAG]):
-        raise refusal(
+        raise usage_error(
             batch,
             f"targets[{free[0]}] is set, but that row is free. Set it back to -1, and write only "
             "to live rows, which are those where tags >= 0.",

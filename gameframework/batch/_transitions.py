@@ -2,30 +2,41 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import functools
+from collections.abc import Callable, Iterable
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 import attrs
 import numpy as np
 
-from .._definition.callables import check_function
-from .._definition.transition import ANY, sources_in
+from .._definition.callables import check_function, label_of_function
+from .._definition.transition import ANY, AnyExcept, sources_in
 from .._errors import show
-from .._seconds import check_amount, threshold_of
+from .._flags import check_flag
 from ._arrays import Rows
-from ._calls import call, refusal, willing_to_leave
+from ._calls import call, usage_error, willing_to_leave
 from ._change import change
-from ._checks import check_delays, check_verdict
+from ._checks import check_delay, check_delays, check_verdict
 
 if TYPE_CHECKING:
     from ._batch import FsmBatch
 
 
-@attrs.frozen(eq=False)
-class DrawnDelay:
+@attrs.frozen(eq=False, slots=False)
+class SampledDelay:
     function: Callable[..., object]
     column: int
-    """Where in the table's `delays` it keeps its draws."""
+    """The index of its samples in the table's `delays`."""
+
+    @functools.cached_property
+    def condition(self) -> str:
+        """The text that identifies this delay in a snapshot."""
+        return f"after {label_of_function(self.function)}"
+
+
+DrawnDelay = SampledDelay
+"""Its name in the pickles that 0.1.0 wrote."""
 
 
 @attrs.frozen(eq=False)
@@ -34,9 +45,24 @@ class Edge:
     is_from_any: bool
     target: int
     when: Callable[..., object] | None
-    after: float | DrawnDelay | None
+    after: float | SampledDelay | None
+    """The minimum time in state, or the function that gives each row its own."""
     priority: int
     force: bool
+
+
+_INSTEAD = {
+    "action": "Do that work in the target's on_enter.",
+    "cooldown": "Keep the time left in an array of your own, and test it in when=.",
+    "immediate": "Call batch.change_state from the source's on_enter.",
+    "on": "A batch has no events: call batch.change_state, or write to batch.targets.",
+}
+
+
+def refuse_options(batch: FsmBatch[Any], names: Iterable[str]) -> None:
+    for name in names:
+        fix = _INSTEAD.get(name, "Use when, after, priority and force.")
+        raise usage_error(batch, f"a batch's add_transition has no option {name}. {fix}")
 
 
 def declare(
@@ -46,33 +72,41 @@ def declare(
     when: Callable[..., object] | None,
     after: float | Callable[..., object] | None,
     priority: object,
-    force: bool,
+    force: object,
 ) -> None:
-    """Check a transition, and file it under each of its sources in order of trial."""
-    roster, table, sources = batch._roster, batch._table, sources_in(source)
+    """Check a transition, and add it to the sorted list of each of its sources."""
+    roster, table, excluded = batch._roster, batch._table, set[int]()
+    if isinstance(source, AnyExcept):
+        source, excluded = ANY, {tag for each in source.states for tag in roster.tags_of(each)}
+    sources = sources_in(source)
     if not sources or (source is not ANY and any(each is ANY for each in sources)):
-        raise refusal(batch, "a transition's source is a state, a tuple of them, or ANY by itself.")
+        raise usage_error(
+            batch, "a transition's source is a state, a tuple of them, or ANY by itself."
+        )
     tags = range(len(roster.states)) if source is ANY else sorted(set(map(roster.tag_of, sources)))
     target_tag = roster.tag_of(target)
     origin = "ANY" if source is ANY else ", ".join(roster.names[tag] for tag in tags)
     name = f"the transition {origin} -> {roster.names[target_tag]}"
     where = f"{batch._label}, {name}"
-    if not isinstance(priority, int):
-        raise refusal(batch, f"the priority of {name} is {show(priority)}. Give a whole number.")
+    if not isinstance(priority, Integral):
+        raise usage_error(
+            batch, f"the priority of {name} is {show(priority)}. Give a whole number."
+        )
+    force = check_flag(force, "force", where)
     if when is not None:
         check_function(when, ("batch", "rows"), f"{where}: the guard (when=)")
-    delay: float | DrawnDelay | None
+    delay: float | SampledDelay | None
     if callable(after):
         check_function(after, ("batch", "rows"), f"{where}: after")
-        delay = DrawnDelay(after, len(table.delays))
+        delay = SampledDelay(after, len(table.delays))
         table.delays.append(np.full(len(table.tags), np.nan))
     else:
-        delay = None if after is None else check_amount(after, "after", where)
-    edge = Edge(name, source is ANY, target_tag, when, delay, priority, force)
+        delay = None if after is None else check_delay(after, where)
+    edge = Edge(name, source is ANY, target_tag, when, delay, int(priority), force)
     for tag in tags:
-        if not roster.classes[tag].is_final:
+        if not (roster.classes[tag].is_final or tag in excluded):
             if isinstance(delay, float):
-                table.add_alarm(tag, threshold_of(delay))
+                table.add_fixed_delay(tag, delay)
             batch._edges[tag] = sorted(  # a new list, since a poll may be going through the old
                 [*batch._edges[tag], edge], key=lambda each: (-each.priority, not each.is_from_any)
             )
@@ -98,17 +132,17 @@ def _waited(batch: FsmBatch[Any], edge: Edge, tag: int, rows: Rows) -> Rows:
     table, after = batch._table, edge.after
     if after is None:
         return rows
-    if not isinstance(after, DrawnDelay):
-        ripe = table.ripe_in(tag)
-        return ripe[table.times[ripe] >= threshold_of(after)]
-    undrawn = rows[np.isnan(table.delays[after.column][rows])]
-    if len(undrawn):
+    if not isinstance(after, SampledDelay):
+        due = table.due_in(tag)
+        return due[table.times[due] >= after]
+    unsampled = rows[np.isnan(table.delays[after.column][rows])]
+    if len(unsampled):
         moves, what = table.moves, f"the after= of {edge.name}"
-        answer = call(batch, after.function, f"{what},", undrawn)
-        thresholds = check_delays(answer, undrawn, what, batch._label) * threshold_of(1.0)
-        table.delays[after.column][undrawn] = thresholds
-        if table.moves != moves:  # a draw is no good for a visit that the function itself ended
-            table.delays[after.column][undrawn[table.steady[undrawn] < 0]] = np.nan
+        answer = call(batch, after.function, f"{what},", unsampled)
+        thresholds = check_delays(answer, unsampled, what, batch._label)
+        table.delays[after.column][unsampled] = thresholds
+        if table.moves != moves:  # drop the sample if the function itself ended the visit
+            table.delays[after.column][unsampled[table.steady[unsampled] < 0]] = np.nan
             rows = table.still_steady(rows, moves)
     return rows[table.times[rows] >= table.delays[after.column][rows]]
 

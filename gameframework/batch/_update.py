@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from ._calls import call_hook, refusal
+from ._calls import call_hook, usage_error
 from ._targets import follow_targets
 from ._transitions import poll
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 def run_frame(batch: FsmBatch[Any], dt: float, real_dt: float) -> None:
     if batch._is_in_hook:
-        raise refusal(
+        raise usage_error(
             batch, "cannot update from inside its own hook. Update it from the game's loop."
         )
     if batch._is_shut_down:
@@ -29,7 +29,7 @@ def run_frame(batch: FsmBatch[Any], dt: float, real_dt: float) -> None:
 
 def _take_turns(batch: FsmBatch[Any], dt: float, real_dt: float) -> None:
     table, has_update = batch._table, batch._roster.has_update
-    table.mark()
+    table.begin_pass()
     table.pass_time(dt)  # for all states at once, which costs far less than for each in its turn
     waiting = iter(range(len(has_update)))
     try:

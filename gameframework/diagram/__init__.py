@@ -1,7 +1,8 @@
 """Draw a machine, and check it for mistakes, without running or changing it.
 
-Each function takes a `Blueprint`, an `Fsm`, a list of states, or one state class, which stands for
-itself and all that its calls lead to.
+Each function takes a `Blueprint`, an `Fsm`, a list of states, or one state class. One class means
+that state and all the states that its code changes to, directly or through others. Any other
+argument raises `GameFrameworkError`.
 """
 
 from ._check import Finding, check

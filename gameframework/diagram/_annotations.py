@@ -10,6 +10,7 @@ from types import FunctionType, NoneType
 
 from .._definition.chart import Node
 from .._definition.event_patterns import members_of
+from .._definition.subclasses import family_of
 from ._scope import UNKNOWN, Scope
 
 _NUMBERS = (int, float, complex)
@@ -31,12 +32,9 @@ def classes_taken_by(node: Node) -> list[type]:
 
 def are_related(event: type, taken: type) -> bool:
     """Whether an instance of `event` could be one that `taken` allows."""
-    family: list[type] = [event]
-    if issubclass(taken, event) or (issubclass(event, _NUMBERS) and taken in _NUMBERS):
+    if any(issubclass(cls, taken) for cls in family_of(event)):
         return True
-    for cls in family:
-        family += type.__subclasses__(cls)
-    return any(issubclass(cls, taken) for cls in family)
+    return issubclass(taken, event) or (issubclass(event, _NUMBERS) and taken in _NUMBERS)
 
 
 def _read(annotation: str, hook: object) -> tuple[object, ...]:

@@ -14,6 +14,7 @@ from .._definition.hooks import name_of
 from .._definition.transition import ANY, DONE, NO_EVENT, POP, Mode, Transition
 from .._errors import GameFrameworkError
 from ._annotations import are_related, classes_taken_by
+from ._junctions import find_loops, transition_that_leaves
 from ._labels import label_of_transition
 from ._model import Model, Subject, model_of, targets_of
 from ._outside import STACKING_VERBS, Outside, look_outside
@@ -22,19 +23,29 @@ from ._scope import Named
 
 @attrs.frozen
 class Finding:
-    """One mistake. `str(finding)` says what is wrong and how to mend it."""
+    """One mistake in a machine. `str(finding)` says what is wrong and how to fix it."""
 
-    kind: Literal["refused", "missing", "unreachable", "shadowed", "final", "never", "mismatch"]
-    """`refused` if no machine could be made from the blueprint, `missing` for a call whose target
-    is not in the machine, `unreachable` for a state that nothing enters, `shadowed` for a
-    transition that an earlier one always beats, `final` for one out of a final state, `never` for
-    a `DONE` or `POP` that cannot happen, and `mismatch` for an event passed to an `on_enter` that
-    is annotated with an unrelated class."""
+    kind: Literal[
+        "refused", "missing", "unreachable", "shadowed", "final", "never", "mismatch", "loop"
+    ]
+    """The kind of mistake.
+
+    - `refused`: no machine can be made from the blueprint.
+    - `missing`: a call's target is not in the machine.
+    - `unreachable`: nothing enters a state.
+    - `shadowed`: an earlier transition always fires in place of this one.
+    - `final`: a transition leaves a final state.
+    - `never`: a `DONE` or `POP` cannot happen.
+    - `mismatch`: an event goes to an `on_enter` that is annotated with an unrelated class.
+    - `loop`: immediate transitions make an infinite loop.
+    """
     state: str
-    """The path of the state at fault, as in `Combat/Melee`. It is `ANY` for a transition from
-    there, and empty for a fault of the whole."""
+    """The path of the state with the mistake, as in `Combat/Melee`.
+
+    It is `ANY` for a transition from `ANY`, and empty for a mistake in the machine as a whole.
+    """
     message: str
-    """What is wrong, and how to mend it."""
+    """What is wrong, and how to fix it."""
 
     def __str__(self) -> str:
         return self.message
@@ -45,7 +56,7 @@ def check(subject: Subject, /) -> list[Finding]:
     model = model_of(subject)
     outside = look_outside(model)
     findings = (
-        *_refusals(model),
+        *_definition_errors(model),
         *_missing_targets(model, outside),
         *_unreachable_states(model, outside),
         *_shadowed_transitions(model),
@@ -53,11 +64,12 @@ def check(subject: Subject, /) -> list[Finding]:
         *_endless_waits(model, outside),
         *_pops_with_no_push(model, outside),
         *_mismatched_events(model),
+        *_junction_loops(model),
     )
     return list(dict.fromkeys(findings))
 
 
-def _refusals(model: Model) -> Iterator[Finding]:
+def _definition_errors(model: Model) -> Iterator[Finding]:
     """Every faulty transition, where first use would stop at one."""
     has_found = False
     for node in model.scans:
@@ -124,21 +136,26 @@ def _shadowed_transitions(model: Model) -> Iterator[Finding]:
     trials: dict[tuple[object, Transition], list[tuple[Node, Transition | None]]] = {}
     for node in model.scans:
         order = [] if node.traits.is_final else transitions_from(node)
+        at_once = transition_that_leaves(node, model)
         for index, later in enumerate(order):
             winner = next((each for each in order[:index] if _beats(each, later, node)), None)
+            if at_once is not None and not later.immediate:
+                winner = at_once
             trials.setdefault((node.chart, later), []).append((node, winner))
     for (_, loser), results in trials.items():
         node, winner = results[0]
         if winner is not None and all(each is not None for _, each in results):
-            mend = (
+            fix = (
                 f"ANY includes {place_of(node)}, so give the POP priority={winner.priority + 1}."
                 if winner.source is ANY and _is_toggle(winner, loser, node)
+                else "Give the other a guard, or drop its immediate=True."
+                if winner.immediate and not loser.immediate
                 else "Give it a higher priority, or the other a guard."
             )
             yield Finding(
                 "shadowed",
                 _source_of(loser, node),
-                f"{_describe(loser)} never fires: {_describe(winner)} always beats it. {mend}",
+                f"{_describe(loser)} never fires: {_describe(winner)} always beats it. {fix}",
             )
 
 
@@ -151,8 +168,10 @@ def _beats(first: Transition, later: Transition, source: Node) -> bool:
     return (
         is_unguarded
         and is_as_soon
+        and first.cooldown in (None, later.cooldown)
+        and (first.immediate or not later.immediate)
         and _takes_events_of(first, later)
-        and not _may_be_passed_over(first, later, source)
+        and not _may_be_skipped(first, later, source)
     )
 
 
@@ -169,7 +188,7 @@ def _covers(wide: object, narrow: object) -> bool:
     return type(wide) is type(narrow) and (wide == narrow) is True
 
 
-def _may_be_passed_over(first: Transition, later: Transition, source: Node) -> bool:
+def _may_be_skipped(first: Transition, later: Transition, source: Node) -> bool:
     """Whether the stack or a `can_leave` could stop `first`, and yet let `later` fire."""
     if _is_toggle(first, later, source):  # both ask the same states, and the top is never covered
         return later.force and source.chart.root.has_locks and not (first.force or first.defer)
@@ -213,7 +232,7 @@ def _endless_waits(model: Model, outside: Outside) -> Iterator[Finding]:
             any(each.traits.is_final for each in region.nodes.values()) for region in node.regions
         )
 
-    for transition, node in _futile(model, lambda each: each.on is DONE, can_finish):
+    for transition, node in _never_firing(model, lambda each: each.on is DONE, can_finish):
         yield Finding(
             "never",
             _source_of(transition, node),
@@ -235,7 +254,9 @@ def _pops_with_no_push(model: Model, outside: Outside) -> Iterator[Finding]:
         ):
             if isinstance(target, type | Named):
                 stacked.update(*(each.path for each in targets_of(node.chart, node, target)))
-    for transition, node in _futile(model, lambda each: each.target is POP, stacked.__contains__):
+    for transition, node in _never_firing(
+        model, lambda each: each.target is POP, stacked.__contains__
+    ):
         source = _source_of(transition, node)
         yield Finding(
             "never",
@@ -246,7 +267,7 @@ def _pops_with_no_push(model: Model, outside: Outside) -> Iterator[Finding]:
         )
 
 
-def _futile(
+def _never_firing(
     model: Model, is_wanted: Callable[[Transition], bool], can_fire_in: Callable[[Node], bool]
 ) -> Iterator[tuple[Transition, Node]]:
     """The wanted transitions that can fire in none of their sources, each with its first."""
@@ -276,6 +297,16 @@ def _mismatched_events(model: Model) -> Iterator[Finding]:
                         f"{' | '.join(each.__name__ for each in taken)}. "
                         "Change on= or the annotation so that they agree.",
                     )
+
+
+def _junction_loops(model: Model) -> Iterator[Finding]:
+    for loop in find_loops(model):
+        yield Finding(
+            "loop",
+            place_of(loop[0]),
+            f"{' -> '.join(map(place_of, [*loop, loop[0]]))} is an infinite transition loop: each "
+            "is immediate and has no guard. Give one a guard, or drop its immediate=True.",
+        )
 
 
 def _describe(transition: Transition) -> str:

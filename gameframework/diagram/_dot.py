@@ -8,7 +8,7 @@ from .._definition.chart import Chart, Node
 from . import _picture as picture
 from ._labels import printable
 from ._model import Model, Subject, model_of
-from ._picture import Arrow, End, Mark, arrows_of, classes_of, id_of, marks_in
+from ._picture import Arrow, End, Pseudostate, arrows_of, classes_of, id_of, pseudostates_in
 
 _FONT = "Helvetica,Arial,sans-serif"
 
@@ -35,26 +35,30 @@ def write_dot(model: Model) -> str:
 
 
 def _chart(chart: Chart, model: Model, arrows: list[Arrow]) -> Iterator[str]:
-    yield from map(_mark, marks_in(chart, arrows))
+    yield from map(_pseudostate, pseudostates_in(chart, arrows))
     for node in chart.nodes.values():
         yield from _composite(node, model, arrows) if node.regions else [_state(node, model)]
 
 
-def _mark(mark: Mark) -> str:
+def _pseudostate(shape: Pseudostate) -> str:
     look: dict[str, object]
-    if mark.kind == "start":
+    if shape.kind == "start":
         look = {"shape": "point", "width": 0.13, "height": 0.13, "fillcolor": picture.LINE}
     else:
         look = {"shape": "ellipse", "style": "dashed", "height": 0.3, "width": 0.5, "margin": 0.03}
-        look |= {"label": mark.kind.upper(), "fontsize": 10, "fontcolor": picture.MUTED}
-    return f"{id_of(mark)} {_list(id=id_of(mark), class_=f'mark {mark.kind}', **look)}"
+        look |= {"label": shape.kind.upper(), "fontsize": 10, "fontcolor": picture.MUTED}
+    return f"{id_of(shape)} {_list(id=id_of(shape), class_=f'mark {shape.kind}', **look)}"
 
 
 def _state(node: Node, model: Model) -> str:
     look = _look(node, model, picture.ACTIVE_FILL)
     if node.traits.is_final:
         look["peripheries"] = 2
-    return f"{id_of(node)} {_list(label=_text(node.traits.name), **look)}"
+    return f"{id_of(node)} {_list(label=_label(node), **look)}"
+
+
+def _label(node: Node) -> str:
+    return r"\n".join(map(_text, picture.lines_in(node)))
 
 
 def _look(node: Node, model: Model, active_fill: str) -> dict[str, object]:
@@ -71,10 +75,9 @@ def _composite(node: Node, model: Model, arrows: list[Arrow]) -> list[str]:
     name = id_of(node)
     plain = {"fillcolor": picture.GROUP_FILL, "color": picture.GROUP_LINE, "penwidth": 1}
     look = {"style": "rounded,filled", **plain, **_look(node, model, picture.ACTIVE_GROUP_FILL)}
-    title = _text(picture.title_of(node))
     heading = _list(
-        label=title, id=f"{name}_title", class_="title", shape="plaintext", style="", height=0.25,
-        margin="0.05,0.02", fontsize=14,
+        label=_label(node), id=f"{name}_title", class_="title", shape="plaintext", style="",
+        height=0.25, margin="0.05,0.02", fontsize=14,
     )  # fmt: skip
     body = [f"graph {_list(margin=12, **look)}", f"{name} {heading}"]
     body.append(f"{_foot(node)} {_list(shape='point', style='invis', width=0, height=0)}")
@@ -84,14 +87,14 @@ def _composite(node: Node, model: Model, arrows: list[Arrow]) -> list[str]:
             frame = _list(id=id_of(region), class_="region", style="rounded,dashed", **plain)
             inside = _block(f"subgraph cluster_{id_of(region)}", [f"graph {frame}", *inside])
         body += inside
-        for mark in marks_in(region, arrows):
-            body.append(f"{name} -> {id_of(mark)} [style=invis]")
+        for pseudostate in pseudostates_in(region, arrows):
+            body.append(f"{name} -> {id_of(pseudostate)} [style=invis]")
         upper_ends = {
             _upper_and_lower(arrow)[0]
             for arrow in arrows
             if arrow.source.chart is region is arrow.target.chart and arrow.source != arrow.target
         }
-        for end in (*marks_in(region, arrows), *region.nodes.values()):
+        for end in (*pseudostates_in(region, arrows), *region.nodes.values()):
             if end not in upper_ends:
                 body.append(f"{_foot(end)} -> {_foot(node)} [style=invis]")
     return _block(f"subgraph cluster_{name}", body)
@@ -131,7 +134,7 @@ def _foot(end: End) -> str:
 
 
 def _is_inside(end: End, composite: Node) -> bool:
-    node = end.chart.parent if isinstance(end, Mark) else end
+    node = end.chart.parent if isinstance(end, Pseudostate) else end
     return node is not None and composite in node.path
 
 

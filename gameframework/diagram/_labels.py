@@ -1,28 +1,47 @@
-"""The words on an arrow."""
+"""The words on an arrow or in a state."""
 
-import ast
-import re
 import textwrap
-from types import FunctionType
 
-from .._definition.callables import name_of_function
+from .._definition.callables import label_of_function
+from .._definition.chart import Chart, Node
+from .._definition.hooks import name_of
+from .._definition.source import label_of_code
 from .._definition.transition import Transition
 from ._scan import Call
-from ._source import syntax_of
 
 _LINE_WIDTH = 32
-_MAX_CODE = 70
 
 
 def label_of_transition(transition: Transition) -> str:
-    notes = [name for name in ("push", "replace", "force", "defer") if getattr(transition, name)]
+    flags = "immediate", "push", "replace", "force", "defer"
+    notes = [name for name in flags if getattr(transition, name)]
     if transition.priority:
         notes.append(f"priority {transition.priority}")
-    return transition.describe_condition(_function) + (f" ({', '.join(notes)})" if notes else "")
+    if transition.excluded:
+        notes.append(f"not from {' or '.join(map(name_of, transition.excluded))}")
+    action = "" if transition.action is None else f", do {label_of_function(transition.action)}"
+    return transition.condition + action + (f" ({', '.join(notes)})" if notes else "")
+
+
+def label_of_start(chart: Chart) -> str:
+    """The blueprint's options that change the order of a frame."""
+    options = {
+        "transitions first": chart.spec.transitions_first,
+        "carries time": chart.spec.carry_time,
+    }
+    return ", ".join(name for name, is_set in options.items() if is_set)
+
+
+def labels_of_cues(node: Node) -> list[str]:
+    cues = sorted(node.traits.cues, key=lambda cue: (cue.repeats, cue.seconds))
+    return [
+        f"{'every' if cue.repeats else 'at'} {round(cue.seconds, 4):g} s: {cue.method}"
+        for cue in cues
+    ]
 
 
 def label_of_call(call: Call) -> str:
-    where = f"in {call.hook}" if call.condition is None else f"if {_code(call.condition)}"
+    where = f"in {call.hook}" if call.condition is None else f"if {label_of_code(call.condition)}"
     is_plain = call.verb in ("change_state", "pop_state")
     return where if is_plain else f"{where} ({call.verb.removesuffix('_state')})"
 
@@ -34,16 +53,3 @@ def lines_of(label: str) -> list[str]:
 def printable(text: str) -> str:
     """Control characters are not legal in SVG, and a newline would end a Mermaid statement."""
     return "".join(each if each.isprintable() else " " for each in text)
-
-
-def _function(function: object) -> str:
-    name = name_of_function(function)
-    if name != "<lambda>":
-        return name
-    syntax = syntax_of(function) if isinstance(function, FunctionType) else None
-    return _code(syntax.body) if isinstance(syntax, ast.Lambda) else "(lambda)"
-
-
-def _code(node: ast.expr) -> str:
-    text = re.sub(r"(?<![\w.])(fsm\.owner|fsm|self)\.", "", ast.unparse(node))
-    return text if len(text) <= _MAX_CODE else text[: _MAX_CODE - 3] + "..."

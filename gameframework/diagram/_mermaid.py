@@ -9,7 +9,7 @@ from .._definition.chart import Chart, Node
 from . import _picture as picture
 from ._labels import printable
 from ._model import Subject, model_of
-from ._picture import Arrow, arrows_of, classes_of, id_of, marks_in
+from ._picture import Arrow, arrows_of, classes_of, id_of, pseudostates_in
 
 _STYLES = {
     "state": f"fill:{picture.STATE_FILL},stroke:{picture.LINE},color:{picture.INK}",
@@ -45,17 +45,17 @@ def to_mermaid(subject: Subject, /) -> str:
 
 
 def _chart(chart: Chart, arrows: list[Arrow]) -> Iterator[str]:
-    for mark in marks_in(chart, arrows):
-        is_start = mark.kind == "start"
-        shape = '((" ")):::start' if is_start else f'(["{mark.kind.upper()}"]):::mark'
-        yield id_of(mark) + shape
+    for pseudostate in pseudostates_in(chart, arrows):
+        is_start = pseudostate.kind == "start"
+        shape = '((" ")):::start' if is_start else f'(["{pseudostate.kind.upper()}"]):::mark'
+        yield id_of(pseudostate) + shape
     for node in chart.nodes.values():
         if node.regions:
             yield from _composite(node, arrows)
         elif node.traits.is_final:
-            yield f'{id_of(node)}((("{_text(node.traits.name)}")))'
+            yield f'{id_of(node)}((("{_label(node)}")))'
         else:
-            yield f'{id_of(node)}("{_text(node.traits.name)}")'
+            yield f'{id_of(node)}("{_label(node)}")'
 
 
 def _composite(node: Node, arrows: list[Arrow]) -> list[str]:
@@ -63,7 +63,14 @@ def _composite(node: Node, arrows: list[Arrow]) -> list[str]:
     for region in node.regions:
         inside = list(_chart(region, arrows))
         body += _subgraph(id_of(region), " ", inside) if len(node.regions) > 1 else inside
-    return _subgraph(id_of(node), _text(picture.title_of(node)), body)
+    title, *cues = map(_text, picture.lines_in(node))
+    if cues:  # Mermaid leaves room for only one line of a title
+        body.insert(0, f'cues{id_of(node).removeprefix("state")}["{"<br>".join(cues)}"]:::mark')
+    return _subgraph(id_of(node), title, body)
+
+
+def _label(node: Node) -> str:
+    return "<br>".join(map(_text, picture.lines_in(node)))
 
 
 def _subgraph(name: str, title: str, body: list[str]) -> list[str]:

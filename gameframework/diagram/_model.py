@@ -11,10 +11,12 @@ import attrs
 from .._definition.blueprint import Blueprint
 from .._definition.chart import Chart, Node, chart_of, prefer_active
 from .._definition.hooks import name_of
+from .._definition.names import is_importable
 from .._definition.state import FsmState
+from .._definition.subclasses import family_of
 from .._errors import GameFrameworkError, is_subclass, show
-from .._machine import tree
-from .._machine.fsm import Fsm
+from .._fsm import Fsm
+from .._runtime import view
 from ._scan import Scan, scan_state
 from ._scope import Named
 
@@ -37,7 +39,9 @@ def model_of(subject: object) -> Model:
         return _model_of_machine(cast("Fsm[Any]", subject).root)
     if isinstance(subject, Blueprint):
         chart = Chart(subject._whole_spec())
-        return Model(chart, {node: scan_state(node.cls, _given_to(node)) for node in chart.walk()})
+        return Model(
+            chart, {node: scan_state(node.cls, arguments_given_to(node)) for node in chart.walk()}
+        )
     if is_subclass(subject, FsmState):
         return _model_of_states(_states_from(cast("type", subject)))
     if isinstance(subject, list | tuple):
@@ -48,7 +52,7 @@ def model_of(subject: object) -> Model:
 def targets_of(chart: Chart, source: Node | None, target: type | Named) -> list[Node]:
     """The states that a target may stand for, as seen from a chart and its current state."""
     if isinstance(target, Named):
-        scope, nodes = chart.search(lambda node: node.traits.name == target.name)
+        scope, nodes = chart.named(target.name)
     else:
         scope, nodes = chart.candidates(target)
     here = source or chart.parent
@@ -56,24 +60,20 @@ def targets_of(chart: Chart, source: Node | None, target: type | Named) -> list[
 
 
 def _model_of_machine(root: Fsm[Any]) -> Model:
-    chart = root._chart
+    chart = view.chart_of(root)
     if root.is_destroyed:
         return Model(chart, {node: scan_state(node.cls, {}) for node in chart.walk()})
     scans = {
-        node: scan_state(node.cls, _held_by(tree.machine_of(root, node)._states[node.index]))
-        for node in chart.walk()
+        node: scan_state(node.cls, _held_by(view.instance_of(root, node))) for node in chart.walk()
     }
-    stays = {
-        stay.machine._chart.nodes[type(stay.state)]: stay.is_covered
-        for stay in tree.stays_in(root, covered=True)
-    }
+    stays = view.entered_nodes(root)
     covered = frozenset(node for node, is_covered in stays.items() if is_covered)
     return Model(chart, scans, frozenset(stays) - covered, covered)
 
 
 def _model_of_states(states: Sequence[object]) -> Model:
     classes = [each if isinstance(each, type) else type(each) for each in states]
-    chart = chart_of(*classes)
+    chart = chart_of(tuple(classes))
     if chart is None:
         raise _not_a_machine(states)
     pairs = zip(chart.nodes.values(), states, strict=True)
@@ -95,10 +95,9 @@ def _states_from(first: type) -> list[type]:
 
 def _state_named(name: str, near: type) -> type | None:
     """The one loaded state class of that name in the nearest package that has any."""
-    family: list[type] = [FsmState]
-    for cls in family:
-        family += type.__subclasses__(cls)
-    named = {cls for cls in family if name_of(cls) == name}
+    named = {cls for cls in family_of(FsmState) if name_of(cls) == name}
+    # A slotted dataclass leaves behind the class that it was made from.
+    named = set(filter(is_importable, named)) or named
     package = near.__module__
     while True:
         nearby = [cls for cls in named if f"{cls.__module__}.".startswith(f"{package}.")]
@@ -108,7 +107,7 @@ def _state_named(name: str, near: type) -> type | None:
         package = package.rpartition(".")[0]
 
 
-def _given_to(node: Node) -> Mapping[str, object]:
+def arguments_given_to(node: Node) -> Mapping[str, object]:
     factory = node.chart.factories[node.index]
     return factory.keywords if isinstance(factory, partial) else {}
 

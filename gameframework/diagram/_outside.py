@@ -10,10 +10,11 @@ from typing import Any
 
 import attrs
 
+from .._definition.names import is_library_module
+from .._definition.source import syntax_of_file
 from ._model import Model
 from ._scan import VERBS, is_state
 from ._scope import Named, Scope
-from ._source import syntax_of_file
 
 STACKING_VERBS = ("push_state", "replace_state")
 _STARTS = ("start", "start_procedure")
@@ -82,7 +83,7 @@ def _modules_that_know(model: Model) -> Iterator[dict[str, Any]]:
     ]
     wanted = set(map(id, things))
     for name, module in list(sys.modules.items()):
-        if type(module) is ModuleType and name.partition(".")[0] != "gameframework":
+        if type(module) is ModuleType and not is_library_module(name):
             namespace = vars(module)
             is_near = name in homes or name.rpartition(".")[0] in packages
             if is_near or not wanted.isdisjoint(map(id, list(namespace.values()))):

@@ -9,7 +9,7 @@ import attrs
 
 from .._definition.chart import Chart, Node
 from .._definition.transition import ANY, POP
-from ._labels import label_of_call, label_of_transition, lines_of
+from ._labels import label_of_call, label_of_start, label_of_transition, labels_of_cues, lines_of
 from ._model import Model, targets_of
 
 INK, MUTED, LINE = "#1f2937", "#4b5563", "#64748b"
@@ -18,14 +18,14 @@ ACTIVE_FILL, ACTIVE_GROUP_FILL, ACTIVE_LINE = "#fde68a", "#fffbeb", "#b45309"
 CALL_LINE = "#2563eb"
 
 
-class Mark(NamedTuple):
-    """A shape that is no state: where a machine starts, `ANY` or `POP`."""
+class Pseudostate(NamedTuple):
+    """A shape that is not a state: where a machine starts, `ANY` or `POP`."""
 
     kind: Literal["start", "any", "pop"]
     chart: Chart
 
 
-End: TypeAlias = Node | Mark
+End: TypeAlias = Node | Pseudostate
 Kind: TypeAlias = Literal["initial", "declared", "call"]
 
 
@@ -39,7 +39,7 @@ class Arrow:
 
 def id_of(shape: End | Chart) -> str:
     """Made of places, not names, so that no name can clash with another or with a keyword."""
-    if isinstance(shape, Mark):
+    if isinstance(shape, Pseudostate):
         return shape.kind + id_of(shape.chart).removeprefix("region")
     if isinstance(shape, Chart):
         parent = id_of(shape.parent).removeprefix("state") if shape.parent else None
@@ -57,14 +57,21 @@ def classes_of(node: Node, model: Model) -> list[str]:
     return ["state", *(name for name, is_set in flags.items() if is_set)]
 
 
-def title_of(composite: Node) -> str:
-    notes = ["history"] * composite.regions[0].has_history + ["final"] * composite.traits.is_final
-    return composite.traits.name + (f" ({', '.join(notes)})" if notes else "")
+def lines_in(node: Node) -> list[str]:
+    """A state's name, with what its shape does not show, and then its cues."""
+    notes: list[str] = []
+    if node.regions:
+        child = node.regions[0]
+        notes += ["deep history" if child.has_deep_history else "history"] * child.has_history
+        notes += ["final"] * node.traits.is_final
+    return [node.traits.name + (f" ({', '.join(notes)})" if notes else ""), *labels_of_cues(node)]
 
 
-def marks_in(chart: Chart, arrows: list[Arrow]) -> list[Mark]:
+def pseudostates_in(chart: Chart, arrows: list[Arrow]) -> list[Pseudostate]:
     ends = (end for arrow in arrows for end in (arrow.source, arrow.target))
-    return list(dict.fromkeys(end for end in ends if isinstance(end, Mark) and end.chart is chart))
+    return list(
+        dict.fromkeys(end for end in ends if isinstance(end, Pseudostate) and end.chart is chart)
+    )
 
 
 def arrows_of(model: Model) -> list[Arrow]:
@@ -80,12 +87,17 @@ def arrows_of(model: Model) -> list[Arrow]:
 
 def _edges(model: Model) -> Iterator[tuple[End, End, Kind, str]]:
     for chart in (model.chart, *(each for node in model.chart.walk() for each in node.regions)):
-        pop = [Mark("pop", chart)]
-        yield Mark("start", chart), chart.default, "initial", ""
+        pop = [Pseudostate("pop", chart)]
+        yield Pseudostate("start", chart), chart.default, "initial", label_of_start(chart)
         for each in chart.spec.transitions:
             node = None if each.source is ANY else chart.nodes[each.source]
             for target in pop if each.target is POP else targets_of(chart, node, each.target):
-                yield node or Mark("any", chart), target, "declared", label_of_transition(each)
+                yield (
+                    node or Pseudostate("any", chart),
+                    target,
+                    "declared",
+                    label_of_transition(each),
+                )
         for node in chart.nodes.values():
             for call in model.scans[node].calls:
                 for target in pop if call.target is None else targets_of(chart, node, call.target):

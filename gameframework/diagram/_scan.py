@@ -1,4 +1,4 @@
-"""Reads a state's hooks, and the helpers that they call, for calls that change state."""
+"""Reads a state's hooks and cues, and the helpers that they call, for calls that change state."""
 
 from __future__ import annotations
 
@@ -15,12 +15,14 @@ from typing import Any, cast
 import attrs
 
 from .._definition.hooks import HOOK_PARAMETERS, overrides
+from .._definition.source import Definition, syntax_of
 from .._definition.state import FsmState
+from .._definition.traits import traits_of
 from .._errors import is_subclass
+from ._game_hooks import game_hooks_of
 from ._scope import MACHINE, UNKNOWN, Instance, Method, Named, Rest, Scope, Values, attribute, has
-from ._source import Definition, syntax_of
 
-VERBS = ("change_state", "request_state", "push_state", "replace_state")
+VERBS = ("change_state", "ensure_state", "request_state", "push_state", "replace_state")
 _MAX_DEPTH = 12
 
 
@@ -50,11 +52,11 @@ class Scan:
 def scan_state(cls: type, known: Mapping[str, object]) -> Scan:
     """`known` holds the attributes that the state's instance is known to have."""
     scan, state = Scan(), Instance(cls, known, _assigned_attributes(cls))
-    for hook in HOOK_PARAMETERS:
-        if overrides(cls, hook, FsmState):
-            reader = _Reader(scan, hook)
-            if not reader.follow(attribute(state, hook)[0], [[MACHINE]], {}, None):
-                scan.is_complete = False
+    hooks = [hook for hook in HOOK_PARAMETERS if overrides(cls, hook, FsmState)]
+    cues = [cue.method for cue in traits_of(cls).cues]
+    for hook in dict.fromkeys([*hooks, *cues, *game_hooks_of(cls)]):
+        if not _Reader(scan, hook).follow(attribute(state, hook)[0], [[MACHINE]], {}, None):
+            scan.is_complete = False
     return scan
 
 
@@ -109,7 +111,7 @@ class _Reader:
             self.scan.is_complete = False
             return
         parameters = _bind_parameters(function, body, arguments, keywords)
-        scope = Scope(body, _names_around(function), parameters, function)
+        scope = Scope(body, names_around(function), parameters, function)
         calls = list(_calls_in(body, outer_condition))
         asked = [value for call, _ in calls for value in _asked_about(call, scope)]
         is_selective = any(type(value) is Instance for value in asked)
@@ -180,7 +182,7 @@ def _bind_parameters(
     return bound
 
 
-def _names_around(function: FunctionType) -> dict[str, object]:
+def names_around(function: FunctionType) -> dict[str, object]:
     names = dict(function.__globals__)
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
         names[name] = UNKNOWN

@@ -34,7 +34,7 @@ class Instance:
     known: Mapping[str, object]
     """The attributes that this machine is known to give it."""
     assigned: frozenset[str]
-    """The attributes that its methods set, so that the class does not settle their values."""
+    """The attributes that its methods set, so that the class does not determine their values."""
 
 
 @attrs.frozen

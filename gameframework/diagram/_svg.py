@@ -12,13 +12,16 @@ from ._picture import id_of
 
 
 def to_svg(subject: Subject, /) -> str:
-    """Draw a machine as an `<svg>` element, for a file or a page. It needs the `diagram` extra.
+    """Draw a machine as an `<svg>` element, for a file or a page.
 
     Each state is a group with the class `state`, and `active`, `covered`, `final` or `composite`
     where they apply. Its `data-state` is its path, as in `Combat/Melee`. Its `id` depends only on
-    its place: `state_2` is the third state, and `state_2_0_1` the second of that one's first child.
-    Arrows have the class `edge`, and `initial`, `declared` or `call`. Colours are plain attributes,
-    so any CSS rule overrides them.
+    its position: `state_2` is the third state, and `state_2_0_1` is the second state in that one's
+    first child machine. Arrows have the class `edge`, and `initial`, `declared` or `call`. Colours
+    are plain attributes, so any CSS rule overrides them.
+
+    Raises:
+        ModuleNotFoundError: The `diagram` extra is not installed.
     """
     model = model_of(subject)
     graph = require("pygraphviz", "diagram").AGraph(string=write_dot(model))

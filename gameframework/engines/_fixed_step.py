@@ -1,8 +1,7 @@
-"""Equal steps out of uneven frames."""
-
-from typing import cast
+"""`FixedStep`: turns frames of any length into equal steps."""
 
 from .._errors import GameFrameworkError, show
+from .._integers import is_integer
 from .._seconds import check_amount, check_deltas, threshold_of
 from ._target import Updatable, check_target, has_ended
 
@@ -10,8 +9,12 @@ from ._target import Updatable, check_target, has_ended
 class FixedStep:
     """Updates a target in steps of exactly `step` seconds, however long the frames are.
 
-    The target is anything with `update(dt, real_dt)`. So is a `FixedStep`, which any adapter takes
-    in place of the game.
+    The target is anything with `update(dt, real_dt)`. A `FixedStep` has that method too, so you can
+    pass it to any adapter in place of the game.
+
+    Raises:
+        GameFrameworkError: The target has no such method, `step` is not above 0, or `max_steps` is
+            less than 1.
     """
 
     def __init__(self, target: Updatable, step: float = 1 / 60, max_steps: int = 5) -> None:
@@ -19,19 +22,19 @@ class FixedStep:
         step = check_amount(step, "step", "FixedStep")
         if step == 0:
             raise GameFrameworkError("FixedStep: step is 0. Give its seconds, such as 1 / 60.")
-        if type(cast(object, max_steps)) is not int or max_steps < 1:
+        if not is_integer(max_steps) or int(max_steps) < 1:
             raise GameFrameworkError(
                 f"FixedStep: max_steps is {show(max_steps)}. Give a whole number that is 1 or more."
             )
         self._target = target
         self._step = step
-        self._max_steps = max_steps
+        self._max_steps = int(max_steps)
         self._left_over = 0.0
         self._real_surplus = 0.0  # Real seconds that no step's own length accounts for.
 
     @property
     def alpha(self) -> float:
-        """How much of the next step has gathered, from 0 to below 1: the blend for drawing."""
+        """The part of the next step that has passed, from 0 to below 1. Interpolate with it."""
         return self._left_over / self._step
 
     @property
@@ -42,8 +45,11 @@ class FixedStep:
     def update(self, dt: float, real_dt: float | None = None) -> None:
         """Run the steps that are due, up to `max_steps`, and drop any whole steps beyond those.
 
-        A step's `real_dt` is `step`, plus an equal share of the time that was capped or dropped.
-        If the target raises or ends, the rest of this frame's steps are dropped.
+        A step's `real_dt` is `step`, plus an equal share of the time that was capped or dropped. If
+        the target raises an error or shuts down, the rest of this frame's steps are dropped.
+
+        Raises:
+            GameFrameworkError: A time is negative or not finite.
         """
         dt, real_dt = check_deltas(dt, real_dt, "FixedStep")
         step, gathered = self._step, self._left_over + dt

@@ -1,6 +1,7 @@
-"""What all adapters share: the cap on a stall, and letting go of the game."""
+"""What all adapters share: the limit on `dt`, and detaching from the game."""
 
 from collections.abc import Callable
+from math import inf
 
 from .._errors import GameFrameworkError
 from .._seconds import check_amount
@@ -25,7 +26,7 @@ class Link:
                     f"{who}: a max_delta of 0 would stop time. Give more, or None for no cap."
                 )
         self._game: Updatable | None = game
-        self._max_delta = max_delta
+        self._max_delta = inf if max_delta is None else max_delta
         self._who = who
         self.on_detach: Callable[[], object] = lambda: None
 
@@ -35,10 +36,10 @@ class Link:
             self.detach()
         return self._game is not None
 
-    def run_frame(self, seconds: object) -> float:
-        """Update the game if it is live, and return the capped seconds."""
+    def run_frame(self, seconds: object, engine_cap: float = inf) -> float:
+        """Update the game if it is live, and return the seconds under both caps."""
         real_dt = check_amount(seconds, "dt (the frame's seconds)", self._who)
-        dt = real_dt if self._max_delta is None else min(real_dt, self._max_delta)
+        dt = min(real_dt, self._max_delta, engine_cap)
         try:
             if self._game is not None and self.is_live():
                 self._game.update(dt, real_dt)

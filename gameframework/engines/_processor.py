@@ -1,7 +1,5 @@
 """The esper processor that runs attached games. Importing this imports esper."""
 
-from typing import cast
-
 import esper
 
 from .._errors import GameFrameworkError
@@ -11,39 +9,33 @@ from ._link import Link
 class GameProcessor(esper.Processor):
     """Runs the games of one world and one priority.
 
-    It stays in the world when it has none, since removing a processor during `esper.process` makes
-    esper skip the next one.
+    It stays in the world when they have all been detached, which may happen from another world.
     """
 
-    def __init__(self) -> None:
-        self.links: list[Link] = []
+    def __init__(self, links: tuple[Link, ...], priority: int) -> None:
+        self.links = links
+        self.priority = priority
+        self._world = esper.current_world
 
     def process(self, dt: object = None, *args: object, **kwargs: object) -> None:
-        if dt is None and self.links:
-            raise GameFrameworkError(
-                "A game is attached to this esper world, and esper.process got no time. "
-                "Pass the frame's seconds first, as in esper.process(dt)."
-            )
-        for link in tuple(self.links):
-            link.run_frame(dt)
+        for link in self.links:
+            # esper goes on with a world's processors after one of them has switched worlds.
+            if link.is_live() and esper.current_world == self._world:
+                if dt is None:
+                    raise GameFrameworkError(
+                        "A game is attached to this esper world, and esper.process got no time. "
+                        "Pass the frame's seconds first, as in esper.process(dt)."
+                    )
+                link.run_frame(dt)
 
 
-class Processors(esper.Processor):
-    """A world's game processors by priority, kept in the world so that they go when it does."""
-
-    def __init__(self) -> None:
-        self.by_priority: dict[int, GameProcessor] = {}
-
-    def process(self, *args: object, **kwargs: object) -> None:
-        pass
-
-
-def links_in_current_world(priority: int) -> list[Link]:
-    """Return the list of games that the current world runs at that priority."""
-    known = cast("Processors | None", esper.get_processor(Processors))
-    if known is None:
-        esper.add_processor(known := Processors())
-    if priority not in known.by_priority:
-        known.by_priority[priority] = GameProcessor()
-        esper.add_processor(known.by_priority[priority], priority)
-    return known.by_priority[priority].links
+def add_to_current_world(link: Link, priority: int) -> None:
+    """Run the link in each `esper.process` that begins from now on."""
+    # add_processor sorts the list in place, which makes a running `process` repeat a processor.
+    # esper has no public way round that, so leave the old list, and all in it, as they are.
+    processors = esper._processors = list(esper._processors)
+    for index, old in enumerate(processors):
+        if isinstance(old, GameProcessor) and old.priority == priority:
+            processors[index] = GameProcessor((*filter(Link.is_live, old.links), link), priority)
+            return
+    esper.add_processor(GameProcessor((link,), priority), priority)

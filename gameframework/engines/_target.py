@@ -16,10 +16,10 @@ class Updatable(Protocol):
 def check_target(target: object, who: str) -> None:
     """Raise unless `target.update(dt, real_dt)` would run a frame."""
     update = getattr(target, "update", None)
-    mend = "Pass a GameFramework(), or another object with a plain `update(dt, real_dt)` method."
+    fix = "Pass a GameFramework(), or another object with a plain `update(dt, real_dt)` method."
     if isinstance(target, type) or not callable(update) or not accepts(signature_of(update), 2):
-        raise GameFrameworkError(f"{who} cannot update {show(target)}. {mend}")
-    check_runs_at_once(update, f"{who}: {type(target).__name__}.update", mend)
+        raise GameFrameworkError(f"{who} cannot update {show(target)}. {fix}")
+    check_runs_at_once(update, f"{who}: {type(target).__name__}.update", fix)
 
 
 def has_ended(target: object) -> bool:

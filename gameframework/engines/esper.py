@@ -13,18 +13,20 @@ __all__ = ["attach"]
 def attach(
     game: Updatable, *, max_delta: float | None = MAX_DELTA, priority: int = 0
 ) -> Callable[[], None]:
-    """Update the game in each `esper.process(dt)` of the current world. Return what detaches it.
+    """Update the game in each `esper.process(dt)` of the current world.
 
-    Processors of higher `priority` run first. A `max_delta` of None is no cap. Detaching works
-    from any world, and from inside `esper.process`.
+    Return a function that detaches the game. It works from any world, and from inside
+    `esper.process`. Processors of higher `priority` run first. A `max_delta` of None is no cap.
+
+    Raises:
+        GameFrameworkError: The game has no `update(dt, real_dt)`, or another argument is invalid.
+        ModuleNotFoundError: esper is not installed.
     """
     who = "engines.esper.attach"
     link = Link(game, max_delta, who)
-    check_order(priority, "priority", who)
+    priority = check_order(priority, "priority", who)
     require("esper")
-    from ._processor import links_in_current_world
+    from ._processor import add_to_current_world
 
-    links = links_in_current_world(priority)
-    links.append(link)
-    link.on_detach = lambda: links.remove(link)
+    add_to_current_world(link, priority)
     return link.detach

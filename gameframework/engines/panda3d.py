@@ -13,14 +13,18 @@ __all__ = ["attach"]
 def attach(
     game: Updatable, *, max_delta: float | None = MAX_DELTA, sort: int = 0
 ) -> Callable[[], None]:
-    """Update the game in a task named "gameframework". Return the function that detaches it.
+    """Update the game in a task named "gameframework". Return a function that detaches it.
 
-    Tasks run from low `sort` to high: ShowBase reads input at -50 and draws at 50. A `max_delta`
-    of None is no cap.
+    Tasks run from low `sort` to high. The game runs after the other tasks with the same `sort`.
+    ShowBase calls `accept` handlers at 0 and draws at 50. A `max_delta` of None is no cap.
+
+    Raises:
+        GameFrameworkError: The game has no `update(dt, real_dt)`, or another argument is invalid.
+        ModuleNotFoundError: Panda3D is not installed.
     """
     who = "engines.panda3d.attach"
     link = Link(game, max_delta, who)
-    check_order(sort, "sort", who)
+    sort = check_order(sort, "sort", who)
     require("panda3d")
     from direct.task.Task import cont
     from direct.task.TaskManagerGlobal import taskMgr
@@ -28,8 +32,17 @@ def attach(
 
     def run(_: object) -> int:
         # The task's own dt is how long it took to run, not the frame's time.
-        link.run_frame(ClockObject.get_global_clock().dt)
+        clock = ClockObject.get_global_clock()
+        capped, max_dt = clock.dt, clock.max_dt
+        try:
+            clock.max_dt = -1  # The clock applies its cap whenever dt is read.
+            seconds = clock.dt
+        finally:
+            clock.max_dt = max_dt
+        link.run_frame(seconds, engine_cap=capped)
         return cont
 
-    link.on_detach = taskMgr.add(run, "gameframework", sort=sort).remove
+    # A task that another task adds would run in the same frame, unless it has a delay.
+    delay = None if taskMgr.getCurrentTask() is None else 0
+    link.on_detach = taskMgr.add(run, "gameframework", sort=sort, priority=-1, delay=delay).remove
     return link.detach

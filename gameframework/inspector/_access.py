@@ -22,7 +22,7 @@ _HEADERS = {
 }
 
 
-def gatekeeper(token: str) -> Middleware:
+def access_check(token: str) -> Middleware:
     @web.middleware
     async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
         # A foreign Host is a site whose name has been pointed at this computer.

@@ -3,84 +3,100 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice
-from typing import Any
+from typing import Any, cast
 
-from .._blackboard import Blackboard
-from .._definition.chart import place_of
+from .._definition.chart import Node, place_of
 from .._definition.hooks import name_of
-from .._definition.transition import NO_EVENT
-from .._machine import tree
-from .._machine.extras import script_of
-from .._machine.fsm import Fsm
+from .._fsm import Fsm
+from .._runtime import view
 from ..diagram._picture import id_of
-from ._desk import Job
-from ._reasons import explain_transitions, pause_of
-from ._scene import Scene
-from ._values import clip
+from ._choices import events_of, form_of_state, timers_of
+from ._fields import MAX_FIELDS, Path, read_fields, roots_of
+from ._jobs import Job
+from ._reasons import Explainer, pause_of, standstill_of
+from ._scripts import describe_script, has_failed
+from ._session import Session
 
-_MAX_SLOTS = 100
 
-
-def read_machine(scene: Scene, number: int) -> Job[dict[str, object]]:
+def read_machine(session: Session, number: int, opened: frozenset[Path]) -> Job[dict[str, object]]:
     """The game's status, with the machine of that number if there ever was one."""
-    reference = scene.machines.find(number)
+    reference = session.machines.find(number)
     if reference is None:
-        return scene.status()
+        return session.status()
     detail: dict[str, object] = {"id": number, "destroyed": True}
-    if fsm := scene.machine(number):
-        scene.recording.choose(fsm)
-        slots: list[dict[str, object]] = []
-        found = list(islice(_slots_of(fsm._blackboard), _MAX_SLOTS + 1))
-        for name, value, is_shared in found[:_MAX_SLOTS]:
-            text = scene.describer.describe(value)
-            slots.append({"name": clip(name), "value": text, "shared": is_shared})
-            yield
-        if not fsm._is_destroyed:
-            detail |= _describe(scene, fsm)
-            detail |= {"blackboard": slots, "hasMoreSlots": len(found) > _MAX_SLOTS}
-    detail["timeline"] = scene.timelines.read(reference)
-    return scene.status() | {"machine": detail}
+    if fsm := session.machine(number):
+        session.choose(fsm)
+        objects: list[dict[str, object]] = []
+        for root, note in roots_of(fsm):
+            fields = yield from read_fields(session.describer, root.value, (root.key,), opened)
+            objects.append({"key": root.key, "name": root.name, "note": note} | fields)
+        owner = session.describer.describe(fsm.owner)
+        if not fsm.is_destroyed:
+            detail |= _describe(session, fsm) | {"owner": owner, "objects": objects}
+            detail |= _summarize(fsm, objects)
+    detail["timeline"] = session.timelines.read(reference)
+    return session.status() | {"machine": detail}
 
 
-def _slots_of(own: Blackboard | None) -> Iterator[tuple[str, object, bool]]:
-    seen: set[str] = set()
-    board = own
-    while board is not None:
-        for name, value in board._values.items():
-            if name not in seen:
-                seen.add(name)
-                yield name, value, board is not own
-        board = board.parent
+def read_states(session: Session, number: int) -> Job[dict[str, object] | None]:
+    """The states that can be forced, in the order of a walk of the chart."""
+    fsm = session.machine(number)
+    if fsm is None:
+        return None
+    chart = view.chart_of(fsm)
+    states: list[dict[str, object]] = []
+    for node in chart.walk():
+        names = {"name": node.traits.name, "region": node.chart.suffix[1:]}
+        states.append(names | form_of_state(node).for_page())
+        yield
+    return {"chart": session.number_of(chart), "states": states}
 
 
-def _describe(scene: Scene, fsm: Fsm[Any]) -> dict[str, object]:
-    stays = [
-        (id_of(stay.machine._chart.nodes[type(stay.state)]), stay.is_covered)
-        for stay in tree.stays_in(fsm, covered=True)
-    ]
+def _describe(session: Session, fsm: Fsm[Any]) -> dict[str, object]:
+    stays = [(id_of(node), is_covered) for node, is_covered in view.entered_nodes(fsm).items()]
+    error = session.traces.of(fsm).error
     return {
         "destroyed": False,
         "name": fsm.full_name,
-        "notes": list(_notes_on(fsm)),
-        "chart": scene.charts.number_of(fsm._chart.spec),
-        "states": [
-            {"name": place_of(node), "needsArguments": 0 not in node.traits.enter.counts}
-            for node in fsm._chart.walk()
-        ],
+        "manager": session.sources.label_of(fsm),
+        "notes": list(_notes_on(session, fsm)),
+        "error": error and {"text": error.text, "frame": error.frame, "repeats": error.repeats},
+        "chart": session.number_of(view.chart_of(fsm)),
         "active": [each for each, is_covered in stays if not is_covered],
         "covered": [each for each, is_covered in stays if is_covered],
-        "levels": [_describe_level(each) for each in tree.active_machines(fsm)],
-        "owner": scene.describer.describe(fsm.owner),  # last, as it runs the game's own code
+        "levels": [_describe_level(session, each) for each in view.active_machines(fsm)],
+        "timers": _describe_timers(session, fsm),
+        "events": [
+            {"key": key, "name": each.label} | each.form.for_page()
+            for key, each in events_of(session, fsm).items()
+        ],
     }
 
 
-def _notes_on(fsm: Fsm[Any]) -> Iterator[str]:
+def _summarize(fsm: Fsm[Any], objects: list[dict[str, object]]) -> dict[str, object]:
+    """The flat lists that scripts have read from this route since 0.1.0. The page has no need."""
+    boards = [each for each in objects if str(each["key"]).startswith("board_")]
+    slots: dict[object, object] = {}
+    for depth, board in enumerate(boards):
+        for field in cast("list[dict[str, object]]", board["fields"]):
+            slot = {"name": field["name"], "value": field["value"], "shared": depth > 0}
+            slots.setdefault(field["key"], slot)
+    return {
+        "blackboard": list(slots.values())[:MAX_FIELDS],
+        "hasMoreSlots": len(slots) > MAX_FIELDS or any(each["hasMore"] for each in boards),
+        "states": [
+            {"name": place_of(node), "needsArguments": 0 not in node.traits.enter.counts}
+            for node in view.chart_of(fsm).walk()
+        ],
+    }
+
+
+def _notes_on(session: Session, fsm: Fsm[Any]) -> Iterator[str]:
     if not fsm.is_running:
         yield "not running"
-    if pause := pause_of(fsm):
-        yield pause
-    if fsm._nap is not None:
+    elif halt := pause_of(fsm) or (standstill_of(session, fsm) if fsm.time_scale else None):
+        yield halt
+    if view.is_asleep(fsm):
         yield "asleep"
     if fsm.time_scale != 1.0:
         yield f"time scale {fsm.time_scale:g}"
@@ -88,30 +104,40 @@ def _notes_on(fsm: Fsm[Any]) -> Iterator[str]:
         yield f"updated every {fsm.update_interval:g} s"
 
 
-def _describe_level(fsm: Fsm[Any]) -> dict[str, object]:
+def _describe_timers(session: Session, fsm: Fsm[Any]) -> list[dict[str, object]]:
+    running = view.running_timers(fsm)
+    return [
+        {
+            "name": name,
+            "seconds": running.get(timer, timer.seconds),
+            "repeat": timer.repeat,
+            "left": fsm.timers.remaining(timer) if timer in running else None,
+        }
+        for name, timer in timers_of(session, fsm).items()
+    ]
+
+
+def _describe_level(session: Session, fsm: Fsm[Any]) -> dict[str, object]:
     """One running machine of the tree."""
-    node, fade, pending = fsm._node, fsm._extras.fade, fsm.pending_state
-    assert node is not None
-    weights = fade.weights() if fade else {}
+    node, weights, explainer = view.node_of(fsm), view.weights_of(fsm), Explainer(session, fsm)
+    assert isinstance(node, Node)
+    request = explainer.request()
     return {
+        "id": id_of(node),
         "state": place_of(node),
+        "name": node.traits.name,
+        "region": node.chart.suffix[1:],
         "time": fsm.current_state_time,
         "final": node.traits.is_final,
         "stack": [name_of(type(state)) for state in fsm.stack],
-        "pending": pending and name_of(pending),
+        "pending": request and request["target"],
+        "request": request,
         "weights": [(name_of(cls), weight) for cls, weight in weights.items()],
-        "script": _describe_script(fsm),
-        "transitions": explain_transitions(fsm, node),
+        "script": describe_script(session, fsm),
+        "hasScriptFailed": has_failed(fsm),
+        "cues": [
+            {"name": cue.method, "left": left, "every": cue.seconds if cue.repeats else None}
+            for cue, left in view.cues_to_come(fsm)
+        ],
+        "transitions": explainer.transitions(node),
     }
-
-
-def _describe_script(fsm: Fsm[Any]) -> str | None:
-    script = script_of(fsm)
-    if script is None or script.has_returned or (wait := script.wait) is None:
-        return script and ("has returned" if script.has_returned else "has ended")
-    if wait.event is not NO_EVENT:
-        what = wait.event.__name__ if isinstance(wait.event, type) else "an event"
-    else:
-        what = f"{wait.seconds:g} s" if wait.call == "wait" else ""
-    frame = getattr(script.coroutine, "cr_frame", None)
-    return f"awaits {wait.call}({what})" + (f" at line {frame.f_lineno}" if frame else "")

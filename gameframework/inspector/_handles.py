@@ -29,6 +29,10 @@ class Handles(Generic[T]):
         self._references.move_to_end(number)
         return number
 
+    def clear(self) -> None:
+        self._references.clear()
+        self._numbers.clear()
+
     def find(self, number: int) -> ref[T] | None:
         if number in self._references:
             self._references.move_to_end(number)

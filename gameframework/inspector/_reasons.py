@@ -1,106 +1,262 @@
-"""Why each declared transition has not fired. No guard or hook of the game is run to find out."""
+"""Explains why each transition of a state has not fired, without running a guard or hook.
+
+What needs none of the game's code, such as a delay, is read as it is now. The rest comes from the
+trace of the last try.
+"""
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
-from .._definition.chart import Node
-from .._definition.edges import Edge
-from .._definition.hooks import name_of
-from .._definition.transition import ANY, DONE, Mode
-from .._machine import tree
-from .._machine.features.requests import is_final
-from .._machine.features.stack import covered_step
-from .._machine.features.transitions import drawn_delay, is_done
-from .._machine.fsm import Fsm
-from .._seconds import threshold_of
-from ._guards import code_of, with_source
+from .._clock import to_seconds
+from .._definition.chart import Edge, Node
+from .._definition.timer import Timer
+from .._definition.transition import DONE
+from .._features.tracer import GUARD_FALSE, NOT_READY, REFUSED
+from .._features.visit import Entry
+from .._fsm import Fsm
+from .._runtime import view
+from ._scripts import describe_script, has_failed
+from ._session import Session
+from ._traces import NOT_REACHED, RAISED, TAKEN, Try, is_for
+
+_STALL_SECONDS = 0.5
+_BLOCKERS = {
+    view.NOTHING_TO_POP: "there is no state under this one to pop back to",
+    view.ALREADY_THERE: "its target is already active",
+    view.TARGET_ACTIVE: "its target is already active",
+    view.ALREADY_FIRED: "it has already fired in this visit",
+    view.FINAL_STATE: "it would have to leave a final state",
+    view.TARGET_COVERED: "its target is already on the stack, covered",
+}
 
 
-def explain_transitions(fsm: Fsm[Any], node: Node) -> list[dict[str, object]]:
-    """For one running machine of a tree: its current state's transitions, in order of trial."""
-    explained: list[dict[str, object]] = []
-    may_be_shadowed = False
-    for edge in node.polled_edges + node.event_edges:
-        transition = edge.transition
-        reason, progress = _reason(fsm, edge, may_be_shadowed and transition.is_polled)
-        may_be_shadowed |= _passes_in_place(fsm, edge)
-        how = "push " if transition.push else "swap for " if transition.replace else ""
-        explained.append(
-            {
-                "target": "pop" if edge.target is None else how + edge.target.traits.name,
-                "condition": with_source(transition.condition, code_of(edge.when)),
-                "reason": reason,
-                "progress": progress,
-            }
+class Reason(NamedTuple):
+    kind: str
+    text: str
+    progress: float | None = None
+    """How far its timer has come, if that is the reason."""
+
+    def for_page(self) -> dict[str, object]:
+        # Only our own words are capitalised: a name in the game's code keeps its case.
+        first = self.text.partition(" ")[0]
+        text = self.text[0].upper() + self.text[1:] if first.isalpha() else self.text
+        return {"kind": self.kind, "reason": f"{text}.", "progress": self.progress}
+
+
+class Explainer:
+    """For one running machine of a tree."""
+
+    def __init__(self, session: Session, fsm: Fsm[Any]) -> None:
+        self._session = session
+        self._fsm = fsm
+        self._trace = session.traces.of(fsm)
+        self._pause = pause_of(fsm)
+        self._restarts = _restarts_of(session, fsm)
+        self._standstill = self._restarts or standstill_of(session, fsm)
+
+    def transitions(self, node: Node) -> list[dict[str, object]]:
+        """Its current state's transitions, in order of trial."""
+        return [
+            {"target": _target_of(edge), "condition": edge.transition.condition}
+            | (self._polled(edge) if edge.is_polled else self._event(edge)).for_page()
+            for edge in node.polled_edges + node.event_edges
+        ]
+
+    def request(self) -> dict[str, object] | None:
+        entry = view.request_of(self._fsm)
+        if entry is None:
+            return None
+        condition = f"deferred, {entry.trigger.edge.transition.condition}" if entry.trigger else ""
+        named = {"target": entry.target.traits.name, "condition": condition or "requested"}
+        return named | self._request(entry).for_page()
+
+    def _request(self, entry: Entry) -> Reason:
+        if self._pause:
+            return Reason("pause", f"it is not tried: {self._pause}")
+        failure, refusal = self._trace.failed_turn, self._trace.refusal_of(entry.target)
+        if failure and self._has_failed_since(refusal):
+            return Reason("error", f"it is not tried: {failure.text}")
+        return self._outcome(refusal) if refusal else self._untried()
+
+    def _polled(self, edge: Edge) -> Reason:
+        tried, failure = self._last_poll_of(edge), self._trace.failed_turn
+        if self._pause:
+            return Reason("pause", f"it is not tried: {self._pause}")
+        if blocker := view.blocker_of(self._fsm, edge):
+            return self._outcome(tried) if tried and tried.outcome is RAISED else _blocked(blocker)
+        is_script_error = edge.on is DONE and has_failed(self._fsm)
+        if failure and self._has_failed_since(tried) and not is_script_error:
+            return Reason("error", f"it is not tried: {failure.text}")
+        if wait := self._wait(edge):
+            return wait
+        if above := self._taken_above(edge, tried):
+            text = f"it is not tried: the transition to {_target_of(above)}, above it, passes first"
+            return Reason("priority", text)
+        is_recent = tried is not None and tried.frame == self._session.clock.frame
+        if self._standstill and not is_recent:
+            return Reason("pause", f"it is not tried: {self._standstill}")
+        if tried is None or tried.outcome == NOT_READY or tried.outcome in _BLOCKERS:
+            return self._untried()  # what held it back then is over
+        if tried.outcome is TAKEN and self._restarts:
+            return Reason("priority", f"it fires, so {self._restarts}")
+        return self._outcome(tried)
+
+    def _last_poll_of(self, edge: Edge) -> Try | None:
+        """In this visit or, if a state keeps restarting, in the one that has just ended."""
+        tried = self._trace.last_try_of(self._fsm, edge)
+        if tried is None and self._restarts:
+            tried = self._trace.earlier_try_of(self._fsm, edge)
+            return tried if tried and tried.frame == self._session.clock.frame else None
+        return tried
+
+    def _event(self, edge: Edge) -> Reason:
+        fsm, tried = self._fsm, self._trace.last_try_of(self._fsm, edge)
+        if any(is_for(edge, event) for event in view.posted_events(fsm.root)):
+            delay = pause_of(fsm.root) or "it waits for the next update"
+            return Reason("event", f"its event has been posted, but {delay}")
+        if tried is not None:
+            kind, text, _ = self._outcome(tried)
+            if tried.outcome == REFUSED and edge.transition.defer:
+                entry = view.request_of(fsm)
+                waits = entry and entry.trigger and entry.trigger.edge.transition is edge.transition
+                text += ", so it is deferred" if waits else ", and its request is no longer pending"
+            joint = "and" if tried.outcome is TAKEN else "but"
+            return Reason(
+                kind, f"the event {tried.event} came in frame {tried.frame:,}, {joint} {text}"
+            )
+        if blocker := view.blocker_of(fsm, edge):
+            return _blocked(blocker)
+        if isinstance(edge.on, Timer):
+            name = f"the timer {edge.on.name}"
+            return self._timer("timer", name, edge.on) or Reason("timer", f"{name} is not running")
+        is_whole_visit = view.epoch_of(fsm) > self._trace.first_epoch
+        since = "" if is_whole_visit else " since you chose this machine"
+        return Reason("event", f"its event has not come{since}")
+
+    def _wait(self, edge: Edge) -> Reason | None:
+        """Its delay, its cooldown or DONE, in the order that the runtime asks."""
+        fsm = self._fsm
+        delay = view.delay_of(fsm, edge)
+        if delay and not view.is_delay_over(fsm, edge):
+            left = delay - fsm.current_state_time
+            return _countdown("timer", "its delay", left, delay, self._standstill)
+        if edge.cooldown is not None and (
+            reason := self._timer("cooldown", f"its cooldown, {edge.cooldown.name},", edge.cooldown)
+        ):
+            return reason
+        if edge.on is not DONE or view.is_done(fsm):
+            return None
+        script = describe_script(self._session, fsm)
+        nodes = map(view.node_of, fsm.children)
+        unfinished = [node.traits.name for node in nodes if node and not node.traits.is_final]
+        if has_failed(fsm):
+            return Reason("error", f"its script {script}")
+        parts = [f"its script {script}"] * bool(script)
+        parts += [f"{name}, inside it, is not final" for name in unfinished[:1]]
+        parts += [self._standstill] if self._standstill else []
+        return Reason("done", ", and ".join(parts) or "its children have not started")
+
+    def _timer(self, kind: str, name: str, timer: Timer) -> Reason | None:
+        root = self._fsm.root
+        period = view.running_timers(root).get(timer)
+        if period is None:
+            return None
+        standstill = pause_of(root) or standstill_of(self._session, root)
+        return _countdown(kind, name, root.timers.remaining(timer), period, standstill)
+
+    def _has_failed_since(self, tried: Try | None) -> bool:
+        """Whether an error has ended the tree's last turn before it got to this try."""
+        trace, failure = self._trace, self._trace.failed_turn
+        return (
+            failure is not None
+            and failure.frame >= (trace.first_frame if tried is None else tried.frame + 1)
+            and view.epoch_of(self._fsm) <= trace.changes_at_failure
+            and not self._has_had_a_good_turn()
         )
-    return explained
+
+    def _has_had_a_good_turn(self) -> bool:
+        """A failed turn wakes a machine, which then sleeps only to wait out its update interval."""
+        root = self._fsm.root
+        since = to_seconds(view.time_given(root) - self._trace.time_at_failure)
+        return view.is_parked(root) and since * root.time_scale >= root.update_interval
+
+    def _taken_above(self, edge: Edge, tried: Try | None) -> Edge | None:
+        for above in edge.source.polled_edges:
+            other = self._last_poll_of(above)
+            if above is edge:
+                break
+            is_later = other is not None and (tried is None or other.serial > tried.serial)
+            if other and is_later and other.outcome in (TAKEN, view.ALREADY_THERE):
+                return above
+        return None
+
+    def _outcome(self, tried: Try) -> Reason:
+        if tried.outcome in _BLOCKERS:
+            return _blocked(tried.outcome)
+        return {
+            GUARD_FALSE: Reason("guard", "its guard was false"),
+            REFUSED: Reason("lock", f"{tried.detail}.can_leave refused"),
+            RAISED: Reason("error", tried.detail),
+            NOT_READY: Reason("timer", tried.detail),
+            NOT_REACHED: Reason("priority", tried.detail or "it was not tried"),
+            TAKEN: Reason("waiting", "it fired, to a state inside this one"),
+        }[tried.outcome]
+
+    def _untried(self) -> Reason:
+        step = ". Step one frame to see" if self._session.clock.is_paused else ""
+        return Reason("waiting", f"it will be tried in the machine's next update{step}")
 
 
-def _reason(fsm: Fsm[Any], edge: Edge, may_be_shadowed: bool) -> tuple[str, float | None]:
-    """The reason, and how far its timer has come if that is the reason."""
-    if obstacle := _obstacle(fsm, edge):
-        return obstacle, None
-    transition, time = edge.transition, fsm.current_state_time
-    delay = drawn_delay(fsm, transition) if callable(transition.after) else transition.after
-    if delay is not None and time < threshold_of(delay):
-        return f"Its timer has {delay - time:.2f} s to go.", time / delay
-    if edge.on is DONE and not is_done(fsm):
-        parts = ["its script to return"] * edge.source.traits.has_script
-        parts += ["its children to reach final states"] * bool(edge.source.regions)
-        return f"The state is waiting for {' or '.join(parts)}.", None
-    if transition.is_polled and not time:
-        return "No time has passed in this state yet.", None
-    suspects = ["its event has not come"] * (not transition.is_polled)
-    if edge.when is not None:
-        suspects.append("its guard was false")
-    if not transition.force:
-        suspects += [f"{name}.can_leave refused" for name in _locks(fsm, edge)]
-    if may_be_shadowed:
-        suspects.append("an ANY transition above it passed first")
-    text = ", or ".join(suspects) or "it is due at the machine's next update"
-    return f"{text[0].upper()}{text[1:]}.", None
+def _target_of(edge: Edge) -> str:
+    how = "push " if edge.transition.push else "swap for " if edge.transition.replace else ""
+    return "pop" if edge.target is None else how + edge.target.traits.name
 
 
-def _obstacle(fsm: Fsm[Any], edge: Edge) -> str | None:
-    """What rules it out, whatever its conditions say."""
-    if edge.transition.is_polled and (pause := pause_of(fsm)):
-        return f"It is not tried: {pause}."
-    if edge.target is None:
-        return None if fsm._extras.stack else "There is no state under this one to pop back to."
-    if _passes_in_place(fsm, edge):
-        return "Its target is already active. While it holds, those below it are not tried."
-    pivot = tree.pivot_of(fsm._root, edge.target)
-    if is_final(pivot):
-        return f"{pivot.current_state_name} is final, and it would have to leave."
-    if edge.transition.mode is not Mode.CHANGE and covered_step(pivot, edge.target):
-        return "Its target is already on the stack, covered."
+def _blocked(blocker: str) -> Reason:
+    return Reason("blocked", _BLOCKERS[blocker])
+
+
+def _countdown(kind: str, name: str, left: float, whole: float, standstill: str | None) -> Reason:
+    text, progress = f"{name} has {left:.2f} s to go", 1 - left / whole if whole else 1.0
+    if standstill:
+        return Reason("pause", f"{text}, but {standstill}", progress)
+    return Reason(kind, text, progress)
+
+
+def _upwards_from(fsm: Fsm[Any] | None) -> list[Fsm[Any]]:
+    return [] if fsm is None else [fsm, *_upwards_from(fsm.parent)]
+
+
+def _name_of(machine: Fsm[Any]) -> str:
+    suffix = view.chart_of(machine).suffix
+    return f"the child machine {suffix[1:]}" if suffix else "the machine"
+
+
+def _restarts_of(session: Session, fsm: Fsm[Any]) -> str | None:
+    """Whether its state, or one that it is inside, is changed to itself frame after frame."""
+    for each in _upwards_from(fsm):
+        within, name = view.chart_of(each).suffix[1:], each.current_state_name
+        if name and (cause := session.timelines.cause_of_restarts(fsm.root, within, name)):
+            return f"{name} is entered again in every frame ({cause})"
     return None
 
 
 def pause_of(fsm: Fsm[Any]) -> str | None:
     if fsm.manager is not None and fsm.manager.paused:
         return "its manager is paused"
-    machine: Fsm[Any] | None = fsm
-    while machine is not None and not machine.paused:
-        machine = machine.parent
-    return None if machine is None else "the machine is paused"
+    return next((f"{_name_of(each)} is paused" for each in _upwards_from(fsm) if each.paused), None)
 
 
-def _passes_in_place(fsm: Fsm[Any], edge: Edge) -> bool:
-    is_polled_any = edge.transition.source is ANY and edge.transition.is_polled
-    return is_polled_any and edge.target is not None and tree.is_active(fsm._root, edge.target)
-
-
-def _locks(fsm: Fsm[Any], edge: Edge) -> list[str]:
-    """The states with a `can_leave` that it would have to ask."""
-    pivot = fsm if edge.target is None else tree.pivot_of(fsm._root, edge.target)
-    if edge.transition.mode is Mode.CHANGE:
-        stays = tree.stays_in(pivot, covered=True)
-    else:
-        stays = tree.top_stays_in(pivot, covered=edge.transition.mode is not Mode.PUSH)
-    return [
-        name_of(type(stay.state))
-        for stay in stays
-        if stay.machine._chart.nodes[type(stay.state)].traits.has_lock
-    ]
+def standstill_of(session: Session, fsm: Fsm[Any]) -> str | None:
+    """Why no time passes for a machine that is not paused."""
+    for each in _upwards_from(fsm):
+        if not each.time_scale:
+            return f"the time scale of {_name_of(each)} is 0"
+    frame, seconds = session.traces.of(fsm).time_given_at
+    if not session.time_scale and frame < session.clock.frame:
+        return "the game's time scale is 0"
+    stalled = session.clock.seconds - seconds
+    if stalled > _STALL_SECONDS + fsm.root.update_interval / fsm.root.time_scale:
+        return f"the game has given it no time for {stalled:.1f} s"
+    return None

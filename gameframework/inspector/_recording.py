@@ -1,4 +1,4 @@
-"""Decides which machines are observed. A recorded change costs some twenty plain ones."""
+"""Decides which machines are observed. A recorded change costs several plain ones."""
 
 from __future__ import annotations
 
@@ -6,13 +6,13 @@ from collections.abc import Callable
 from typing import Any, Literal
 from weakref import ref
 
+from .._features.state_change import StateChange
+from .._fsm import Fsm
 from .._hosting.manager import FsmManager
-from .._machine.features.observers import Observer, StateChange
-from .._machine.fsm import Fsm
-from .._machine.lanes import retune_tree
 from ._timelines import MAX_TIMELINES, Timelines
+from ._traces import MAX_CHOSEN
 
-_SMALL_GAME, _MAX_CHOSEN = 500, 20
+_SMALL_GAME = 500
 
 Scope = Literal["always", "while open", "chosen", "nothing"]
 
@@ -43,7 +43,7 @@ class Recording:
         """The page is showing this machine, so record it even if the game is too large."""
         if self.scope == "chosen":
             self._observe(fsm)
-            if len(self._observed) > _MAX_CHOSEN:
+            if len(self._observed) > MAX_CHOSEN:
                 oldest = self._observed.pop(next(iter(self._observed)))
                 oldest.cancel()
                 self._timelines.mark_gap([oldest.source])
@@ -73,26 +73,8 @@ def _takes_all(scope: Scope) -> bool:
 
 
 class _Observation:
-    """As `source.observe`, whose own way to cancel would keep the source alive."""
-
     def __init__(
         self, source: FsmManager | Fsm[Any], callback: Callable[[StateChange], None]
     ) -> None:
-        source.observe(callback)
         self.source: ref[Any] = ref(source)
-        self._observer = _observers_of(source)[-1]
-
-    def cancel(self) -> None:
-        source: FsmManager | Fsm[Any] | None = self.source()
-        if source is None or self._observer not in _observers_of(source):
-            return
-        rest = tuple(each for each in _observers_of(source) if each is not self._observer)
-        if isinstance(source, FsmManager):
-            source._set_observers(rest)
-        else:
-            source._extras.observers = rest
-            retune_tree(source)
-
-
-def _observers_of(source: FsmManager | Fsm[Any]) -> tuple[Observer, ...]:
-    return source._observers if isinstance(source, FsmManager) else source._extras.observers
+        self.cancel = source.observe(callback)

@@ -9,15 +9,14 @@ from threading import Thread
 
 from aiohttp import web
 
-from ._desk import Desk
 from ._routes import Routes
-from ._scene import Scene
 
 _HOST = "127.0.0.1"
+_MAX_ADDRESS = 65_536  # it holds a form's values, or the paths of the open fields
 
 
 class Server:
-    def __init__(self, desk: Desk, scene: Scene, port: int, token: str) -> None:
+    def __init__(self, routes: Routes, port: int, token: str) -> None:
         self.url: str | None = None
         self._stopping: Future[None] = Future()
         self._thread: Thread | None = None
@@ -30,14 +29,18 @@ class Server:
         self.url = f"http://{_HOST}:{taken}/{token}/"
         aside = "" if port in (0, taken) else f" (port {port} was not free)"
         self.announcement = f"Inspector: {self.url}{aside}"
-        serving = self._serve(Routes(desk, scene, token), listener)
+        serving = self._serve(routes, listener)
         # A daemon, so that a game which never shuts down can still exit.
         self._thread = Thread(target=asyncio.run, args=[serving], name="inspector", daemon=True)
         self._thread.start()
 
     async def _serve(self, routes: Routes, listener: socket.socket) -> None:
         runner = web.AppRunner(
-            routes.make_app(), access_log=None, handler_cancellation=True, shutdown_timeout=0.05
+            routes.make_app(),
+            access_log=None,
+            max_line_size=_MAX_ADDRESS,
+            handler_cancellation=True,
+            shutdown_timeout=0.05,
         )
         with listener:
             await runner.setup()

@@ -3,43 +3,60 @@
 from __future__ import annotations
 
 from collections import OrderedDict, deque
-from collections.abc import Iterable
-from types import CodeType
-from typing import Any, NamedTuple
+from collections.abc import Generator, Iterable
+from contextlib import contextmanager
+from typing import Any
 from weakref import ref
 
+from .._definition.cause import Cause
 from .._definition.hooks import name_of
-from .._machine.features.observers import StateChange
-from .._machine.fsm import Fsm
+from .._features.state_change import StateChange
+from .._fsm import Fsm
+from .._runtime import view
 from ._clock import Clock
-from ._guards import code_of, with_source
-from ._values import Describer
+from ._values import Describer, clip
 
 MAX_TIMELINES, _MAX_ENTRIES = 5_000, 40
 
-
-class _Entry(NamedTuple):
-    frame: int
-    seconds: float
-    within: str
-    source: str | None
-    target: str | None
-    kind: str
-    cause: str
-    guard: CodeType | None
+_FROM_THE_PAGE = "from the inspector"
+# An entry is a plain tuple of these, which is much quicker to make than a named one.
+_KEYS = "frame", "seconds", "within", "source", "target", "stack", "kind", "cause"
+_Entries = deque[tuple[object, ...] | None]  # None marks a period that was not recorded
 
 
 class Timelines:
+    _outlives_rewind = True  # as an observer
+
     def __init__(self, clock: Clock, describer: Describer) -> None:
         self._describer = describer
         self._clock = clock
-        # An entry of None marks a spell that was not recorded.
-        self._by_machine: OrderedDict[ref[Fsm[Any]], deque[_Entry | None]] = OrderedDict()
-        self.forcing: str | None = None
-        """While the page forces a state: the cause that the library will give for it."""
+        self._by_machine: OrderedDict[ref[Fsm[Any]], _Entries] = OrderedDict()
+        self._forcing: Cause | None = None
 
     def note(self, change: StateChange) -> None:
-        key = ref(change.fsm._root)
+        fsm, source, target, cause = change.fsm, change.source, change.target, change.cause
+        kind, text = cause.kind, cause._text
+        event = None
+        if kind == "event":
+            event = self._describer.capture_event(cause.event)
+        elif self._forcing is not None and cause == self._forcing:
+            kind, text = "forced", _FROM_THE_PAGE
+        root, within, stack = view.place_of_change(fsm, target)
+        if not stack and source and target and (cause._is_replace or text[:14] == "replace_state "):
+            stack = "swap"
+        clock = self._clock
+        names = source and name_of(source), target and name_of(target)
+        self._entries_of(root).append(
+            (clock.frame, clock.seconds, within, names[0], names[1], stack, kind, event or text)
+        )
+
+    def note_command(self, root: Fsm[Any], text: str) -> None:
+        clock = self._clock
+        entry = clock.frame, clock.seconds, "", None, None, "", "command", clip(text)
+        self._entries_of(root).append(entry)
+
+    def _entries_of(self, root: Fsm[Any]) -> _Entries:
+        key = ref(root)
         entries = self._by_machine.get(key)
         if entries is None:
             entries = self._by_machine[key] = deque(maxlen=_MAX_ENTRIES)
@@ -47,27 +64,16 @@ class Timelines:
                 self._by_machine.popitem(last=False)
         else:
             self._by_machine.move_to_end(key)
-        kind, event = change.cause.kind, change.cause.event
-        if kind != "event":
-            cause = str(change.cause)
-        elif type(event).__repr__ is object.__repr__:
-            cause = f"on {type(event).__name__}"  # its address would tell nothing
-        else:
-            cause = f"on {self._describer.describe(event)}"
-        if cause == self.forcing:
-            kind, cause = "forced", "from the inspector"
-        entries.append(
-            _Entry(
-                self._clock.frame,
-                self._clock.seconds,
-                change.fsm._chart.suffix[1:],
-                name_of(change.source) if change.source else None,
-                name_of(change.target) if change.target else None,
-                kind,
-                cause,
-                _guard_behind(change) if kind == "guard" else None,
-            )
-        )
+        return entries
+
+    @contextmanager
+    def forcing(self, cause: Cause) -> Generator[None]:
+        """While the page forces a state. `cause` is the one that the library will give for it."""
+        self._forcing = cause
+        try:
+            yield
+        finally:
+            self._forcing = None
 
     def mark_gap(self, machines: Iterable[ref[Fsm[Any]]] | None = None) -> None:
         """Note that recording stops here: for those machines, or for all."""
@@ -78,25 +84,24 @@ class Timelines:
 
     def read(self, machine: ref[Fsm[Any]]) -> list[dict[str, object] | None]:
         """Newest first."""
-        entries = self._by_machine.get(machine, ())
-        return [entry and _describe(entry) for entry in reversed(entries)]
+        entries = reversed(self._by_machine.get(machine, ()))
+        return [None if each is None else _for_page(each) for each in entries]
+
+    def cause_of_restarts(self, root: Fsm[Any], within: str, state: str) -> str | None:
+        """What changed a state to itself, if that happened in each of the last two frames."""
+        entries = filter(None, self._by_machine.get(ref(root), ()))
+        restarts = [_for_page(each) for each in entries if each[2:5] == (within, state, state)]
+        causes = {each["frame"]: str(each["cause"]) for each in restarts}
+        now = self._clock.frame
+        return causes.get(now) if now - 1 in causes else None
 
     def clear(self) -> None:
         self._by_machine.clear()
 
 
-def _describe(entry: _Entry) -> dict[str, object]:
-    fields = entry._asdict()
-    fields["cause"] = with_source(entry.cause, fields.pop("guard"))
-    return fields
-
-
-def _guard_behind(change: StateChange) -> CodeType | None:
-    """The guard of the one polled transition between those states, if just one has a guard."""
-    node = change.fsm._chart.nodes.get(change.source) if change.source else None
-    guards = [
-        edge.when
-        for edge in (node.polled_edges if node else ())
-        if edge.when is not None and edge.target is not None and edge.target.cls is change.target
-    ]
-    return code_of(guards[0]) if len(guards) == 1 else None
+def _for_page(entry: tuple[object, ...]) -> dict[str, object]:
+    named: dict[str, object] = dict(zip(_KEYS, entry, strict=True))
+    if named["kind"] == "event":
+        event = named["cause"]
+        named["cause"] = f"on {event() if callable(event) else event}"
+    return named

@@ -4,17 +4,22 @@ from __future__ import annotations
 
 import dataclasses
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from enum import Enum, Flag
+from functools import partial
 from itertools import islice
 from math import inf
 from time import perf_counter
+from types import NoneType
 from typing import Any
 from weakref import WeakKeyDictionary
 
 _MAX_LENGTH, _MAX_ITEMS, _MAX_DEPTH = 300, 10, 2
 _HUGE_LENGTH = 100_000
-# One slow call may be a hiccup of the computer's, so slow calls are added up for each class.
-_SLOW_SECONDS, _PATIENCE_SECONDS = 0.01, 0.2
+# One slow call may be the computer's fault, so slow calls are added up for each class.
+_SLOW_SECONDS, _MAX_LOST_SECONDS = 0.01, 0.2
+_ENUM_REPRS = Enum.__repr__, Flag.__repr__
+_SCALARS = frozenset({int, float, bool, NoneType})
 _BRACKETS: dict[type, tuple[str, str]] = {
     list: ("[", "]"),
     tuple: ("(", ")"),
@@ -29,6 +34,17 @@ def clip(text: str) -> str:
     return text if len(text) <= _MAX_LENGTH else text[:_MAX_LENGTH] + "…"
 
 
+def _is_short_text(value: object) -> bool:
+    return type(value) is str and len(value) <= _MAX_LENGTH
+
+
+def _fields_of(value: object) -> tuple[dataclasses.Field[Any], ...] | None:
+    """Those of a dataclass with the generated repr, which would spell out every field in full."""
+    kind: Any = type(value)
+    is_generated = hasattr(kind, "__dataclass_fields__") and hasattr(kind.__repr__, "__wrapped__")
+    return dataclasses.fields(kind) if is_generated else None
+
+
 class Describer:
     """A `repr` cannot be interrupted, so one that proves slow or huge is never called again."""
 
@@ -41,6 +57,32 @@ class Describer:
         except Exception as error:
             return f"<{type(value).__name__}: its repr raised {type(error).__name__}>"
 
+    def describe_event(self, event: object) -> str:
+        if type(event).__repr__ is object.__repr__:
+            return type(event).__name__  # its address would tell nothing
+        return self.describe(event)
+
+    def capture_event(self, event: object) -> str | Callable[[], str]:
+        """Its text, or a function that makes it later, since most of a timeline is never read.
+
+        The function holds only values that cannot change, and that keep no game object alive.
+        """
+        fields = _fields_of(event)
+        if fields is None:
+            return self.describe_event(event)
+        try:
+            pairs = [(field.name, getattr(event, field.name)) for field in fields if field.repr]
+        except Exception:  # its text says so
+            return self.describe_event(event)
+        for _, value in pairs:
+            if type(value) not in _SCALARS and not _is_short_text(value):
+                return self.describe_event(event)
+        return partial(self._call_text, type(event).__name__, pairs, 0)
+
+    def _call_text(self, name: str, pairs: list[tuple[str, object]], depth: int) -> str:
+        labelled = ((f"{key}=", value) for key, value in pairs)
+        return clip(f"{name}({self._join(labelled, len(pairs), depth)})")
+
     def _text_of(self, value: Any, depth: int) -> str:
         kind: Any = type(value)  # pyright: ignore[reportUnknownVariableType]
         if kind in (str, bytes, bytearray):
@@ -49,6 +91,8 @@ class Describer:
             return repr(float(f"{value:.6g}"))
         if kind in (int, bool) or value is None:
             return repr(value)
+        if kind.__repr__ in _ENUM_REPRS:
+            return f"{type(value).__name__}.{value.name}"
         if kind in _BRACKETS and value:
             if kind is dict:
                 pairs = ((f"{self.describe(k, _MAX_DEPTH)}: ", v) for k, v in value.items())
@@ -56,11 +100,9 @@ class Describer:
                 pairs = (("", item) for item in value)
             opening, closing = _BRACKETS[kind]
             return opening + self._join(pairs, len(value), depth) + closing
-        if dataclasses.is_dataclass(kind) and hasattr(kind.__repr__, "__wrapped__"):
-            # The generated repr, which would spell out every field in full.
-            names = [field.name for field in dataclasses.fields(kind) if field.repr]
-            pairs = ((f"{name}=", getattr(value, name)) for name in names)
-            return f"{type(value).__name__}({self._join(pairs, len(names), depth)})"
+        if (fields := _fields_of(value)) is not None:
+            shown = [(field.name, getattr(value, field.name)) for field in fields if field.repr]
+            return self._call_text(kind.__name__, shown, depth)
         return self._own_repr(value)
 
     def _join(self, pairs: Iterable[tuple[str, object]], count: int, depth: int) -> str:
@@ -73,7 +115,7 @@ class Describer:
         kind = type(value)
         if kind.__repr__ is object.__repr__:
             return f"<{kind.__name__}>"
-        if self._seconds_lost.get(kind, 0.0) > _PATIENCE_SECONDS:
+        if self._seconds_lost.get(kind, 0.0) > _MAX_LOST_SECONDS:
             return f"<{kind.__name__}: its repr is too slow or too long to show>"
         began, text = perf_counter(), ""
         try:

@@ -4,29 +4,49 @@ import enum
 from collections.abc import Container
 from functools import partial
 from inspect import isroutine
+from typing import Any
 
-from .._machine.records.fields import Field
+from .._errors import is_subclass
+from .._fields import Field
+from ._by_field import is_all_fields
 
 
-def how_to_save(value: object, registered: Container[type]) -> str:
-    cls, name = type(value), type(value).__name__
+def how_to_save(value: object, registered: Container[type], *, has_on_save: bool) -> str:
+    cls = type(value)
     if isroutine(value) or cls is partial:
         return (
             "Code is not saved: keep it in a state that leaves it out with on_save, and makes it "
             "again in on_restore."
+            if has_on_save
+            else "Code is not saved: keep it on the owner, and save a name for it."
         )
-    if isinstance(value, enum.Enum):
-        mend = f"Pass codec=Codec().register({name})."
-    else:
-        mend = (
-            "An entity, or anything compared by identity, is saved as its id: pass "
-            f"codec=Codec().register({name}, dump=..., load=...), to turn it into the id and back. "
-            f"register({name}) alone loads a copy, which suits an attrs class, dataclass or named "
-            "tuple that is a plain value. Or leave it out with on_save."
-        )
+    fix = _how_to_register(cls, has_on_save)
     if base := next((each for each in cls.__mro__ if each in registered), None):
-        return f"Its base {base.__name__} is registered, but registration is by exact class. {mend}"
-    return mend
+        return f"Its base {base.__name__} is registered, but registration is by exact class. {fix}"
+    return fix
+
+
+def _how_to_register(cls: Any, has_on_save: bool) -> str:
+    name = cls.__name__
+    by_field, by_hand = f"register({name})", f"register({name}, dump=..., load=...)"
+    has_fields, is_value = is_all_fields(cls), cls.__eq__ is not object.__eq__
+    # A dataclass that can change may be an entity, though it has an ==.
+    is_frozen = is_subclass(cls, tuple) or (
+        cls.__hash__ is not None and cls.__setattr__ is not object.__setattr__
+    )
+    if is_subclass(cls, enum.Enum) or (has_fields and is_frozen and is_value):
+        return f"Pass codec=Codec().{by_field}."
+    if is_value and not has_fields:
+        return (
+            f"Save what it holds: pass codec=Codec().{by_hand}, where dump turns it into plain "
+            "values, such as a list of numbers, and load makes it again from them."
+        )
+    copy = f"{by_field} alone loads a copy, which suits a plain value. " if has_fields else ""
+    return (
+        "An entity, or anything compared by identity, is saved as its id: pass "
+        f"codec=Codec().{by_hand}, to turn it into the id and back. "
+        f"{copy}Or {'leave it out with on_save' if has_on_save else 'keep it on the owner'}."
+    )
 
 
 def about_leftover(state: str) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import enum
 from collections.abc import Callable
 from functools import partial
@@ -10,9 +9,10 @@ from typing import Any, Self, TypeVar, final, overload
 
 import attrs
 
+from .. import _reloads
 from .._definition.callables import check_function
 from .._errors import GameFrameworkError, is_subclass, show
-from .._machine.records.attributes import attributes_of, can_hold, set_attributes
+from ._by_field import fields_of, has_room_for, is_all_fields, rebuild
 
 C = TypeVar("C")
 D = TypeVar("D")
@@ -23,13 +23,13 @@ class Entry:
     name: str
     dump: Callable[[Any], object]
     load: Callable[[Any], object]
-    has_fields: bool = False
-    """`dump` gives, and `load` takes, a dict by field name."""
+    has_room_for: Callable[[str], bool] | None = None
+    """If `dump` gives and `load` takes a dict by field name: whether the class has such a field."""
 
 
 @final
 class Codec:
-    """The classes, beyond Python's own values, that `snapshot` writes and `restore` may make."""
+    """The list of your own classes that `snapshot` may save and `restore` may create."""
 
     def __init__(self) -> None:
         self._by_class: dict[type, Entry] = {}
@@ -57,6 +57,10 @@ class Codec:
             dump: Turns an instance into any value that can be saved, such as an entity's id.
             load: Turns that value back into an instance.
             name: What snapshots call the class, if not its `__name__`.
+
+        Raises:
+            GameFrameworkError: The class or its name is already registered, or the class needs
+                `dump` and `load`.
         """
         if not is_subclass(cls, object):
             raise GameFrameworkError(f"Codec.register got {show(cls)}. Pass a class.")
@@ -65,7 +69,9 @@ class Codec:
                 f"Codec.register: snapshots hold {cls.__name__} as it is. Do not register it."
             )
         name = cls.__name__ if name is None else name
-        if type(name) is not str or not name or name in self._by_name or cls in self._by_class:
+        known = self._by_class.get(cls)
+        is_again = _reloads.is_reloading and known is not None and known.name == name
+        if type(name) is not str or not name or ((name in self._by_name or known) and not is_again):
             raise GameFrameworkError(
                 f"Codec.register: {cls.__name__}, or the name {show(name)}, is taken or unusable. "
                 "Register each class once, and give classes of one name a name= of their own."
@@ -85,54 +91,16 @@ def _entry_for(cls: Any, name: str) -> Entry:
     if is_subclass(cls, enum.Flag):
         return Entry(name, lambda member: member.value, cls)
     if is_subclass(cls, enum.Enum):
-        return Entry(name, lambda member: member.name, cls.__members__.__getitem__)
-    if is_subclass(cls, tuple) and hasattr(cls, "_fields"):
-        return Entry(name, cls._asdict, lambda fields: cls(**fields), has_fields=True)
-    # A base such as list or Exception holds data that is in no field.
-    is_all_fields = all(base.__module__ != "builtins" for base in cls.__mro__[:-1])
-    if is_all_fields and (hasattr(cls, "__attrs_attrs__") or hasattr(cls, "__dataclass_fields__")):
-        return Entry(name, attributes_of, partial(_rebuild, cls), has_fields=True)
+        return Entry(name, _name_of_member, lambda name: cls.__members__[name])
+    if is_all_fields(cls):
+        return Entry(name, fields_of, partial(rebuild, cls), partial(has_room_for, cls))
     raise GameFrameworkError(
         f"Codec.register: {cls.__name__} is not an enum, named tuple, or plain attrs class or "
         f"dataclass. Say how to save it: register({cls.__name__}, dump=..., load=...)."
     )
 
 
-def _rebuild(cls: Any, values: dict[str, object]) -> object:
-    """Make it without `__init__`, whose converters and side effects have had their turn."""
-    instance: Any = object.__new__(cls)
-    if unknown := [name for name in values if not can_hold(cls, name)]:
-        raise TypeError(f"it has no field {unknown[0]!r}")
-    set_attributes(instance, values)
-    for name, make_default in _defaults_of(cls, instance).items():
-        if name not in values:  # added to the class since the save
-            if make_default is None:
-                raise TypeError(f"the field {name!r} is missing, and has no default")
-            object.__setattr__(instance, name, make_default())
-    if _caches_hash(cls):
-        object.__setattr__(instance, "_attrs_cached_hash", None)
-    return instance
-
-
-def _caches_hash(cls: Any) -> bool:
-    code = getattr(cls.__hash__, "__code__", None)
-    return code is not None and "_attrs_cached_hash" in code.co_names
-
-
-def _defaults_of(cls: Any, instance: object) -> dict[str, Callable[[], object] | None]:
-    """Each field that an instance must have, with what makes its default."""
-    defaults: dict[str, Callable[[], object] | None] = {}
-    is_attrs = hasattr(cls, "__attrs_attrs__")
-    fields: Any = attrs.fields(cls) if is_attrs else dataclasses.fields(cls)
-    for field in fields:
-        default = field.default
-        factory = getattr(default, "factory", None) if is_attrs else field.default_factory
-        if callable(factory):
-            defaults[field.name] = (
-                partial(factory, instance) if is_attrs and default.takes_self else factory
-            )
-        elif default is not attrs.NOTHING and default is not dataclasses.MISSING:
-            defaults[field.name] = lambda default=default: default
-        elif field.init:
-            defaults[field.name] = None
-    return defaults
+def _name_of_member(member: enum.Enum) -> str:
+    if type(member).__members__.get(getattr(member, "_name_", "")) is not member:
+        raise ValueError("it is not a declared member, so register its enum with dump= and load=")
+    return member.name

@@ -7,7 +7,7 @@ It needs no display, and the same seed always gives the same battle. Read it in 
 
     fighters.py      the entities, which own the machines
     states.py        what a fighter does: search, chase, attack, rest
-    battlefield.py   a module of the game's own, which deploys fighters and replaces the fallen
+    battlefield.py   a module of the game's own, which places fighters and replaces dead ones
     procedures.py    the flow of the game: launch, battle, result
     __main__.py      the game loop
 """

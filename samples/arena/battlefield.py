@@ -23,9 +23,9 @@ class Army:
 
 
 class Battlefield(GameFrameworkModule):
-    """Deploys both armies, and replaces the fallen while reserves last."""
+    """Places both armies, and replaces dead fighters while there are reserves."""
 
-    priority = 0  # Below FsmManager's 1, so the fallen are replaced in the frame they fall.
+    priority = 0  # Below FsmManager's 1, so a dead fighter is replaced in the same frame.
 
     def __init__(self, seed: int) -> None:
         self.random = Random(seed)

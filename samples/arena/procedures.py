@@ -27,6 +27,7 @@ class Battle(Procedure):
     def on_enter(self, fsm: Fsm[ProcedureManager], battlefield: Battlefield) -> None:
         self.guards, self.monsters = battlefield.guards, battlefield.monsters
         self.manager = fsm.owner.framework.get_module(FsmManager)
+        self.elapsed = 0.0
         self.next_report = 0
         print("Battle:")
         print_row("time", "guards", "monsters", *(state.__name__ for state in COLUMNS), "fallen")
@@ -36,7 +37,8 @@ class Battle(Procedure):
             return fsm.change_state(Result, winner=self.guards, loser=self.monsters)
         if not self.guards.fighters:
             return fsm.change_state(Result, winner=self.monsters, loser=self.guards)
-        if fsm.current_state_time >= self.next_report:
+        self.elapsed += dt
+        if self.elapsed >= self.next_report:
             self.report()
             self.next_report += REPORT_SECONDS
 

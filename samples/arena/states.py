@@ -7,8 +7,8 @@ from .fighters import Fighter
 TARGET = Variable[Fighter | None]("target", default=None)
 HAS_RESTED = Variable("has_rested", default=False)
 
-REACTION_SECONDS = 0.4
-SWING_SECONDS = 0.8
+REACTION_SECONDS = 0.42
+SWING_SECONDS = 0.82
 REST_SECONDS = 2.0
 REACH = 1.5
 
@@ -41,7 +41,7 @@ class Chase(FsmState[Fighter]):
 
 
 class Attack(FsmState[Fighter]):
-    """Swing once, then press on or take a breather."""
+    """Swing once, and then go on fighting or rest."""
 
     def on_enter(self, fsm: Fsm[Fighter], target: Fighter) -> None:
         self.target = target
@@ -59,7 +59,7 @@ class Attack(FsmState[Fighter]):
 
 
 class Rest(FsmState[Fighter]):
-    """Bind wounds, once in a lifetime."""
+    """Heal. Each fighter does this only once."""
 
     def on_enter(self, fsm: Fsm[Fighter], heal_per_second: float) -> None:
         self.heal_per_second = heal_per_second

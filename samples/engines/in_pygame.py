@@ -16,9 +16,12 @@ def main() -> None:
 
     with GameFramework() as game:
         light = put_up_light(game)
-        for _ in engines.pygame.frames(game):
+
+        def read_input() -> None:
             if any(event.type == pygame.QUIT for event in pygame.event.get()):
-                break
+                game.shutdown()
+
+        for _ in engines.pygame.frames(game, read_input=read_input):
             screen.fill(BACKGROUND)
             for height, color in lamps(light):
                 pygame.draw.circle(screen, color, (WIDTH / 2, HEIGHT - height), RADIUS)

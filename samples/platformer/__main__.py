@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 import pygame
 
 from gameframework.engines.pygame import frames
+from gameframework.reloading import HotReload
 
 from . import demo
 from .art.view import SIZE, draw
@@ -16,13 +17,19 @@ from .procedures import make_game
 SAVE_PATH = "~/.gameframework-platformer.json"
 
 
-def play(window: pygame.Surface, save_path: Path, inspect: bool = False) -> None:
+def play(
+    window: pygame.Surface, save_path: Path, inspect: bool = False, reload: bool = False
+) -> None:
     with make_game(save_path) as game:
+        if reload:
+            game.add_module(HotReload())
         if inspect:
             from .inspection import WorldInspector
 
             game.add_module(WorldInspector())
-        for _ in frames(game, fps=60):
+        # The Keyboard module takes the events first in each update. Pumping them here keeps the
+        # window alive while the inspector has paused every module.
+        for _ in frames(game, fps=60, read_input=pygame.event.pump):
             draw(window, game)
             pygame.display.flip()
 
@@ -39,6 +46,7 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m samples.platformer", description="A platformer.")
     parser.add_argument("--demo", action="store_true", help="play a script, with no display")
     parser.add_argument("--inspect", action="store_true", help="watch its machines in a browser")
+    parser.add_argument("--reload", action="store_true", help="apply edits to its states' files")
     parser.add_argument("--picture", type=Path, metavar="FILE", help="keep a frame of the demo")
     parser.add_argument(
         "--save",
@@ -49,6 +57,8 @@ def main() -> None:
     options = parser.parse_args()
     if options.inspect and options.demo:
         parser.error("--inspect needs a game in real time, so leave out --demo")
+    if options.reload and options.demo:
+        parser.error("--reload needs a game in real time, so leave out --demo")
     if options.picture and not options.demo:
         parser.error("--picture needs --demo")
     if options.picture and not options.picture.parent.is_dir():
@@ -66,7 +76,8 @@ def main() -> None:
         if options.demo:
             play_demo(window, options.save, options.picture)
         else:
-            play(window, options.save or Path(SAVE_PATH).expanduser(), options.inspect)
+            save_path = options.save or Path(SAVE_PATH).expanduser()
+            play(window, save_path, options.inspect, options.reload)
     finally:
         pygame.quit()
 

@@ -10,7 +10,7 @@ RADIUS = 18
 
 @dataclass
 class Body:
-    """`x` and `y` are the point between its feet, and `facing` is 1 for right or -1 for left."""
+    """`x` and `y` are the point between the feet, and `facing` is 1 for right or -1 for left."""
 
     x: float
     y: float
@@ -24,7 +24,7 @@ class Body:
 
     @property
     def floor(self) -> float:
-        """The top of the nearest ledge under it."""
+        """The top of the nearest ledge under the body."""
         tops = (top for left, right, top in PLATFORMS if left <= self.x <= right and top >= self.y)
         return float(min(tops, default=GROUND.top))
 

@@ -6,36 +6,34 @@ import pygame
 
 from gameframework import GameFramework, ProcedureManager
 
-from .keyboard import Key
 from .session import Session
 
 FRAME_SECONDS = 1 / 60
 PICTURE_FRAME = 144
 
 # Each line gives the keys to hold, and for how many frames.
-SCRIPT: tuple[tuple[set[Key], int], ...] = (
+SCRIPT: tuple[tuple[set[int], int], ...] = (
     (set(), 10),
-    ({Key.START}, 10),
-    ({Key.RIGHT}, 97),
-    ({Key.DASH}, 11),
-    ({Key.JUMP}, 10),
-    ({Key.SAVE}, 50),
-    ({Key.PAUSE}, 20),
-    ({Key.LOAD}, 220),
-    ({Key.RIGHT}, 60),
+    ({pygame.K_RETURN}, 10),
+    ({pygame.K_d}, 97),
+    ({pygame.K_u}, 11),
+    ({pygame.K_k}, 10),
+    ({pygame.K_F5}, 50),
+    ({pygame.K_p}, 20),
+    ({pygame.K_F9}, 220),
+    ({pygame.K_d}, 60),
     (set(), 160),
 )
 
 
 def play(game: GameFramework) -> Iterator[int]:
     """Run the script as fast as it will go, yielding each frame's number after its update."""
-    held: set[Key] = set()
+    held: set[int] = set()
     last_report = ""
     for frame, keys in enumerate(keys for keys, frames in SCRIPT for _ in range(frames)):
-        for key in Key:
-            if (key in keys) != (key in held):
-                kind = pygame.KEYDOWN if key in keys else pygame.KEYUP
-                pygame.event.post(pygame.event.Event(kind, key=key.value))
+        for key in sorted(keys ^ held):
+            kind = pygame.KEYDOWN if key in keys else pygame.KEYUP
+            pygame.event.post(pygame.event.Event(kind, key=key))
         held = keys
         game.update(FRAME_SECONDS)
 

@@ -3,7 +3,7 @@
 from dataclasses import KW_ONLY, dataclass
 from enum import Enum, auto
 
-from gameframework import ANY, DONE, POP, Blueprint, Fsm, FsmState
+from gameframework import ANY, POP, Blueprint, Fsm, FsmState, at
 
 from .body import Body
 from .hero import Hero, Hit
@@ -55,26 +55,28 @@ class Phase(Enum):
 
 
 class Attack(FsmState[Enemy]):
-    # After loading, the script runs from its top, so the player gets the warning again.
-    restartable = True
+    """The lunge uses cues and not a script, so that a save in the middle of it is exact."""
 
     phase = Phase.WIND_UP
 
-    async def on_run(self, fsm: Fsm[Enemy]) -> None:
+    def on_enter(self, fsm: Fsm[Enemy]) -> None:
         self.phase = Phase.WIND_UP
         fsm.owner.face_hero()
-        await fsm.wait(WIND_UP_SECONDS)
+
+    @at(WIND_UP_SECONDS)
+    def lunge(self, fsm: Fsm[Enemy]) -> None:
         self.phase = Phase.LUNGE
-        await fsm.wait(LUNGE_SECONDS)
+
+    @at(WIND_UP_SECONDS + LUNGE_SECONDS)
+    def recover(self, fsm: Fsm[Enemy]) -> None:
         self.phase = Phase.RECOVER
-        await fsm.wait(RECOVER_SECONDS)
 
     def on_update(self, fsm: Fsm[Enemy], dt: float, real_dt: float) -> None:
         fsm.owner.advance(LUNGE_SPEED if self.phase is Phase.LUNGE else 0.0, dt)
 
 
 class Stunned(FsmState[Enemy]):
-    """Pushed, so that whatever it interrupts goes on afterwards, even in mid-script."""
+    """Pushed, so that whatever it interrupts goes on afterwards, even in mid-attack."""
 
     def on_enter(self, fsm: Fsm[Enemy]) -> None:
         fsm.owner.hp -= 1
@@ -97,7 +99,7 @@ ENEMY = Blueprint[Enemy](Patrol, Chase, Attack, Stunned, Dead)
 ENEMY.add_transition(Patrol, Chase, when=lambda fsm: fsm.owner.is_near_hero(SIGHT))
 ENEMY.add_transition(Chase, Attack, when=lambda fsm: fsm.owner.is_near_hero(REACH))
 ENEMY.add_transition(Chase, Patrol, after=1.0, when=lambda fsm: not fsm.owner.is_near_hero(SIGHT))
-ENEMY.add_transition(Attack, Chase, on=DONE)
+ENEMY.add_transition(Attack, Chase, after=WIND_UP_SECONDS + LUNGE_SECONDS + RECOVER_SECONDS)
 ENEMY.add_transition(ANY, Stunned, on=Hit, push=True)
 ENEMY.add_transition(Stunned, POP, after=STUN_SECONDS)
 ENEMY.add_transition(ANY, Dead, when=lambda fsm: fsm.owner.hp <= 0)

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+import pygame
+
 from gameframework import Blueprint, Fsm, FsmState
+from gameframework.engines.pygame import key_down
 
 from .body import Body
-from .keyboard import Key
 
 HEARTS = 3
 WALK_SPEED, DASH_SPEED, JUMP_SPEED = 240.0, 600.0, 720.0
@@ -101,8 +103,8 @@ HERO = Blueprint[Hero](Idle, Walk, Dash, Jump, Fall, Hurt, Dead)
 HERO.add_transition((Idle, Walk), Fall, when=lambda fsm: not fsm.owner.is_grounded)
 HERO.add_transition(Idle, Walk, when=lambda fsm: fsm.owner.steering)
 HERO.add_transition(Walk, Idle, when=lambda fsm: not fsm.owner.steering)
-HERO.add_transition((Idle, Walk), Dash, on=Key.DASH)
-HERO.add_transition((Idle, Walk, Dash), Jump, on=Key.JUMP)
+HERO.add_transition((Idle, Walk), Dash, on=key_down(pygame.K_u))
+HERO.add_transition((Idle, Walk, Dash), Jump, on=key_down(pygame.K_k))
 HERO.add_transition(Dash, Idle, after=DASH_SECONDS, when=lambda fsm: fsm.owner.is_grounded)
 HERO.add_transition(Dash, Fall, after=DASH_SECONDS)
 HERO.add_transition(Jump, Fall, when=lambda fsm: fsm.owner.vy >= 0)

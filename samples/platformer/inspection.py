@@ -1,7 +1,5 @@
 """What `--inspect` adds. It needs the `inspector` extra."""
 
-import pygame
-
 from gameframework.inspector import Inspector
 
 from .session import Session
@@ -9,7 +7,6 @@ from .session import Session
 
 class WorldInspector(Inspector):
     def update(self, dt: float, real_dt: float) -> None:
-        # Each world has a manager of its own, which is no module, so the inspector must be told.
+        # Each world has a manager of its own, which is not a module, so the inspector must be told.
         self.watch(self.framework.get_module(Session).world.machines)
-        pygame.event.pump()  # A pause holds the keyboard too, but the window must stay alive.
         super().update(dt, real_dt)

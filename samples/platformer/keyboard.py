@@ -1,46 +1,29 @@
-"""Turns pygame's key events into events for the procedures."""
-
-from enum import Enum
+"""Hands pygame's key presses to the procedures, and knows which keys are held."""
 
 import pygame
 
 from gameframework import FsmManager, GameFrameworkModule
-
-
-class Key(Enum):
-    LEFT = pygame.K_a
-    RIGHT = pygame.K_d
-    JUMP = pygame.K_k
-    DASH = pygame.K_u
-    START = pygame.K_RETURN
-    PAUSE = pygame.K_p
-    SAVE = pygame.K_F5
-    LOAD = pygame.K_F9
-    QUIT = pygame.K_ESCAPE
-
-
-KEYS = {key.value: key for key in Key}
+from gameframework.engines.pygame import key_down
 
 
 class Keyboard(GameFrameworkModule):
-    """Sends a `Key` once for each press, however long it is held and whether or not it repeats."""
+    """Sends on each press once, however long the key is held and whether or not it repeats."""
 
     priority = 10  # ahead of the machines, so that they act on a press in the same frame
 
     def __init__(self) -> None:
-        self.held: set[Key] = set()
+        self.held: set[int] = set()
 
     @property
     def steering(self) -> int:
-        return (Key.RIGHT in self.held) - (Key.LEFT in self.held)
+        return (pygame.K_d in self.held) - (pygame.K_a in self.held)
 
     def update(self, dt: float, real_dt: float) -> None:
         for event in pygame.event.get():
-            key = KEYS.get(event.key) if event.type in (pygame.KEYDOWN, pygame.KEYUP) else None
-            if event.type == pygame.QUIT or key is Key.QUIT:
+            if event.type == pygame.QUIT or key_down(pygame.K_ESCAPE) == event:
                 return self.framework.shutdown()
-            if key and event.type == pygame.KEYUP:
-                self.held.discard(key)
-            elif key and key not in self.held:
-                self.held.add(key)
-                self.framework.get_module(FsmManager).broadcast(key)
+            if event.type == pygame.KEYUP:
+                self.held.discard(event.key)
+            elif event.type == pygame.KEYDOWN and event.key not in self.held:
+                self.held.add(event.key)
+                self.framework.get_module(FsmManager).broadcast(event)

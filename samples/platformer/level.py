@@ -24,7 +24,7 @@ PLATFORMS = (
 
 HERO_START = 110
 
-# Each enemy keeps to one of these stretches.
+# Each enemy stays within one of these ranges.
 BEATS = (
     Ledge(420, 780, GROUND.top),
     Ledge(815, 1025, 355),

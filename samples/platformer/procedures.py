@@ -2,9 +2,13 @@
 
 from pathlib import Path
 
-from gameframework import POP, Blueprint, Fsm, GameFramework, Procedure, ProcedureManager
+import pygame
 
-from .keyboard import Key, Keyboard
+from gameframework import POP, Blueprint, Fsm, GameFramework, Procedure, ProcedureManager
+from gameframework.engines.pygame import key_down
+
+from .art.hud import draw_banner
+from .keyboard import Keyboard
 from .session import Session
 from .world import World
 
@@ -19,15 +23,21 @@ class Screen(Procedure):
     """F9 works on every screen, and F5 on those with a round under way."""
 
     def on_event(self, fsm: Flow, event: object) -> None:
-        if event is Key.LOAD and session_of(fsm).load():
+        if key_down(pygame.K_F9) == event and session_of(fsm).load():
             fsm.change_state(Play)
-        elif event is Key.SAVE and isinstance(self, Play | Paused):
+        elif key_down(pygame.K_F5) == event and isinstance(self, Play | Paused):
             session_of(fsm).save()
+
+    def draw(self, fsm: Flow, window: pygame.Surface) -> None:
+        """Draw what this screen shows over the world."""
 
 
 class Title(Screen):
     def on_enter(self, fsm: Flow) -> None:
         session_of(fsm).switch_to(World.new())
+
+    def draw(self, fsm: Flow, window: pygame.Surface) -> None:
+        draw_banner(window, "Slime Dusk", "Dash into the slimes, or land on them. Enter starts.")
 
 
 class Play(Screen):
@@ -47,17 +57,22 @@ class Play(Screen):
             fsm.change_state(GameOver)
 
 
-class Paused(Screen): ...
+class Paused(Screen):
+    def draw(self, fsm: Flow, window: pygame.Surface) -> None:
+        draw_banner(window, "Paused", "Press P to go on.")
 
 
-class GameOver(Screen): ...
+class GameOver(Screen):
+    def draw(self, fsm: Flow, window: pygame.Surface) -> None:
+        heading = "Game over" if session_of(fsm).world.is_lost else "You win"
+        draw_banner(window, heading, "Enter goes to the title. F9 loads.")
 
 
 FLOW = Blueprint[ProcedureManager](Title, Play, Paused, GameOver)
-FLOW.add_transition(Title, Play, on=Key.START)
-FLOW.add_transition(Play, Paused, on=Key.PAUSE, push=True)
-FLOW.add_transition(Paused, POP, on=Key.PAUSE)
-FLOW.add_transition(GameOver, Title, on=Key.START)
+FLOW.add_transition(Title, Play, on=key_down(pygame.K_RETURN))
+FLOW.add_transition(Play, Paused, on=key_down(pygame.K_p), push=True)
+FLOW.add_transition(Paused, POP, on=key_down(pygame.K_p))
+FLOW.add_transition(GameOver, Title, on=key_down(pygame.K_RETURN))
 
 
 def make_game(save_path: Path) -> GameFramework:

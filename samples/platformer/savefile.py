@@ -88,7 +88,7 @@ def load(path: Path) -> World:
             restore(fsm, _get(record, "fsm", place), codec=CODEC)
         except SnapshotError as error:
             raise SaveFileError(f"{place} is damaged at {error.place!r}.") from error
-        if not fsm.is_running:  # a sound snapshot, but not one that this game writes
+        if not fsm.is_running:  # a valid snapshot, but not one that this game writes
             raise SaveFileError(f"{place} is in no state.")
     return world
 

@@ -1,4 +1,4 @@
-"""What outlives a procedure: the world on show, its save file and the last message."""
+"""What outlives a procedure: the current world, its save file and the last message."""
 
 from pathlib import Path
 

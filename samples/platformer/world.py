@@ -14,7 +14,7 @@ from .level import BEATS, GEMS, GROUND, HERO_START
 
 
 class World:
-    """It has a manager of its own, so a loaded world can be built beside the running one."""
+    """Each world has its own manager, so a loaded one can be built beside the running one."""
 
     def __init__(self, player: Hero, enemies: Iterable[Enemy], gems: Iterable[int]) -> None:
         """Make the machines unstarted, ready for either `start` or `restore`."""

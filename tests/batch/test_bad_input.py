@@ -110,7 +110,7 @@ def test_a_condition_that_returns_the_wrong_thing_moves_no_row(batch, option, an
         ({"on_enter": lambda self, batch, rows, prey: None}, "passes no arguments"),
         ({"on_event": lambda self, batch, event: None}, "FsmState alone"),
         ({"fade_out_time": -1}, "fade_out_time"),
-        ({"is_final": 1}, "is_final"),
+        ({"is_final": "yes"}, "is_final"),
         ({"state_name": ""}, "state_name"),
     ],
 )

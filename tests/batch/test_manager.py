@@ -21,7 +21,7 @@ def other(script):
     return other
 
 
-def test_a_hosted_batch_gets_scaled_and_real_time_and_is_shut_down_with_the_game():
+def test_a_managed_batch_gets_scaled_and_real_time_and_is_shut_down_with_the_game():
     class Timed(BatchState):
         def on_update(self, batch, rows, dt, real_dt):
             batch.owner.append((dt, real_dt))

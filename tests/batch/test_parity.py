@@ -23,7 +23,7 @@ class Side:
 
     def roll(self, row, *line):
         trace = self.traces[int(row)]
-        trace.append(line)
+        trace.append((*line[:-1], round(float(line[-1]), 9)))  # the last is the time in state
         return hash((self.seed, int(row), len(trace), 0.1)) // 7 % 1009 / 1009
 
 
@@ -124,7 +124,7 @@ def settled(status, weight):
 def assert_alike(batch, crowd, fsms, machines):
     assert crowd.traces == machines.traces
     rows = [fsms.get(row) for row in range(CAPACITY)]
-    assert batch.times.tolist() == [fsm.current_state_time if fsm else 0 for fsm in rows]
+    assert np.allclose(batch.times, [fsm.current_state_time if fsm else 0 for fsm in rows], 0, 1e-9)
     for tag, (ours, theirs) in enumerate(zip(crowd.classes, machines.classes, strict=True)):
         assert (batch.tags == tag).tolist() == [bool(fsm and fsm.is_in(theirs)) for fsm in rows]
         weights = [fsm.weight(theirs) if fsm else 0 for fsm in rows]

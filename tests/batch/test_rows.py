@@ -109,7 +109,7 @@ def test_a_hook_may_grow_the_batch_but_not_shrink_it(batch, script):
     assert script.take() == ["A.update [0, 1]", "C.enter [4, 5, 6, 7]", "B.update [2, 3]"]
 
 
-def test_shutdown_from_a_hook_leaves_every_row_once_and_is_for_good(batch, script):
+def test_shutdown_from_a_hook_leaves_every_row_once_and_is_permanent(batch, script):
     script.on("A.update", lambda batch, rows: batch.shutdown())
     batch.update(0.5)
     batch.shutdown()

@@ -69,7 +69,7 @@ class HandMachine:
         self.state.on_enter(self)
 
 
-def hosted(blueprint=None, count=MACHINES, manager=None):
+def managed(blueprint=None, count=MACHINES, manager=None):
     manager = manager or FsmManager()
     return manager, [
         manager.spawn(Actor(), blueprint)

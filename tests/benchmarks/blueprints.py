@@ -2,7 +2,7 @@
 
 from gameframework import Blueprint, FsmState
 
-from .actors import Actor, Idle, Run, Walk, did_the_same, hosted
+from .actors import Actor, Idle, Run, Walk, did_the_same, managed
 from .core import change_there_and_back, each_side_ran_half, spawn_race
 from .harness import DT, MACHINES, Race, row
 
@@ -33,7 +33,7 @@ def spawn():
 
 @row("Frame with two polled guards", "the same update and guards called by hand", 2.0)
 def polled():
-    manager, ours = hosted(guarded())
+    manager, ours = managed(guarded())
     pairs = [(fsm, fsm.current_state) for fsm in ours]
 
     def by_hand(dt=DT):
@@ -48,7 +48,7 @@ def polled():
 
 
 def against_flat_changes(work, ours):
-    _, flat = hosted()
+    _, flat = managed()
     return Race(work, change_there_and_back(flat), lambda: did_the_same(ours, flat), 2 * MACHINES)
 
 
@@ -57,7 +57,7 @@ def event():
     blueprint = Blueprint[Actor](Idle, Walk, Run)
     blueprint.add_transition(Idle, Walk, on="go")
     blueprint.add_transition(Walk, Idle, on="halt")
-    _, ours = hosted(blueprint)
+    _, ours = managed(blueprint)
 
     def work():
         for fsm in ours:
@@ -73,7 +73,7 @@ def nested_crowd():
 
     blueprint = Blueprint[Actor](Alive)
     blueprint.nest(Alive, Blueprint[Actor](Idle, Walk, Run))
-    return hosted(blueprint)[1]
+    return managed(blueprint)[1]
 
 
 @row("Change inside a child machine", "a flat `change_state`", 3.0)

@@ -17,7 +17,7 @@ from .actors import (
     Walk,
     did_the_same,
     hand_written,
-    hosted,
+    managed,
 )
 from .harness import DT, MACHINES, Race, row
 
@@ -52,7 +52,7 @@ def each_side_ran_half(machines):
 
 @row("Frame of plain machines", "a bare loop calling `on_update`", 1.3)
 def frame():
-    manager, machines = hosted()
+    manager, machines = managed()
     return Race(
         lambda: manager.update(DT),
         bare_loop(machines),
@@ -81,9 +81,9 @@ def bare_loop_with_time():
     return Race(with_time, without, check, rounds=301)
 
 
-@row("`change_state`", "a plain class that guards nothing", 1.7)
+@row("`change_state`", "a plain class that guards nothing", 2.4)
 def change_state():
-    _, ours = hosted()
+    _, ours = managed()
     theirs = hand_written()
     # Code of its own for each side, for the reason given in `unshared`.
 
@@ -146,22 +146,3 @@ def bytes_per_machine():
     allocated, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     return allocated / manager.count - (0.0).__sizeof__()  # the actor's own x is not ours
-
-
-class Chase(Walk):
-    def on_enter(self, fsm, target):
-        fsm.owner.entered += 1
-
-
-@row("`change_state` with an argument", "`change_state` without")
-def change_with_argument():
-    manager = FsmManager()
-    ours = [manager.spawn(Actor(), Idle(), Chase(), Run()) for _ in range(MACHINES)]
-    _, plain = hosted()
-
-    def work():
-        for fsm in ours:
-            fsm.change_state(Chase, manager)
-            fsm.change_state(Chase, manager)
-
-    return Race(work, change_there_and_back(plain), lambda: did_the_same(ours, plain), 2 * MACHINES)

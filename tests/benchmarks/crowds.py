@@ -5,8 +5,8 @@ import random
 
 from gameframework import Blueprint, FsmManager, FsmState
 
-from .actors import Actor, Idle, Run, Walk, hand_written, hosted
-from .harness import DT, MACHINES, Race, row
+from .actors import Actor, Idle, Run, Walk, hand_written, managed
+from .harness import DT, MACHINES, Race, row, without_collector
 
 LARGE = 100_000
 AT_SMALL = "the same per machine at 10,000"
@@ -14,7 +14,7 @@ AT_SMALL = "the same per machine at 10,000"
 
 @row("Frame in which 20 die and 20 are born", "a frame in which none does", 1.3)
 def churn():
-    manager, machines = hosted()
+    manager, machines = managed()
     draw = random.Random(1)
     replaced = []
     is_deadly = False
@@ -51,9 +51,9 @@ def sleepers():
     waiting = Blueprint[Actor](Wait, Walk)
     waiting.add_transition(Wait, Walk, after=60.0)
     crowded = FsmManager()
-    _, busy = hosted(count=1_000, manager=crowded)
-    _, asleep = hosted(waiting, 99_000, crowded)
-    alone, others = hosted(count=1_000)
+    _, busy = managed(count=1_000, manager=crowded)
+    _, asleep = managed(waiting, 99_000, crowded)
+    alone, others = managed(count=1_000)
     for manager in crowded, alone:
         manager.update(DT)
 
@@ -72,7 +72,7 @@ def scaling(work, *, is_populated, survivors, rounds=5):
     def prepare(count):
         worlds.clear()
         gc.collect()
-        worlds[count] = hosted(count=count if is_populated else 0)
+        worlds[count] = managed(count=count if is_populated else 0)
         worlds[count][0].update(DT)
 
     def run(count):
@@ -92,7 +92,7 @@ def scaling(work, *, is_populated, survivors, rounds=5):
 
 
 def spawn_many(manager, _, count):
-    hosted(count=count, manager=manager)
+    managed(count=count, manager=manager)
 
 
 @row("`spawn` at 100,000", AT_SMALL, 2.0)
@@ -102,12 +102,7 @@ def spawn_at_scale():
 
 @row("`spawn` at 100,000, with the collector off", AT_SMALL)
 def spawn_at_scale_without_collector():
-    def work(*arguments):
-        gc.disable()
-        spawn_many(*arguments)
-        gc.enable()
-
-    return scaling(work, is_populated=False, survivors=1)
+    return scaling(without_collector(spawn_many), is_populated=False, survivors=1)
 
 
 @row("The hand-written class, made 100,000 times", AT_SMALL)
@@ -120,7 +115,7 @@ def hand_written_at_scale():
 
 @row("Frame at 100,000", AT_SMALL, 2.0)
 def frame_at_scale():
-    (large, many), (small, few) = hosted(count=LARGE), hosted()
+    (large, many), (small, few) = managed(count=LARGE), managed()
 
     def check():
         return many[-1].owner.x == few[-1].owner.x > 0

@@ -3,25 +3,26 @@
 import io
 import math
 from contextlib import redirect_stdout
+from dataclasses import dataclass
 
-from gameframework import FsmManager, GameFramework
+from gameframework import Blueprint, FsmManager, GameFramework
 from gameframework.inspector import Inspector
 
-from .actors import did_the_same, hosted
+from .actors import Idle, Walk, did_the_same, managed
 from .core import change_there_and_back
 from .harness import DT, Race, row
 
 SMALL_GAME = 300
 
 
-def race(count, make_work, units):
+def race(count, make_work, units, blueprint=None):
     games = GameFramework(), GameFramework()
     with redirect_stdout(io.StringIO()):
         games[0].add_module(Inspector())
     crowds = [], []
     for _ in range(count):  # in turns, so that neither crowd gets the better part of the heap
         for game, crowd in zip(games, crowds, strict=True):
-            crowd += hosted(count=1, manager=game.get_module(FsmManager))[1]
+            crowd += managed(blueprint, count=1, manager=game.get_module(FsmManager))[1]
     for game in games:
         game.update(DT)
 
@@ -42,7 +43,7 @@ def frame():
     game = GameFramework()
     with redirect_stdout(io.StringIO()):
         game.add_module(Inspector())
-    manager, machines = hosted(manager=game.get_module(FsmManager))
+    manager, machines = managed(manager=game.get_module(FsmManager))
     rounds = 301
 
     def check():
@@ -57,6 +58,24 @@ def small_frame():
     return race(SMALL_GAME, frame_of, SMALL_GAME)
 
 
-@row("`change_state` that an inspector records", "the same with no inspector")
+@row("`change_state` that an inspector records", "the same with no inspector", 8)
 def recorded_change():
     return race(SMALL_GAME, lambda game, machines: change_there_and_back(machines), 2 * SMALL_GAME)
+
+
+@dataclass
+class Hit:
+    damage: int
+    direction: float
+
+
+@row("Transition on an event that an inspector records", "the same with no inspector", 8)
+def recorded_event():
+    blueprint, hit = Blueprint(Idle, Walk), Hit(3, -1.0)
+    blueprint.add_transition(Idle, Walk, on=Hit)
+    blueprint.add_transition(Walk, Idle, on=Hit)
+
+    def make_work(game, machines):
+        return lambda: [fsm.send(hit) for fsm in machines]
+
+    return race(SMALL_GAME, make_work, SMALL_GAME, blueprint)

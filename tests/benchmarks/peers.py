@@ -14,7 +14,7 @@ import attrs
 
 from gameframework import FsmManager
 
-from .actors import Actor, Idle, Run, Walk, hosted
+from .actors import Actor, Idle, Run, Walk, managed
 from .core import change_there_and_back
 from .harness import DT, Race, row
 
@@ -211,7 +211,7 @@ def are_alike(ours, theirs):
 
 
 def frame_race(peer):
-    manager, ours = hosted(count=CROWD)
+    manager, ours = managed(count=CROWD)
     actors = make_actors()
     theirs = peer.spawn(actors)
 
@@ -222,7 +222,7 @@ def frame_race(peer):
 
 
 def change_race(peer):
-    _, ours = hosted(count=CROWD)
+    _, ours = managed(count=CROWD)
     actors = make_actors()
     theirs = peer.spawn(actors)
 

@@ -168,7 +168,7 @@ def test_first_use_freezes_a_blueprint_and_its_children():
         child.add_transition(Calm, Calm)
 
 
-def test_a_failed_first_use_registers_nothing_and_can_be_mended(manager):
+def test_a_failed_first_use_registers_nothing_and_can_be_fixed(manager):
     plan = Blueprint(Idle, Walk)
     plan.add_transition(Idle, Stranger)
     with refused("Stranger"):

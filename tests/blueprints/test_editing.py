@@ -17,7 +17,7 @@ def test_an_edit_touches_neither_siblings_nor_the_blueprint(abc, manager):
     assert [fsm.current_state_name for fsm in machines] == list("CAABB")
 
 
-def test_a_plain_hosted_machine_takes_a_transition_added_between_frames(abc, manager):
+def test_a_plain_managed_machine_takes_a_transition_added_between_frames(abc, manager):
     A, B, _ = abc
     edited, plain = (manager.spawn(Hero(), A(), B()) for _ in range(2))
     manager.update(1)
@@ -41,7 +41,7 @@ def test_removing_takes_every_edge_between_two_states_and_no_other(trace, abc):
     assert fsm.is_in(B)
 
 
-def test_an_edit_keeps_the_delay_drawn_for_this_visit(trace, abc):
+def test_an_edit_keeps_the_delay_sampled_for_this_visit(trace, abc):
     A, B, C = abc
     delays = [2, 99]
     fsm = trace.started(*abc)

@@ -6,7 +6,7 @@ from tests.support import VISIT, Boom, Hero, always, destroy, fail, go, refused
 TICK = "A.update(1, 1)"
 
 
-@pytest.fixture(params=["alone", "hosted"])
+@pytest.fixture(params=["alone", "managed"])
 def launch(request, trace):
     """Starts a machine, and returns it with the function that runs one frame."""
 
@@ -120,7 +120,7 @@ def test_a_transition_completes_when_a_hook_raises(trace, abc, launch, hook):
     assert trace.take() == [TICK, "A.leave(False)", "B.enter", "B.update(1, 1)"]
 
 
-def test_any_to_the_current_state_holds_it_but_a_named_loop_reenters(trace, abc, launch):
+def test_any_to_the_current_state_keeps_it_but_a_named_loop_reenters(trace, abc, launch):
     A, B, _ = abc
     answers = [False, True]
     plan = Blueprint(*abc)
@@ -171,7 +171,7 @@ def test_a_timer_and_a_guard_must_both_hold(abc, launch):
 
 
 @pytest.mark.parametrize("again", [go, lambda _: Fsm.reset], ids=["reenter", "reset"])
-def test_a_drawn_delay_lasts_for_one_visit(abc, launch, again):
+def test_a_sampled_delay_lasts_for_one_visit(abc, launch, again):
     A, B, _ = abc
     delays = [2, 3, 99]
     plan = Blueprint(*abc)
@@ -183,7 +183,7 @@ def test_a_drawn_delay_lasts_for_one_visit(abc, launch, again):
     assert delays == [99]
 
 
-def test_each_machine_draws_its_own_delay(abc, manager):
+def test_each_machine_samples_its_own_delay(abc, manager):
     A, B, _ = abc
     plan = Blueprint(*abc)
     plan.add_transition(A, B, after=lambda fsm: fsm.owner)
@@ -194,7 +194,7 @@ def test_each_machine_draws_its_own_delay(abc, manager):
 
 
 @pytest.mark.parametrize("delay", [-1, float("nan"), None, "2"])
-def test_a_drawn_delay_that_is_no_time_is_refused(abc, launch, delay):
+def test_a_sampled_delay_that_is_no_time_is_refused(abc, launch, delay):
     A, B, _ = abc
     plan = Blueprint(*abc)
     plan.add_transition(A, B, after=lambda fsm: delay)

@@ -97,7 +97,7 @@ def test_absent_data_is_none_whatever_the_default(fsm, key):
     assert (fsm.get_data(key), fsm.has_data(key), fsm.remove_data(key)) == (None, False, False)
 
 
-def test_removing_or_destroying_spares_the_shared_board(fsm):
+def test_removing_or_destroying_keeps_the_shared_board(fsm):
     squad = fsm.blackboard.parent = Blackboard()
     squad[HP] = 5
     fsm.set_data(HP, 6)

@@ -199,3 +199,13 @@ def test_a_loop_around_several_machines_is_never_a_recursion_error(trace, size):
     trace.always("A.enter", lambda fsm: ring[ring.index(fsm) - 1].change_state(A))
     with refused(error=TransitionLoopError):
         ring[0].change_state(A)
+
+
+@pytest.mark.parametrize("size", [200, 1000])
+def test_a_loop_around_a_crowd_is_never_a_recursion_error(trace, size):
+    A = trace.state("A")
+    ring = [trace.started(A) for _ in range(size)]
+    trace.always("A.enter", lambda fsm: ring[ring.index(fsm) - 1].change_state(A))
+    with pytest.raises((TransitionLoopError, RecursionError)) as caught:
+        ring[0].change_state(A)
+    assert caught.type is TransitionLoopError

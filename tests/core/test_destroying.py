@@ -42,12 +42,12 @@ def test_destroying_an_unstarted_machine_leaves_nothing(trace):
         ("B.enter", ["A.update(1, 1)", "A.leave(False)", "B.enter", "B.leave(True)"]),
     ],
 )
-@pytest.mark.parametrize("hosted", [False, True])
-def test_a_hook_that_destroys_its_machine_can_still_finish(trace, manager, hosted, key, expected):
+@pytest.mark.parametrize("managed", [False, True])
+def test_a_hook_that_destroys_its_machine_can_still_finish(trace, manager, managed, key, expected):
     A, B = trace.states("A B")
     fsm = trace.started(A, B)
     fsm.set_data("hp", 3)
-    if hosted:
+    if managed:
         manager.adopt(fsm)
 
     def die(fsm):
@@ -56,7 +56,7 @@ def test_a_hook_that_destroys_its_machine_can_still_finish(trace, manager, hoste
 
     trace.once(key, die)
     trace.once("A.update", go(B))
-    (manager if hosted else fsm).update(1)
+    (manager if managed else fsm).update(1)
     assert trace.take() == [*expected, "A.destroy", "B.destroy", (True, Hero, 3)]
     with refused(error=FsmDestroyedError):
         _ = fsm.owner
@@ -88,7 +88,7 @@ def test_destroying_from_on_init_destroys_what_was_initialised_and_registers_not
     assert (fsm.is_destroyed, manager.count) == (True, 0)
 
 
-def test_a_victims_owner_stays_readable_until_the_frame_ends(trace, manager):
+def test_a_destroyed_machines_owner_stays_readable_until_the_frame_ends(trace, manager):
     A, B = trace.states("A B", "on_update")
     manager.spawn(Hero(), A())
     victim = manager.spawn("orc", B())

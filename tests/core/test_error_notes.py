@@ -56,7 +56,7 @@ def test_a_loop_of_changes_gathers_no_notes(trace):
     assert not hasattr(caught.value, "__notes__")
 
 
-def test_an_error_before_on_update_is_not_blamed_on_it(trace, stage):
+def test_an_error_before_on_update_is_not_attributed_to_it(trace, stage):
     A, B = trace.states("A B", "")
     fsm = stage.run(A, B)
     fsm.add_transition(A, B, on=1)
@@ -76,3 +76,13 @@ def test_a_second_loop_names_its_own_cycle(trace):
         with pytest.raises(TransitionLoopError) as caught:
             fsm.change_state(state)
         assert caught.value.cycle == (state.__name__,)
+
+
+def test_two_unnamed_machines_each_note_an_error(trace):
+    A, B = trace.states("A B")
+    outer, inner = trace.started(A), trace.started(B)
+    trace.once("A.update", lambda _: inner.update(1))
+    trace.once("B.update", fail())
+    with pytest.raises(Boom) as caught:
+        outer.update(1)
+    assert len(caught.value.__notes__) == 2

@@ -53,7 +53,7 @@ def test_a_machine_made_in_a_frame_waits_for_the_next(manager, crowd):
     assert crowd.take() == ["a A.update(1, 1)", "a A.update(2, 2)", "b A.update(2, 2)"]
 
 
-def test_a_machine_replaced_in_a_frame_is_skipped_and_its_heir_goes_last(manager, crowd):
+def test_a_machine_replaced_in_a_frame_is_skipped_and_its_replacement_goes_last(manager, crowd):
     A = crowd.state("A", "on_update")
     _, b, _ = host(manager, A, "abc")
     crowd.once("a A.update", lambda _: (b.destroy(), host(manager, A, "b")))
@@ -82,7 +82,7 @@ def test_a_paused_manager_stands_still(manager, crowd):
     assert (crowd.take(), fsm.current_state_time) == (["a A.update(2, 2)"], 2)
 
 
-def test_a_hosted_machine_refuses_its_own_update(manager, crowd):
+def test_a_managed_machine_refuses_its_own_update(manager, crowd):
     (fsm,) = host(manager, crowd.state("A", "on_update"), ["boss"])
     with refused("boss", "manager"):
         fsm.update(1)

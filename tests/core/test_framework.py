@@ -210,6 +210,29 @@ def test_pausing_the_world_keeps_the_menus_running(game, trace):
     "members",
     [{"priority": "high"}, {"update": lambda self, dt: None}, {"shutdown": lambda self: (yield)}],
 )
-def test_a_faulty_module_is_refused_on_arrival(game, members):
+def test_a_faulty_module_is_refused_when_added(game, members):
     with refused("Faulty", *members):
         game.get_module(type("Faulty", (GameFrameworkModule,), members))
+
+
+@pytest.mark.parametrize("cls", [GameFramework, type("Game", (GameFramework,), {})])
+def test_setting_paused_warns_at_the_callers_line_and_keeps_the_value(cls):
+    game = cls()
+    assert not hasattr(game, "paused")
+    with pytest.warns(UserWarning, match=r"FsmManager\)\.paused.*time_scale = 0") as caught:
+        game.paused = True
+    assert (caught[0].filename, game.paused) == (__file__, True)
+
+
+def test_a_subclass_with_its_own_paused_gets_no_warning():
+    class Declares(GameFramework):
+        paused = False
+
+    class Assigns(GameFramework):
+        def __init__(self):
+            super().__init__()
+            self.paused = False
+
+    for game in Declares(), Assigns():
+        game.paused = True
+        assert game.paused

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gameframework import Fsm, FsmManager, GameFrameworkError
+from gameframework import COMPILED, Fsm, FsmManager, GameFrameworkError
 from tests.support import Boom, Hero, Trace, fail, go
 
 
@@ -248,7 +248,8 @@ def test_an_error_that_is_a_frozen_dataclass_gets_its_notes_like_any_other(trace
 @pytest.mark.parametrize("key", ["A.leave", "B.enter"])
 def test_a_chain_of_changes_that_fills_the_stack_leaves_no_machine_locked(trace, key):
     A, B = trace.states("A B", "on_enter on_leave")
-    machines = [trace.started(A, B) for _ in range(sys.getrecursionlimit() // 3)]
+    frames_each = 2 if COMPILED else 3  # at least; compiled functions have none
+    machines = [trace.started(A, B) for _ in range(sys.getrecursionlimit() // frames_each)]
     chain = iter(machines)
     trace.always(key, lambda _: next(chain).change_state(B))
     with pytest.raises((RecursionError, GameFrameworkError)):
@@ -257,3 +258,11 @@ def test_a_chain_of_changes_that_fills_the_stack_leaves_no_machine_locked(trace,
     for fsm in machines:
         fsm.change_state(A)
     assert {fsm.current_state_name for fsm in machines} == {"A"}
+
+
+def test_a_reset_raises_the_errors_of_both_its_halves_as_a_change_does(trace):
+    fsm = trace.started(trace.state("A"))
+    trace.once("A.leave", fail(Boom))
+    trace.once("A.enter", fail(ZeroDivisionError))
+    with pytest.RaisesGroup(Boom, ZeroDivisionError):
+        fsm.reset()

@@ -2,7 +2,14 @@
 
 import pytest
 
-from gameframework import Blackboard, Fsm, FsmManager, FsmState, GameFramework, Variable
+from gameframework import (
+    Blackboard,
+    Fsm,
+    FsmManager,
+    FsmState,
+    GameFramework,
+    Variable,
+)
 from tests.support import Hero, Monster, fail, refused
 
 
@@ -162,7 +169,7 @@ def test_adopting_under_a_taken_name_changes_nothing(manager):
     assert (fsm.name, fsm.manager, manager.count) == ("old", None, 1)
 
 
-def test_adopt_refuses_hosted_and_destroyed_machines_and_other_things(manager):
+def test_adopt_refuses_managed_and_destroyed_machines_and_other_things(manager):
     dead = Fsm(Hero(), Idle())
     dead.destroy()
     for wrong in (FsmManager().spawn(Hero(), Idle()), dead, Hero()):
@@ -177,7 +184,7 @@ def test_destroy_fsm_says_whether_it_destroyed_one(manager):
     assert (fsm.is_destroyed, manager.count) == (True, 0)
 
 
-def test_destroy_fsm_spares_another_managers_machine(manager):
+def test_destroy_fsm_keeps_another_managers_machine(manager):
     own, foreign = (host.create_fsm(Hero(), Idle()) for host in (manager, FsmManager()))
     assert manager.destroy_fsm(foreign) is False
     assert (own.is_destroyed, foreign.is_destroyed) == (False, False)
@@ -234,3 +241,8 @@ def test_the_librarys_objects_are_truthy_even_when_empty():
 def test_an_error_handler_must_take_a_machine_and_an_error(manager, wrong):
     with refused("error_handler"):
         manager.error_handler = wrong
+
+
+def test_none_is_not_a_name_for_a_managed_machine(trace, manager):
+    with refused("name", "None"):
+        manager.create_fsm(Hero(), trace.state("A")(), name=None)

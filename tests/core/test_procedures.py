@@ -1,8 +1,11 @@
 """Procedures: one machine for the flow of the game."""
 
+from abc import ABC
+from typing import Generic, TypeVar
+
 import pytest
 
-from gameframework import FsmManager, GameFramework, Procedure, ProcedureManager
+from gameframework import FsmManager, FsmState, GameFramework, Procedure, ProcedureManager
 from tests.support import Hero, go, refused
 
 
@@ -67,3 +70,30 @@ def test_a_procedure_can_end_the_game_and_leaves_before_the_entities(flow, trace
     flow.start_procedure(Quit)
     assert trace.take() == ["Quit.enter", "Quit.leave(True)", "Walk.leave(True)"]
     assert flow.current_procedure is None
+
+
+def test_either_spelling_of_the_base_makes_an_instance_of_procedure():
+    class Menu(Procedure, ABC): ...
+
+    class Play(FsmState[ProcedureManager]): ...
+
+    class Walk(FsmState[Hero]): ...
+
+    states = [Menu, Play, Walk, FsmState]
+    assert [isinstance(each(), Procedure) for each in states] == [True, True, False, False]
+    assert [issubclass(each, Procedure) for each in states] == [True, True, False, False]
+    assert Procedure == FsmState[ProcedureManager]
+    assert type(Procedure) is type(FsmState) is type
+
+
+def test_a_procedure_may_be_generic_and_slotted():
+    T = TypeVar("T")
+
+    class Load(Procedure, Generic[T]):
+        __slots__ = ()
+
+    class LoadLevel(Load[int]):
+        __slots__ = ()
+
+    assert isinstance(LoadLevel(), Procedure)
+    assert not hasattr(LoadLevel(), "__dict__")

@@ -168,6 +168,12 @@ def machine_with(**members):
         ("OnDestroy", "on_destroy"),
         ("on_exit", "on_leave"),
         ("on_udpate", "on_update"),
+        ("on_updete", "on_update"),
+        ("om_update", "on_update"),
+        ("can_leeve", "can_leave"),
+        ("can_leav", "can_leave"),
+        ("on_destory", "on_destroy"),
+        ("on_evnt", "on_event"),
     ],
 )
 def test_a_misspelt_hook_is_refused_with_the_right_name(wrong, right):
@@ -178,6 +184,13 @@ def test_a_misspelt_hook_is_refused_with_the_right_name(wrong, right):
 @pytest.mark.parametrize("name", ["on_hit", "on_death", "on_land", "on_level", "on_damage"])
 def test_a_state_may_have_methods_of_its_own_that_start_with_on(name):
     assert machine_with(**{name: lambda self: None}).state_count == 1
+
+
+@pytest.mark.parametrize(
+    "name", ["can_weave", "canHeave", "can_lease", "on_even", "on_int", "on_rescore", "in_update"]
+)
+def test_english_words_are_not_taken_for_a_misspelt_hook(name):
+    assert machine_with(**{name: lambda self, fsm: None}).state_count == 1
 
 
 async def coroutine(self, fsm, *rest): ...
@@ -219,3 +232,9 @@ def test_a_faulty_hook_in_a_mixin_is_refused():
 
     with refused("on_exit", "on_leave"):
         Fsm(Hero(), type("Faulty", (Mixin, FsmState), {})())
+
+
+@pytest.mark.parametrize("wrong", ["on_exit", "OnLeave"])
+def test_a_misspelt_override_of_an_inherited_hook_is_refused(trace, wrong):
+    with refused("Faulty", wrong, "on_leave"):
+        Fsm(Hero(), trace.state("Faulty", wrong, base=trace.state("Base"))())

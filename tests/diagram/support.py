@@ -38,7 +38,7 @@ def awkward_blueprint():
 def arrows(subject):
     """Each arrow but the initial ones, as in `Idle -.-> Chase: in on_update`."""
     text = re.sub(r"#(\d+);", lambda code: chr(int(code[1])), to_mermaid(subject))
-    names = dict(re.findall(r'(\w+)[(\[]+"(.*?)"', text))
+    names = dict(re.findall(r'(\w+)[(\[]+"(.*?)(?:"|<br>)', text))
     return [
         f"{names[source]} {line} {names[target]}: {label.replace('<br>', ' ')}"
         for source, line, label, target in re.findall(r'(\w+) (-\.?->)\|"(.*)"\| (\w+)', text)

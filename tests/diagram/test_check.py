@@ -96,7 +96,7 @@ def test_a_target_known_only_at_run_time_may_be_any_state(load, target):
     assert found(load(STATES, source, C_IS_CUT_OFF).GAME) == []
 
 
-def test_a_machine_with_no_edges_is_taken_to_be_steered_from_outside(load):
+def test_a_machine_with_no_edges_is_assumed_to_be_changed_from_outside(load):
     assert found(load(STATES, "GAME = Blueprint(A, B)").GAME) == []
 
 

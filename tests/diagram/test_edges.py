@@ -84,7 +84,7 @@ def test_declared_transitions_say_what_they_wait_for():
         "Patrol --> Chase: when is_near_hero(SIGHT)",
         "Chase --> Attack: when is_near_hero(REACH)",
         "Chase --> Patrol: after 1 s, when not is_near_hero(SIGHT)",
-        "Attack --> Chase: on DONE",
+        "Attack --> Chase: after 1.3 s",
         "ANY --> Stunned: on Hit (push)",
         "Stunned --> POP: after 1.5 s",
         "ANY --> Dead: when hp <= 0",

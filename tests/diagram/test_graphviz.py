@@ -54,7 +54,7 @@ def test_active_states_are_marked_at_every_depth_and_ids_stay():
     assert paths(fsm.children[0], "active") == paths(fsm, "active")
     assert paths(fsm, "final") == ["Dead", "Frenzy/Spent"]
     assert [group.get("id") for group in groups(fsm, "state")] == ids
-    assert len(set(ids)) == 11
+    assert len(set(ids)) == 12
 
     fsm.destroy()
     assert paths(fsm, "active") == []

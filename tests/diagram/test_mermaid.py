@@ -1,8 +1,10 @@
 """The real Mermaid, in a real browser. `.ci/run` has the npm command that installs it."""
 
+from itertools import pairwise
+
 import pytest
 
-from gameframework import Fsm
+from gameframework import Blueprint, Fsm, make_state
 from gameframework.diagram import to_mermaid
 from samples import boss, duel
 from tests.diagram.support import AWKWARD_NAMES, awkward_blueprint
@@ -62,3 +64,19 @@ def test_a_call_is_drawn_in_another_style(render):
 
     assert page.locator(".edge-pattern-solid").count() == 5
     assert page.locator(".edge-pattern-dotted").count() == 1
+
+
+def test_a_page_sets_how_many_edges_mermaid_takes(render):
+    states = [make_state(f"S{number}") for number in range(501)]
+    blueprint = Blueprint(*states)
+    for source, target in pairwise(states):  # and one edge points to the default state
+        blueprint.add_transition(source, target, after=1)
+    parse = """([text, maxEdges]) => {
+        mermaid.initialize({maxEdges})
+        return mermaid.parse(text).then(() => 'parsed', error => error.message)
+    }"""
+
+    page, text = render(duel.BRUTE), to_mermaid(blueprint)
+
+    assert "Edge limit exceeded" in page.evaluate(parse, [text, 500])
+    assert page.evaluate(parse, [text, 501]) == "parsed"

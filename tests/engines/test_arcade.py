@@ -58,7 +58,7 @@ print(len(attached.frames), len(by_hand.frames))
 """
 
 
-def test_arcades_loop_passes_seconds_caps_a_stall_detaches_and_lets_go():
+def test_arcades_loop_passes_seconds_caps_a_stall_detaches_and_releases_the_game():
     output = run_python("-c", IN_A_WINDOW, needs=["arcade", "display"])
     frames, elapsed, frames_after_detaching, was_freed = json.loads(output)
 

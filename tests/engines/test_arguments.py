@@ -1,10 +1,12 @@
 import math
 import sys
 
+import numpy as np
 import pytest
 
 from gameframework import GameFramework, GameFrameworkError, engines
 from tests.programs import run_python
+from tests.requirements import need_module
 
 ADAPTERS = {
     "asyncio": engines.asyncio.frames,
@@ -48,6 +50,18 @@ def test_a_bad_frame_rate_is_refused(game, engine, fps):
 def test_a_bad_place_in_the_order_is_refused(game, engine, name):
     with pytest.raises(GameFrameworkError, match=f"{name} is 'first'"):
         ADAPTERS[engine](game, **{name: "first"})
+
+
+@pytest.mark.parametrize(("engine", "name"), [("esper", "priority"), ("panda3d", "sort")])
+def test_a_place_in_the_order_may_be_a_numpy_integer(game, engine, name):
+    need_module(engine)
+    detach = ADAPTERS[engine](game, **{name: np.uint8(3)})
+    detach()
+
+
+def test_max_steps_may_be_a_numpy_integer(game):
+    engines.FixedStep(game, step=1, max_steps=np.uint8(2)).update(1000)
+    assert len(game.frames) == 2
 
 
 @pytest.mark.parametrize("engine", ["esper", "panda3d", "pygame", "pyglet"])

@@ -1,6 +1,7 @@
 """What holds for every `attach`, on each real engine with its clock under the test's control."""
 
 import gc
+import random
 import weakref
 from functools import partial
 from types import SimpleNamespace
@@ -9,6 +10,7 @@ import pytest
 
 from gameframework import FsmManager, FsmState, GameFrameworkError, engines
 from tests.engines.support import Game
+from tests.programs import run_python
 from tests.requirements import need_module
 
 
@@ -80,7 +82,7 @@ def test_frames_are_in_seconds_and_a_stall_is_capped(engine, game):
 
 
 @pytest.mark.parametrize(("cap", "dt"), [(0.5, 0.5), (None, 3.0)])
-def test_the_cap_can_be_moved_or_lifted(engine, game, cap, dt):
+def test_the_cap_can_be_changed_or_removed(engine, game, cap, dt):
     engine.attach(game, max_delta=cap)
     engine.frame(3.0)
     assert game.frames == [(dt, 3.0)]
@@ -113,9 +115,33 @@ def test_a_hook_can_detach(engine, game):
     assert (len(game.frames), len(other.frames)) == (1, 2)
 
 
+def test_a_game_that_a_hook_attaches_is_first_updated_in_the_next_frame(engine, game):
+    other = Game()
+    game.each_frame = lambda: len(game.frames) == 1 and engine.attach(other)
+    engine.attach(game)
+    engine.frame(0.125)
+    assert (len(game.frames), len(other.frames)) == (1, 0)
+    engine.frame(0.125)
+    assert (len(game.frames), len(other.frames)) == (2, 1)
+
+
+def test_a_game_that_attaches_itself_again_is_updated_once_a_frame(engine, game):
+    detachers = [engine.attach(game)]
+
+    def attach_anew():
+        if len(game.frames) < 10:
+            detachers.pop()()
+            detachers.append(engine.attach(game))
+
+    game.each_frame = attach_anew
+    for _ in range(3):
+        engine.frame(0.125)
+    assert len(game.frames) == 3
+
+
 @pytest.mark.parametrize("ending", ["detach", "shutdown in a hook", "shutdown between frames"])
 @pytest.mark.parametrize("wrap", [lambda game: game, engines.FixedStep], ids=["bare", "fixed"])
-def test_the_engine_lets_go_of_a_game_that_has_ended(engine, ending, wrap):
+def test_the_engine_releases_a_game_that_has_ended(engine, ending, wrap):
     game = Game()
     detach, watch = engine.attach(wrap(game)), weakref.ref(game)
     del game
@@ -140,7 +166,54 @@ def test_a_hooks_error_reaches_the_engines_loop(engine, game):
         engine.frame(0.125)
 
 
-def test_pyglet_sleeps_between_frames_and_for_good_after_shutdown(pyglet, game):
+@pytest.mark.parametrize("error", [ValueError, KeyboardInterrupt])
+def test_a_game_runs_on_after_an_error_that_the_loop_caught(engine, game, error):
+    def fail():
+        raise error
+
+    game.each_frame = fail
+    engine.attach(game)
+    with pytest.raises(error):
+        engine.frame(0.125)
+    game.each_frame = lambda: None
+    engine.frame(0.125)  # Panda3D spends this one on the rest of the broken frame.
+    game.frames.clear()
+    for _ in range(3):
+        engine.frame(0.125)
+    assert game.frames == [(0.125, 0.125)] * 3
+
+
+def tick_unevenly(pyglet, rate, count):
+    """Tick at that rate, with every tick but the first up to 2 ms off its beat."""
+    rng, offset = random.Random(0), 0.0
+    pyglet.frame(1 / rate)
+    for _ in range(count - 1):
+        previous, offset = offset, rng.uniform(-0.002, 0.002)
+        pyglet.frame(1 / rate + offset - previous)
+
+
+@pytest.mark.parametrize("rate", [30, 59, 60])
+def test_pyglet_updates_once_a_tick_in_a_loop_that_is_no_faster_than_the_game(pyglet, game, rate):
+    pyglet.attach(game)
+    tick_unevenly(pyglet, rate, 180)
+    assert len(game.frames) == 180
+
+
+@pytest.mark.parametrize("rate", [62, 75, 90, 144])
+def test_pyglet_keeps_the_games_rate_in_a_faster_loop(pyglet, game, rate):
+    pyglet.attach(game)
+    tick_unevenly(pyglet, rate, 3 * rate)
+    assert len(game.frames) == pytest.approx(180, abs=2)
+
+
+def test_pyglet_keeps_the_games_rate_in_a_loop_that_oversleeps(pyglet, game):
+    pyglet.attach(game, fps=144)
+    for _ in range(144):
+        pyglet.frame(pyglet.clock.get_sleep_time(True) + 0.001)
+    assert sum(dt for dt, _ in game.frames) == pytest.approx(1, abs=1 / 144)
+
+
+def test_pyglet_sleeps_between_frames_and_permanently_after_shutdown(pyglet, game):
     pyglet.attach(game, fps=8)
     assert pyglet.clock.get_sleep_time(True) == 0.125
     for _ in range(4):
@@ -180,6 +253,77 @@ def test_panda3d_passes_the_frames_time_and_not_the_tasks(panda3d, base, game):
     for _ in range(3):
         base.task_mgr.step()
     assert game.frames == [pytest.approx((0.125, 0.125))] * 3
+
+
+def test_panda3ds_own_cap_limits_dt_and_not_real_dt(panda3d, base, game):
+    panda3d.attach(game)
+    base.clock.max_dt = 0.0625
+    try:
+        panda3d.frame(3.0)
+        assert (game.frames, base.clock.max_dt) == ([(0.0625, 3.0)], 0.0625)
+    finally:
+        base.clock.max_dt = -1
+
+
+ATTACHED_BEFORE_SHOWBASE = """
+from direct.showbase.ShowBase import ShowBase
+from panda3d.core import Event, EventQueue, load_prc_file_data
+from gameframework import engines
+from tests.engines.support import Game
+
+game = Game()
+game.each_frame = lambda: print("update")
+engines.panda3d.attach(game)
+load_prc_file_data("", "window-type none\\naudio-library-name null")
+base = ShowBase()
+base.accept("space", print, ["input"])
+base.task_mgr.add(lambda task: print("later") or task.cont, "later", sort=1)
+for _ in range(2):
+    EventQueue.get_global_event_queue().queue_event(Event("space"))
+    base.task_mgr.step()
+"""
+
+
+def test_panda3d_handles_input_first_for_a_game_attached_before_showbase():
+    order = run_python("-c", ATTACHED_BEFORE_SHOWBASE, needs=["panda3d"]).split()
+    assert order == ["input", "update", "later"] * 2
+
+
+@pytest.mark.parametrize("priority", [-1, 0, 1, 2])
+@pytest.mark.parametrize("caller", ["hook", "processor"])
+def test_esper_repeats_and_skips_nothing_when_a_game_is_attached_in_a_frame(
+    esper, game, priority, caller
+):
+    order, other = [], Game()
+
+    def run(name):
+        order.append(name)
+        if name == caller and len(order) <= 2:
+            esper.attach(other, priority=priority)
+
+    class Move(esper.api.Processor):
+        def process(self, dt):
+            run("processor")
+
+    esper.attach(game, priority=1)
+    esper.api.add_processor(Move())
+    game.each_frame = lambda: run("hook")
+    esper.frame(0.125)
+    esper.frame(0.125)
+    assert (order, len(other.frames)) == (["hook", "processor"] * 2, 1)
+
+
+@pytest.mark.parametrize("priority", [0, -1])
+def test_esper_updates_no_more_of_a_worlds_games_once_a_hook_has_left_it(esper, game, priority):
+    esper.attach(game)
+    esper.attach(other := Game(), priority=priority)
+    game.each_frame = lambda: esper.api.switch_world("second")
+    esper.frame(0.125)
+    assert other.frames == []
+    game.each_frame = lambda: None
+    esper.api.switch_world("first")
+    esper.frame(0.125)
+    assert other.frames == [(0.125, 0.125)]
 
 
 def test_esper_keeps_its_order_and_skips_no_processor_when_a_game_ends(esper, game):

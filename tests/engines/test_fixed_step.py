@@ -69,15 +69,15 @@ def test_a_shutdown_ends_the_frames_steps():
     assert (simulation.steps, fixed.is_shut_down) == (2, True)
 
 
-@pytest.mark.parametrize("hosted", [False, True])
-def test_it_steps_a_machine_or_a_manager_until_that_ends(hosted):
+@pytest.mark.parametrize("managed", [False, True])
+def test_it_steps_a_machine_or_a_manager_until_that_ends(managed):
     fsm = Fsm("guard", make_state("Idle")())
     fsm.start()
     manager = FsmManager()
-    fixed = FixedStep(manager.adopt(fsm).manager if hosted else fsm, 0.5)
+    fixed = FixedStep(manager.adopt(fsm).manager if managed else fsm, 0.5)
     fixed.update(1.25)
     assert (fsm.current_state_time, fixed.is_shut_down) == (1.0, False)
-    (manager.shutdown if hosted else fsm.destroy)()
+    (manager.shutdown if managed else fsm.destroy)()
     assert fixed.is_shut_down
 
 

@@ -7,8 +7,10 @@ import weakref
 
 import pytest
 
-from gameframework import engines
+from gameframework import GameFrameworkError, engines
+from gameframework.engines._timing import Pacer
 from tests.engines.support import Game
+from tests.programs import run_python
 from tests.requirements import need_module
 
 
@@ -58,7 +60,7 @@ def test_the_body_does_not_run_after_a_hook_shuts_down(loop, game):
     assert (len(list(loop(game, 0))), len(game.frames)) == (2, 3)
 
 
-def test_a_shutdown_in_the_body_ends_the_loop_and_lets_go(loop):
+def test_a_shutdown_in_the_body_ends_the_loop_and_releases_the_game(loop):
     game = Game()
     frames, watch = loop(engines.FixedStep(game), 0), weakref.ref(game)
     next(frames)
@@ -99,3 +101,61 @@ def test_other_tasks_run_before_every_asyncio_frame_even_with_no_limit(game):
 
     asyncio.run(main())
     assert order == ["task", "frame", "task", "frame"]
+
+
+@pytest.mark.parametrize("fps", [144, 1500])
+def test_frames_come_no_faster_than_asked(loop, game, fps):
+    frames = loop(game, fps, max_delta=None)
+    assert sum(next(frames) for _ in range(30)) > 29.5 / fps
+
+
+def test_oversleeping_does_not_lower_the_rate_and_a_stall_brings_no_burst():
+    pacer, now = Pacer(1 / 144, 0.0), 0.0
+    for _ in range(144):
+        now += pacer.advance(now) + 0.002
+    assert now == pytest.approx(1.002)
+    assert [pacer.advance(5.0), pacer.advance(5.0)] == [0, pytest.approx(1 / 144)]
+
+
+def test_a_frame_reads_input_then_updates_then_draws(loop, game):
+    order = []
+    game.each_frame = lambda: order.append("update")
+    frames = loop(game, 0, read_input=lambda: order.append("input"))
+    for _ in range(2):
+        next(frames)
+        order.append("draw")
+    assert order == ["input", "update", "draw"] * 2
+
+
+def test_a_shutdown_while_reading_input_ends_the_loop_before_the_update(loop, game):
+    assert (list(loop(game, 0, read_input=game.shutdown)), game.frames) == ([], [])
+
+
+@pytest.mark.parametrize("read_input", ["keys", lambda event: None, asyncio.Event().wait])
+def test_input_is_read_by_a_plain_function_of_no_arguments(loop, game, read_input):
+    with pytest.raises(GameFrameworkError, match=r"read_input .* Give a plain function"):
+        loop(game, read_input=read_input)
+
+
+KEY_PRESS = """
+import pygame
+from gameframework import Blueprint, Fsm, engines, make_state
+
+Idle, Jump = make_state("Idle"), make_state("Jump")
+plan = Blueprint(Idle, Jump)
+plan.add_transition(Idle, Jump, when=lambda fsm: pygame.K_SPACE in fsm.owner)
+hero = Fsm(set(), plan)
+hero.start()
+
+def read_input():
+    hero.owner.update(event.key for event in pygame.event.get(pygame.KEYDOWN))
+
+pygame.display.init()
+for _ in zip(range(2), engines.pygame.frames(hero, read_input=read_input)):
+    print(hero.current_state_name)
+    pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=pygame.K_SPACE))
+"""
+
+
+def test_a_pygame_key_shows_in_the_next_picture():
+    assert run_python("-c", KEY_PRESS, needs=["pygame"]).split() == ["Idle", "Jump"]

@@ -7,7 +7,7 @@ from gameframework import Fsm, FsmState
 from tests.support import Boom, Hero, Monster, always, destroy, fail
 
 
-@pytest.fixture(params=["alone", "hosted"])
+@pytest.fixture(params=["alone", "managed"])
 def update(request, fsm, manager):
     if request.param == "alone":
         return fsm.update
@@ -110,7 +110,7 @@ def listeners(crowd, manager):
     return manager
 
 
-def test_a_broadcast_counts_takers_and_can_pick_an_owner_type(crowd, listeners):
+def test_a_broadcast_counts_the_machines_that_took_it_and_can_pick_an_owner_type(crowd, listeners):
     crowd.always("b A.event", always)
     assert (listeners.broadcast(1), listeners.broadcast(2, Hero)) == (1, 0)
     assert crowd.take() == [

@@ -1,8 +1,10 @@
 """A union of classes stands for an event of either."""
 
+import sys
 from typing import Literal, Union
 
 import pytest
+from typing_extensions import TypeAliasType
 
 from gameframework import Blueprint, Fsm, FsmState
 from gameframework.diagram import check, to_dot
@@ -18,7 +20,25 @@ class Stun: ...
 class Heal: ...
 
 
-EITHER = pytest.mark.parametrize("either", [Hit | Stun, Union[Hit, Stun]])  # noqa: UP007
+def aliased(statements):
+    scope = dict(globals())
+    exec(statements, scope)
+    return scope["Damage"]
+
+
+UNIONS = [
+    Hit | Stun,
+    Union[Hit, Stun],  # noqa: UP007
+    TypeAliasType("Damage", Hit | Stun),
+    TypeAliasType("Damage", TypeAliasType("Blow", Hit) | Stun),
+    TypeAliasType("Blow", Hit) | Stun,
+]
+if sys.version_info >= (3, 12):
+    UNIONS += [
+        aliased("type Damage = Hit | Stun"),
+        aliased("type Damage = Blow | Stun | Damage; type Blow = Hit"),
+    ]
+EITHER = pytest.mark.parametrize("either", UNIONS)
 
 
 @EITHER
@@ -71,3 +91,17 @@ def test_a_union_is_drawn_by_name_and_shadows_its_members(trace):
     blueprint.add_transition(A, A, on=Hit)
     assert "on Hit | Stun" in to_dot(blueprint)
     assert [finding.kind for finding in check(blueprint)] == ["shadowed"]
+
+
+@pytest.mark.parametrize("named", [Literal["hit"], list[Hit], "Hit | Stun"])
+def test_an_alias_of_anything_but_classes_is_refused(trace, named):
+    A = trace.state("A")
+    with refused("Damage", "plain classes"):
+        Blueprint(A).add_transition(A, A, on=TypeAliasType("Damage", named))
+
+
+@pytest.mark.skipif(sys.version_info < (3, 12), reason="the type statement")
+def test_an_alias_of_a_class_that_is_not_yet_defined_is_refused(trace):
+    A = trace.state("A")
+    with refused("Damage", "Define its classes first"):
+        Blueprint(A).add_transition(A, A, on=aliased("type Damage = Hit | Later"))

@@ -15,7 +15,7 @@ from threading import Event
 import pygame
 
 from samples.platformer import demo
-from samples.platformer.hero import Hurt
+from samples.platformer.enemy import Attack, Enemy
 from samples.platformer.inspection import WorldInspector
 from samples.platformer.procedures import make_game
 from samples.platformer.session import Session
@@ -24,15 +24,15 @@ from .browser import chromium
 
 
 def play_until_telling(game):
-    """Return the hero's machine once it has some history and is waiting out a timer."""
+    """Return an enemy's machine once it has some history and is in mid-attack."""
     for frame in demo.play(game):
-        hero = game.get_module(Session).world.hero
-        if frame > 500 and hero.is_in(Hurt) and hero.current_state_time > 0.25:
-            return hero
-    raise SystemExit("The hero is no longer hurt late in the demo.")
+        for enemy in game.get_module(Session).world.machines.get_all_fsms(Enemy):
+            if frame > 500 and enemy.is_in(Attack) and 0.2 < enemy.current_state_time < 0.3:
+                return enemy
+    raise SystemExit("No enemy attacks late in the demo any more.")
 
 
-def photograph(url, name, options, is_open):
+def photograph(url, name, options, is_paused):
     with chromium() as browser:
         page = browser.new_page(
             viewport={"width": 1600, "height": 900},
@@ -40,10 +40,13 @@ def photograph(url, name, options, is_open):
             color_scheme="dark" if options.dark else "light",
         )
         page.goto(url)
-        is_open.set()
         page.request.post(url + "command/pause")
+        is_paused.set()
         page.get_by_role("option", name=name).click()
         page.wait_for_selector("#diagram .active")
+        page.keyboard.press(".")  # so that its guards have been tried since it was chosen
+        page.get_by_text("Its guard was false").first.wait_for()
+        page.get_by_role("listbox").blur()
         page.screenshot(path=options.file)
 
 
@@ -58,12 +61,11 @@ def main():
     with TemporaryDirectory() as folder, make_game(Path(folder, "save.json")) as game:
         inspector = game.add_module(WorldInspector())
         name = play_until_telling(game).full_name
-        is_open = Event()
+        is_paused = Event()
         with ThreadPoolExecutor() as pool:
-            shot = pool.submit(photograph, inspector.url, name, options, is_open)
-            is_open.wait(30)
+            shot = pool.submit(photograph, inspector.url, name, options, is_paused)
             while not shot.done():
-                inspector.update(0.0, 0.0)  # the inspector alone, so the game stands still
+                game.update(1 / 60 if is_paused.is_set() else 0.0)
                 time.sleep(0.01)
             shot.result()
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from http.client import HTTPConnection
 from threading import Event
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import unquote, urlencode, urlsplit
 
 from gameframework import FsmManager, FsmState, GameFramework
 
@@ -21,6 +21,9 @@ class Idle(FsmState[object]):
 
 class Walk(FsmState[object]):
     pass
+
+
+ACCEPTED = {"notice": ""}
 
 
 class Rig:
@@ -44,10 +47,12 @@ class Rig:
         finally:
             connection.close()
 
-    def request(self, path, method="GET", headers=None, **query):
+    def request(self, path, method="GET", headers=None, /, **query):
         """Frames of no duration run meanwhile, so times stay as the test left them."""
         with ThreadPoolExecutor(1) as pool:
-            answer = pool.submit(self.fetch, f"{path}?{urlencode(query)}", method, headers)
+            answer = pool.submit(
+                self.fetch, f"{path}?{urlencode(query, doseq=True)}", method, headers
+            )
             while not answer.done():
                 self.game.update(0.0)
                 time.sleep(0.001)
@@ -65,13 +70,35 @@ class Rig:
         rows = self.get("machines", text=fsm.full_name)["rows"]
         return next(row["id"] for row in rows if row["name"] == fsm.full_name)
 
-    def read(self, fsm):
-        return self.get("machine", id=self.id_of(fsm))["machine"]
+    def read(self, fsm, opened=()):
+        """The first read chooses the machine, so that its tries are traced from then on."""
+        paths = [json.dumps(path) for path in opened]
+        return self.get("machine", id=self.id_of(fsm), open=paths)["machine"]
 
-    def force(self, fsm, state):
-        machine = self.read(fsm)
-        index = [each["name"] for each in machine["states"]].index(state)
-        return self.command("force", id=machine["id"], chart=machine["chart"], state=index)
+    def submit(self, name, fsm, values, **query):
+        """Give a command as a form does, and return the answer."""
+        fields = {f"value.{field}": text for field, text in values.items()}
+        response = self.command(name, id=self.id_of(fsm), **query, **fields)
+        if response.status == 200:
+            return json.loads(response.text)
+        assert response.status == 409, response.text
+        return {"problem": response.text, "field": unquote(response.headers["Refused-Field"])}
+
+    def force(self, fsm, state, region="", **values):
+        chart = self.get("states", id=self.id_of(fsm))
+        index = [(each["region"], each["name"]) for each in chart["states"]].index((region, state))
+        return self.submit("force", fsm, values, chart=chart["chart"], state=index)
+
+    def send(self, fsm, event, **values):
+        (key,) = [each["key"] for each in self.read(fsm)["events"] if each["name"] == event]
+        return self.submit("send", fsm, values, key=key)
+
+    def edit(self, fsm, *path, to):
+        return self.submit("edit", fsm, {"value": to}, path=json.dumps(path))
+
+    def timeline(self, fsm, *keys):
+        """Oldest first."""
+        return [tuple(map(each.get, keys)) for each in reversed(self.read(fsm)["timeline"])]
 
     def run_until(self, predicate):
         give_up = time.monotonic() + 30

@@ -1,13 +1,28 @@
+import os
 import socket
+import sys
 import threading
+import venv
 
+import numpy as np
 import pytest
 
 from gameframework import GameFrameworkError
+from tests.requirements import need_module
 
-from .rig import Guard, Idle
+from .rig import Guard, Idle, Walk
 
-PATHS = ["", "main.js", "machines", "machine", "diagram", "presence", "command/pause"]
+PATHS = [
+    "",
+    "main.js",
+    "machines",
+    "machine",
+    "states",
+    "calls",
+    "diagram",
+    "presence",
+    "command/pause",
+]
 
 
 def test_it_prints_a_loopback_address_that_serves_the_page(make_rig, capsys):
@@ -52,7 +67,8 @@ def test_bad_requests_are_refused_and_change_nothing(rig):
     assert rig.command("force", id="x").status == 400
     assert rig.command("force", id=99).status == 409
     assert rig.request("machines", offset=-1).status == 400
-    assert rig.request("diagram", id=99).status == 404
+    assert {rig.request(path, id=99).status for path in ("diagram", "states", "calls")} == {404}
+    assert {rig.command("edit", path=path).status for path in ("[", "{}", "[1]")} == {400}
     assert rig.fetch("missing.js").status == rig.fetch("../_server.py").status == 404
     assert rig.get("machine")["paused"] is False
 
@@ -75,7 +91,7 @@ def test_it_stops_with_the_game_and_frees_its_port(make_rig):
     assert make_rig(port=rig.address.port).address.port == rig.address.port
 
 
-def test_clients_that_never_read_or_that_vanish_hold_up_nobody(rig):
+def test_clients_that_never_read_or_that_vanish_block_nobody(rig):
     rig.manager.spawn(Guard(), Idle())
     whole = f"GET {rig.address.path}machines HTTP/1.1\r\nHost: localhost\r\n\r\n".encode()
     clients = [socket.create_connection(("127.0.0.1", rig.address.port)) for _ in range(3)]
@@ -95,8 +111,34 @@ def test_a_command_that_no_frame_took_up_is_dropped(rig):
 
 @pytest.mark.parametrize(
     "options",
-    [{"port": -1}, {"port": "80"}, {"token": "short"}, {"token": "a/" * 9}, {"record": 1}],
+    [
+        {"port": -1},
+        {"port": "80"},
+        {"token": "short"},
+        {"token": "a/" * 9},
+        {"record": "no"},
+        {"read_only": "no"},
+    ],
 )
 def test_a_bad_option_is_named(make_rig, options):
     with pytest.raises(GameFrameworkError, match=f"Inspector: {next(iter(options))}"):
         make_rig(**options)
+
+
+@pytest.mark.parametrize("record", [0, 1, np.False_, np.True_])
+def test_options_may_be_numpy_values_and_record_0_or_1(make_rig, record):
+    rig = make_rig(port=np.uint16(0), record=record)
+    fsm = rig.manager.spawn(Guard(), Idle(), Walk())
+    rig.game.update(0.5)
+    fsm.change_state(Walk)
+    assert ("Walk" in str(rig.read(fsm)["timeline"])) == record
+
+
+def test_the_layout_process_imports_from_the_games_path(rig, tmp_path, monkeypatch):
+    need_module("pygraphviz")
+    # A Python with no packages of its own, as in a game that adds its libraries to sys.path.
+    venv.create(tmp_path, symlinks=os.name != "nt")
+    bare = tmp_path / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    monkeypatch.setattr(sys, "executable", str(bare))
+    fsm = rig.manager.spawn(Guard(), Idle())
+    assert "Idle" in rig.get("diagram", id=rig.id_of(fsm))["svg"]

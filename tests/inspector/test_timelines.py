@@ -1,6 +1,7 @@
 import sys
+from dataclasses import dataclass, field
 
-from gameframework import Blueprint
+from gameframework import ANY, POP, Blueprint, FsmState
 
 from .rig import Guard, Idle, Walk
 
@@ -30,7 +31,7 @@ def test_each_change_has_its_frame_and_its_cause(rig):
     assert [(each["frame"], each["target"], each["kind"], each["cause"]) for each in timeline] == [
         (3, "Idle", "call", f"change_state at test_timelines.py:{line}"),
         (3, "Walk", "event", "on Guard"),
-        (3, "Idle", "guard", "when fsm.current_state_time > 0.1"),
+        (3, "Idle", "guard", "when current_state_time > 0.1"),
         (2, "Walk", "timer", "after 1 s"),
     ]
 
@@ -68,3 +69,66 @@ def test_record_overrides_the_size_of_the_game(make_rig):
         fsm = crowd(rig, count)[0]
         fsm.change_state(Walk)
         assert targets(rig, fsm) == expected
+
+
+def test_a_lambda_guard_is_told_by_its_words_when_it_moves_a_parent_or_shares_a_target(rig):
+    class Fight(FsmState[Guard]): ...
+
+    inner = Blueprint(Walk)
+    inner.add_transition(Walk, Idle, when=lambda fsm: fsm.blackboard["hp"] == 0)
+    inner.add_transition(Walk, Idle, when=lambda fsm: fsm.blackboard["hp"] == 9)
+    plan = Blueprint(Fight, Idle)
+    plan.nest(Fight, inner)
+    fsm = rig.manager.spawn(Guard(), plan)
+    fsm.blackboard["hp"] = 9
+    rig.game.update(0.0)
+    assert rig.timeline(fsm, "within", "target", "cause") == [
+        ("Fight", None, "when blackboard['hp'] == 9"),
+        ("", "Idle", "when blackboard['hp'] == 9"),
+    ]
+
+
+def test_a_push_a_pop_and_a_swap_are_told_from_a_plain_change(rig):
+    class Menu(FsmState[Guard]): ...
+
+    plan = Blueprint(Idle, Walk, Menu)
+    plan.add_transition(ANY, Menu, on="push", push=True)
+    plan.add_transition(ANY, Walk, on="swap", replace=True)
+    plan.add_transition(ANY, POP, on="pop")
+    fsm = rig.manager.spawn(Guard(), plan)
+    rig.game.update(0.0)
+    for event in "push", "swap", "pop", "swap":
+        fsm.send(event)
+    fsm.replace_state(Idle)
+    fsm.push_state(Walk)
+    fsm.replace_state(Menu)
+    fsm.pop_state()
+    fsm.push_state(Walk)
+    fsm.change_state(Idle)
+    assert [stack for (stack,) in rig.timeline(fsm, "stack")] == [
+        "push", "swap", "pop", "swap", "swap", "push", "swap", "pop", "push", "",
+    ]  # fmt: skip
+
+
+def test_an_event_is_shown_as_it_was_when_it_came(rig):
+    @dataclass
+    class Hit:
+        what: object
+        secret: int = field(default=0, repr=False)
+
+    plan = Blueprint(Idle)
+    plan.add_transition(Idle, Idle, on=Hit)
+    fsm = rig.manager.spawn(Guard(), plan)
+    rig.game.update(0.0)
+    hit, bag = Hit(None), ["rope"]
+    for hit.what in 1 / 3, "axe", bag:
+        fsm.send(hit)
+    bag.clear()
+    del hit.what
+    fsm.send(hit)
+    assert rig.timeline(fsm, "cause") == [
+        ("on Hit(what=0.333333)",),
+        ("on Hit(what='axe')",),
+        ("on Hit(what=['rope'])",),
+        ("on <Hit: its repr raised AttributeError>",),
+    ]

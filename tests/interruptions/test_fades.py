@@ -80,13 +80,15 @@ def test_a_change_in_mid_fade_continues_from_the_present_weights(stage, fsm, abc
     assert [fsm.weight(cls) for cls in abc] == weights
 
 
-def test_re_entering_a_settled_state_starts_no_fade(stage, abc, blend):
+def test_re_entering_a_state_at_full_weight_starts_no_fade(stage, abc, blend):
     fsm = stage.run(Blueprint(*abc, fade_time=1))
     fsm.change_state(abc[0])
     assert (blend(fsm), fsm.fade_progress) == ([(1, "ACTIVE"), OUT, OUT], None)
 
 
-def test_an_instant_change_in_mid_fade_snaps_and_reports_next_frame(trace, stage, fsm, abc, blend):
+def test_an_instant_change_in_mid_fade_ends_it_and_reports_next_frame(
+    trace, stage, fsm, abc, blend
+):
     stage.update(0.5)
     fsm.fade_time = 0
     fsm.change_state(abc[2])

@@ -81,7 +81,7 @@ def test_history_remembers_the_bottom_of_a_stack(trace, stage, t):
     assert trace.take() == ["Dead.leave(False)", "Fight.enter", "Walk.enter", "Aim.enter"]
 
 
-def test_a_change_to_a_covered_child_leaves_the_stack_and_enters_afresh(trace, stage, t):
+def test_a_change_to_a_covered_child_leaves_the_stack_and_enters_it_again(trace, stage, t):
     fsm = stage.run(t.root)
     fsm.push_state(t.Stun)
     trace.take()
@@ -148,7 +148,7 @@ def test_any_pause_or_resume_hook_may_destroy_or_change(trace, stage, t, hook):
         assert trace.take() == whole[: whole.index(hook) + 1] + after
 
 
-def test_a_child_that_raises_in_on_resume_does_not_strand_its_sibling(trace, stage, t):
+def test_a_child_that_raises_in_on_resume_does_not_stop_its_sibling(trace, stage, t):
     fsm = stage.run(t.root)
     fsm.push_state(t.Stun)
     trace.take()

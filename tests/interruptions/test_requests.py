@@ -108,7 +108,7 @@ def test_a_request_to_a_stopped_destroyed_or_final_machine_does_nothing(trace, s
 
 @pytest.mark.parametrize("how", [{}, {"push": True}, {"replace": True}])
 @pytest.mark.parametrize("trigger", [{"on": "go"}, {"when": always}, {"after": 0}])
-def test_a_refused_transition_is_passed_over_for_a_forced_one(stage, abc, trigger, how):
+def test_a_refused_transition_is_skipped_for_a_forced_one(stage, abc, trigger, how):
     A, B, C = abc
     plan = Blueprint(*abc)
     plan.add_transition(A, B, **trigger, **how)

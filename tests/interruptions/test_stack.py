@@ -120,7 +120,7 @@ def test_observers_see_pushes_swaps_and_pops(trace, stage, abc):
     ]
 
 
-def test_a_covered_timer_stands_still_and_is_drawn_once(trace, stage, abc):
+def test_a_covered_timer_stands_still_and_is_sampled_once(trace, stage, abc):
     A, B, C = abc
     plan = Blueprint(*abc)
     plan.add_transition(A, C, after=trace.guard("a", 2))
@@ -156,7 +156,7 @@ def test_declared_swaps_keep_the_stack_and_ordinary_transitions_leave_it(trace, 
 
 @pytest.mark.parametrize("how", ["push", "replace"])
 @pytest.mark.parametrize("trigger", [{"on": "go"}, {"when": always}])
-def test_a_transition_to_a_covered_state_is_passed_over(stage, abc, how, trigger):
+def test_a_transition_to_a_covered_state_is_skipped(stage, abc, how, trigger):
     A, B, C = abc
     plan = Blueprint(*abc)
     plan.add_transition(B, A, **trigger, **{how: True})
@@ -169,7 +169,7 @@ def test_a_transition_to_a_covered_state_is_passed_over(stage, abc, how, trigger
 
 
 @pytest.mark.parametrize("trigger", [{"on": "go"}, {"when": always}])
-def test_a_declared_pop_of_the_last_state_is_passed_over(stage, abc, trigger):
+def test_a_declared_pop_of_the_last_state_is_skipped(stage, abc, trigger):
     plan = Blueprint(*abc)
     plan.add_transition(ANY, POP, **trigger)
     plan.add_transition(abc[0], abc[2], **trigger)

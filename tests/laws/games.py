@@ -6,19 +6,22 @@ only as `pawn.fsm`, so a test may put another in its place between two steps.
 """
 
 import math
+from concurrent.futures import CancelledError, Future
+from functools import partial
 from itertools import zip_longest
 from random import Random
 
-from gameframework import Fsm, FsmManager, GameFrameworkError
+from gameframework import Fsm, FsmManager, GameFrameworkError, Timer
 from tests.support import Boom
 
-from .deeds import DEEDS
+from .actions import ACTIONS
 from .plans import DELAYS, EVENTS, OPTIONAL_HOOKS, Plan
 
 FEATURES = frozenset(
-    {"nesting", "history", "finals", "timers", "guards", "scripts", "hours"}
+    {"nesting", "history", "finals", "timers", "guards", "scripts", "cues", "hours"}
+    | {"actions", "junctions", "transitions first", "exclusions", "deep history", "variants"}
     | {feature for feature, _ in OPTIONAL_HOOKS.values()}
-    | {deed.feature for deed in DEEDS if deed.feature}
+    | {action.feature for action in ACTIONS if action.feature}
 ) - {"saves"}
 DELTAS = [[1 / 60], [1 / 60], [1 / 30], [0.1], [1 / 60, 1 / 144, 0.0, 0.05, 0.0171]]
 HOUR = 3600.0
@@ -118,14 +121,14 @@ class Pawn:
             self.react(fsm, state, "on_run")
             for _ in range(self.world.dice.randrange(5)):
                 try:
-                    outcome = await self._draw_wait(fsm, state)
-                except TimeoutError:
-                    outcome = "timeout"
+                    outcome = await self._choose_wait(fsm, state)
+                except (TimeoutError, CancelledError) as error:
+                    outcome = type(error).__name__
                 self.react(fsm, state, "resumed", outcome)
         finally:
             self.world.record(self.number, state, "finally")
 
-    def _draw_wait(self, fsm, state):
+    def _choose_wait(self, fsm, state):
         dice = self.world.dice
         timeout = dice.choice([None, dice.choice(DELAYS)])
         match dice.randrange(8):
@@ -134,7 +137,11 @@ class Pawn:
             case 1:
                 return fsm.wait_until(lambda: self.react(fsm, state, "predicate"), timeout)
             case 2 | 3 | 4:
-                return fsm.wait_for(dice.choice([*EVENTS, int]), timeout)
+                when = partial(self.react, fsm, state, "when") if dice.random() < 0.2 else None
+                return fsm.wait_for(dice.choice([*EVENTS, int, Timer]), timeout, when=when)
+            case 5 if "futures" in self.world.features:
+                self.world.futures.append(future := Future())
+                return fsm.wait_future(future, timeout, cancel=dice.random() < 0.7)
         return fsm.wait(dice.choice(DELAYS))
 
 
@@ -146,20 +153,22 @@ class World:
     opens with a word for the rest.
     """
 
-    known_features, known_deeds = FEATURES, DEEDS
+    known_features, known_actions = FEATURES, ACTIONS
 
-    def __init__(self, seed, host, features=FEATURES, observer=None):
+    def __init__(self, seed, host, features=FEATURES, observer=None, make_plan=Plan):
         if unknown := set(features) - self.known_features:
             raise ValueError(f"no such features: {sorted(unknown)}")
         self.dice = dice = Random(seed)
-        self.host, self.trace, self.pawns = host, [], []
+        self.host, self.trace, self.pawns, self.futures = host, [], [], []
         kept = dice.choice([0.5, 0.8, 1.0])
         self.features = {each for each in sorted(features) if dice.random() < kept}
         self.features |= {"timers"} & set(features)
-        self.plans = [Plan(dice, self.features) for _ in range(dice.randint(1, 2))]
+        self.plans = [make_plan(dice, self.features) for _ in range(dice.randint(1, 2))]
         self._observer = observer
-        self._deeds = [deed for deed in self.known_deeds if deed.feature in {None, *self.features}]
-        self._weights = [deed.weight for deed in self._deeds]
+        self._actions = [
+            action for action in self.known_actions if action.feature in {None, *self.features}
+        ]
+        self._weights = [action.weight for action in self._actions]
         self._deltas = dice.choice(DELTAS)
         self._outside_odds = dice.choice([0.1, 0.3])
         self._inside_odds = dice.choice([0.03, 0.1, 0.25])
@@ -203,9 +212,9 @@ class World:
             pawn.fsm.start()
 
     def meddle(self, pawn=None, fsm=None):
-        """From a hook of `fsm`: perhaps do a deed, to that machine or to another."""
+        """From a hook of `fsm`: perhaps do an action, to that machine or to another."""
         if self._depth < DEEPEST_MEDDLING and self.dice.random() < self._inside_odds:
-            self._do_deed(*((pawn, fsm) if pawn and self.dice.random() < 0.4 else self._pick()))
+            self._do_action(*((pawn, fsm) if pawn and self.dice.random() < 0.4 else self._pick()))
 
     def handle_error(self, fsm, error):
         if not _is_expected(error):
@@ -215,18 +224,22 @@ class World:
         self.meddle()
 
     def step(self):
-        """Run a frame or do a deed from outside, and record where every machine then is."""
+        """Run a frame or do an action from outside, and record where every machine then is."""
         if self.dice.random() < self._outside_odds:
-            self._attempt(self._do_deed, *self._pick())
+            self._attempt(self._do_action, *self._pick())
         else:
             dt = self.dice.choice(self._deltas)
             if "hours" in self.features and self.dice.random() < 0.01:
-                dt = 2 * HOUR
+                # What repeats would come due thousands of times in hours.
+                dt = 3.0 if self.features & {"cues", "countdowns", "carried time"} else 2 * HOUR
             if self.host.paused and self.dice.random() < 0.3:
                 self.host.paused = False
             self.record("frame", dt)
-            self._attempt(self.host.update, dt, 0.02)
+            self._attempt(self.update, dt)
         self.record("in", *(_describe(pawn.fsm) for pawn in self.pawns))
+
+    def update(self, dt):
+        self.host.update(dt, 0.02)
 
     def finish(self):
         """Destroy every machine, and return the trace."""
@@ -243,9 +256,9 @@ class World:
             fsm = self.dice.choice(fsm.children)
         return pawn, fsm
 
-    def _do_deed(self, pawn, fsm, act=None):
+    def _do_action(self, pawn, fsm, act=None):
         dice, plan = self.dice, pawn.plan
-        act = act or dice.choices(self._deeds, self._weights)[0].act
+        act = act or dice.choices(self._actions, self._weights)[0].act
         nearby = plan.siblings.get(fsm.current_state_name, plan.siblings["A"])
         state = dice.choice(nearby if dice.random() < 0.85 else plan.states)
         self.record("do", act.__name__, pawn.number, fsm.current_state_name, state.__name__)
@@ -257,9 +270,9 @@ class World:
         finally:
             self._depth -= 1
 
-    def _attempt(self, action, *args):
+    def _attempt(self, call, *args):
         try:
-            action(*args)
+            call(*args)
         except Exception as error:
             if not _is_expected(error):
                 raise
@@ -276,9 +289,9 @@ def _describe(fsm):
     return " ".join(type(state).__name__ for state in fsm.active_states(covered=True))
 
 
-def play(seed, *, hosted, steps=100, **options):
+def play(seed, *, managed, steps=100, **options):
     """Return the trace of a whole game."""
-    world = World(seed, FsmManager() if hosted else ByHand(), **options)
+    world = World(seed, FsmManager() if managed else ByHand(), **options)
     for _ in range(steps):
         world.step()
     return world.finish()

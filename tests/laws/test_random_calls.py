@@ -21,15 +21,15 @@ from hypothesis.stateful import (
 
 from gameframework import FsmManager
 
+from .fault_injection import ACTIONS_BY_NAME, FEATURES, HOOKS, FaultyWorld
 from .games import ByHand, assert_same
-from .mischief import ACTS, FEATURES, HOOKS, Riot
 from .test_saving import WAYS, move
 
 GAMES, SEED = int(os.environ.get("LAW_GAMES", "12")), int(os.environ.get("LAW_SEED", "0"))
-DEED_NAMES = st.sampled_from(sorted(ACTS))
+ACTION_NAMES = st.sampled_from(sorted(ACTIONS_BY_NAME))
 
 
-class Hosted(RuleBasedStateMachine):
+class Managed(RuleBasedStateMachine):
     """One game in a manager. A subclass plays it twice, and the traces must agree."""
 
     hosts = (FsmManager,)
@@ -43,7 +43,7 @@ class Hosted(RuleBasedStateMachine):
     def begin(self, number):
         gc.disable()
         self.number = number
-        self.worlds = [Riot(number, host(), self.features) for host in self.hosts]
+        self.worlds = [FaultyWorld(number, host(), self.features) for host in self.hosts]
 
     def take_step(self, act):
         self.tally["steps"] += 1
@@ -51,33 +51,33 @@ class Hosted(RuleBasedStateMachine):
             act(world)
             world.check()
 
-    def find_deed(self, name):
-        deed = ACTS[name]
-        return deed.act if deed.feature in {None, *self.worlds[0].features} else None
+    def find_action(self, name):
+        action = ACTIONS_BY_NAME[name]
+        return action.act if action.feature in {None, *self.worlds[0].features} else None
 
     @rule(dt=st.sampled_from([0.0, 1 / 60, 0.1, 0.25, 1.0]))
     def run_a_frame(self, dt):
         self.take_step(lambda world: world.frame(dt))
 
-    @rule(deed=DEED_NAMES)
-    def call_from_outside(self, deed):
-        self.take_step(lambda world: world.call(self.find_deed(deed)))
+    @rule(action=ACTION_NAMES)
+    def call_from_outside(self, action):
+        self.take_step(lambda world: world.call(self.find_action(action)))
 
-    @rule(hook=st.sampled_from(HOOKS), deed=DEED_NAMES)
-    def call_from_a_hook(self, hook, deed):
+    @rule(hook=st.sampled_from(HOOKS), action=ACTION_NAMES)
+    def call_from_a_hook(self, hook, action):
         for world in self.worlds:
-            world.traps.setdefault(hook, []).append(self.find_deed(deed))
-        self.take_step(Riot.step)
+            world.traps.setdefault(hook, []).append(self.find_action(action))
+        self.take_step(FaultyWorld.step)
 
     @rule(steps=st.sampled_from([1, 10, 30]))
     def play_on(self, steps):
         for _ in range(steps):
-            self.take_step(Riot.step)
+            self.take_step(FaultyWorld.step)
 
     @invariant()
     def the_frame_after_an_error_works(self):
         if self.worlds[0].has_failed:
-            self.take_step(Riot.calm_frame)
+            self.take_step(FaultyWorld.calm_frame)
 
     @invariant()
     def the_traces_agree(self):
@@ -96,25 +96,25 @@ class Hosted(RuleBasedStateMachine):
             gc.enable()
 
 
-class HostedAndAlone(Hosted):
+class ManagedAndAlone(Managed):
     hosts = FsmManager, ByHand
-    features = FEATURES - {"host's observers", "frames from hooks"}
+    features = FEATURES - {"host's observers", "host's hooks", "frames from hooks"}
 
 
-class RestoredAndNeverSaved(Hosted):
+class RestoredAndNeverSaved(Managed):
     hosts = ByHand, ByHand
     # A save holds no code, and a move would leave these behind or restart them.
-    features = HostedAndAlone.features - {"callbacks", "observers", "restarts", "handles", "edits"}
+    features = ManagedAndAlone.features - {"callbacks", "observers", "restarts", "handles", "edits"}
 
     @rule(way=st.sampled_from(WAYS))
     def move_every_machine(self, way):
         for pawn in self.worlds[0].pawns:
             if not pawn.fsm.is_destroyed:
                 move(pawn, way, self.tally)
-        self.take_step(Riot.step)
+        self.take_step(FaultyWorld.step)
 
 
-@pytest.mark.parametrize("machine", [Hosted, HostedAndAlone, RestoredAndNeverSaved])
+@pytest.mark.parametrize("machine", [Managed, ManagedAndAlone, RestoredAndNeverSaved])
 def test_the_laws_hold_whatever_the_hooks_do(machine):
     tally = Counter()
     run_state_machine_as_test(

@@ -47,7 +47,7 @@ def test_a_declared_transition_crosses_regions_without_reentering_the_parent(tra
     ]
 
 
-def test_a_polled_any_holds_a_deep_target_that_is_already_active(trace, tree):
+def test_a_polled_any_keeps_a_deep_target_that_is_already_active(trace, tree):
     t = tree("on_enter on_leave")
     t.root.add_transition(ANY, t.Aim, when=lambda fsm: True)
     trace.run(t.root).update(1)
@@ -85,7 +85,7 @@ def test_an_active_branch_is_searched_before_the_others(trace):
     assert active(fsm) == "C"
 
 
-def test_twin_regions_each_find_their_own_state(trace):
+def test_identical_regions_each_find_their_own_state(trace):
     A, X, Y = trace.states("A X Y", "")
     plan, child = Blueprint(A), Blueprint(X, Y)
     plan.nest(A, child, child)
@@ -208,3 +208,23 @@ def test_a_removed_parents_children_are_destroyed_machines_in_their_on_destroy(t
     trace.once("Fire.destroy", look_around)
     fsm.remove_state(t.Fight)
     assert (trace.take()[-2:], active(fsm)) == (["Fire.destroy", "looked"], "Rest")
+
+
+@pytest.mark.parametrize("call", ["send", "post", "destroy"])
+def test_a_removed_child_keeps_its_owner_whatever_its_on_destroy_calls(trace, tree, call):
+    t = tree("on_destroy")
+    fsm = trace.run(t.root)
+    fsm.change_state(t.Rest)
+    trace.once("Aim.destroy", lambda child: getattr(child, call)(*["bye"] * (call != "destroy")))
+    trace.once("Fire.destroy", lambda child: trace.add(child.owner is fsm.owner))
+    fsm.remove_state(t.Fight)
+    assert trace.take()[-3:] == ["Aim.destroy", "Fire.destroy", True]
+
+
+def test_a_hooks_error_has_no_context_of_ours_when_the_target_is_on_another_level(trace, tree):
+    t = tree("on_enter")
+    fsm = trace.run(t.root)
+    trace.once("Fire.enter", lambda child: 1 / 0)
+    with pytest.raises(ZeroDivisionError) as caught:
+        fsm.change_state(t.Fire)
+    assert caught.value.__context__ is None

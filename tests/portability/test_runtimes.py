@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from tests.requirements import need_file, need_module, need_program
-from tests.support import ROOT
+from tests.support import CHECKOUT, ROOT
 
 HERE = Path(__file__).parent
 ENGINES = "direct", "esper", "panda3d", "pygame", "pyglet"
@@ -23,7 +23,7 @@ TRACE = (HERE / "tour.txt").read_text().splitlines()
 def game(tmp_path):
     """A folder away from the checkout, with the tour and the package."""
     folder = tmp_path / "game"
-    shutil.copytree(ROOT / "gameframework", folder / "gameframework")
+    shutil.copytree(CHECKOUT / "gameframework", folder / "gameframework")
     for name in "main.py", "tour.py":
         shutil.copy(HERE / name, folder)
     return folder

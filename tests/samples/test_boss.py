@@ -14,6 +14,7 @@ from samples.boss import (
     Staggered,
     Swing,
     main,
+    stand_too_close,
 )
 
 
@@ -46,6 +47,18 @@ def test_the_fight_goes_through_every_phase(capsys):
         "  11 s   45 hp  staggered",
         "Dead (guard)",
         "  12 s    0 hp  dead",
+    ]
+
+
+def test_the_boss_stomps_as_often_as_its_cooldown_allows(capsys):
+    stand_too_close()
+
+    assert capsys.readouterr().out.splitlines()[1:] == [
+        "   1 s  next stomp in 3 s  stomp + block",
+        "   2 s  next stomp in 2 s  stalk + block",
+        "   3 s  next stomp in 1 s  stalk + swing",
+        "   4 s  next stomp in 3 s  stomp + block",
+        "   5 s  next stomp in 2 s  stalk + block",
     ]
 
 

@@ -29,7 +29,7 @@ def play(fsm, frames):
     run_for(fsm, frames * FRAME_SECONDS, dt=FRAME_SECONDS)
 
 
-def test_the_combo_survives_a_stun_and_fells_the_brute_in_mid_attack(capsys):
+def test_the_combo_survives_a_stun_and_defeats_the_brute_in_mid_attack(capsys):
     main()
 
     assert capsys.readouterr().out.splitlines() == [

@@ -5,7 +5,7 @@ import pytest
 from samples.parity import has_even_zeros, main
 
 
-def test_the_sample_gives_a_verdict_on_each_string(capsys):
+def test_the_sample_accepts_or_rejects_each_string(capsys):
     main()
 
     assert capsys.readouterr().out.splitlines() == [

@@ -103,7 +103,7 @@ def test_enemies_patrol_their_own_beats(player):
     assert {fsm.current_state_name for fsm in player.world.enemies} == {"Patrol"}
 
 
-def test_an_enemy_chases_and_then_attacks_by_script(player):
+def test_an_enemy_chases_and_then_attacks_by_cues(player):
     player.down(D).wait(90).up(D)
     seen = player.watch(125, lambda: (*player.stack, phase_of(player.enemy), player.hero.hearts))
 
@@ -204,6 +204,7 @@ def test_the_demo_ends_by_itself_and_makes_the_picture(tmp_path):
         (["--picture", "frame.png"], "--picture needs --demo"),
         (["--demo", "--picture", "nowhere/frame.png"], "there is no folder nowhere"),
         (["--demo", "--save", "samples"], "samples is a folder"),
+        (["--demo", "--reload"], "leave out --demo"),
     ],
 )
 def test_a_wrong_command_line_is_explained(arguments, message):

@@ -65,15 +65,17 @@ def test_a_game_loaded_in_mid_jump_goes_on_exactly_as_it_did(player, keys):
     assert player.watch(200, lambda: player.everything) == first
 
 
-def test_an_enemy_saved_in_mid_attack_winds_up_again_where_it_stood(player):
-    player.provoke_attack().until(lambda: phase_of(player.enemy) is Phase.LUNGE).tap(F5, dt=0)
-    before = player.everything
-    player.until(lambda: player.hero.hearts == 2).tap(F9, dt=0)
+def test_an_enemy_saved_in_mid_lunge_goes_on_exactly_as_it_did(player):
+    def scene():
+        return player.everything, phase_of(player.enemy)
 
-    assert player.everything == before
+    player.provoke_attack().until(lambda: phase_of(player.enemy) is Phase.LUNGE).tap(F5, dt=0)
+    first = player.watch(90, scene)
+    assert player.hero.hearts == 2
+
+    player.tap(F9, dt=0)
     assert player.enemy.owner.hero is player.hero
-    assert player.watch(29, lambda: phase_of(player.enemy)) == [Phase.WIND_UP] * 29
-    player.until(lambda: player.hero.hearts == 2)
+    assert player.watch(90, scene) == first
 
 
 def test_an_enemy_saved_while_stunned_is_not_hurt_again_and_returns_to_its_attack(player, saved):
@@ -111,7 +113,7 @@ def test_a_write_that_fails_leaves_the_last_save_whole(player, saved, monkeypatc
     assert list(player.path.parent.iterdir()) == [player.path]
 
 
-def test_a_doomed_hero_cannot_overwrite_a_good_save(player, saved):
+def test_a_hero_about_to_die_cannot_overwrite_a_good_save(player, saved):
     player.hero.hearts = 0
     assert player.tap(F5).session.notice == "Too late to save."
     assert player.path.read_text(encoding="utf-8") == saved

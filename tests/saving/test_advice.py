@@ -1,6 +1,8 @@
 import enum
 import json
+from collections import Counter
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import partial
 
 import pytest
@@ -8,6 +10,8 @@ import pytest
 from gameframework import Blueprint, Fsm, FsmManager, FsmState, GameFramework, make_state
 from gameframework.saving import Codec, SnapshotError, restore, snapshot
 from tests.support import refused
+
+from . import game
 
 
 @dataclass
@@ -52,6 +56,35 @@ def test_an_enum_is_only_to_be_registered():
     message = message_of(snapshot, aiming_at(enum.Enum("Mood", "calm").calm))
 
     assert message.endswith("hold. Pass codec=Codec().register(Mood).")
+
+
+@pytest.mark.parametrize("value", [game.Hit(1), game.Point(1, 2)])
+def test_an_immutable_value_with_fields_is_only_to_be_registered(value):
+    message = message_of(snapshot, aiming_at(value))
+
+    assert message.endswith(f"hold. Pass codec=Codec().register({type(value).__name__}).")
+
+
+@pytest.mark.parametrize("value", [Decimal(1), Counter(), range(3)])
+def test_any_other_value_is_to_be_saved_by_what_it_holds(value):
+    message = message_of(snapshot, aiming_at(value))
+
+    assert f"what it holds: pass codec=Codec().register({type(value).__name__}, dump=" in message
+    assert "entity" not in message.lower()
+
+
+def test_the_advice_for_a_vector_works():
+    Vector2 = pytest.importorskip("pygame").Vector2  # the core's tests also run without it
+
+    fsm, codec = aiming_at(Vector2(1, 2)), Codec().register(Vector2, dump=list, load=Vector2)
+
+    assert "such as a list of numbers" in message_of(snapshot, fsm)
+    restore(twin := aiming_at(None), snapshot(fsm, codec=codec), codec=codec)
+    assert twin.current_state.target == Vector2(1, 2)
+
+
+def test_a_registration_that_would_be_refused_is_not_advised():
+    assert "register(object)" not in message_of(snapshot, aiming_at(object()))
 
 
 @pytest.mark.parametrize("code", [len, lambda: 0, Creep().die, partial(print)])

@@ -86,6 +86,7 @@ def test_any_other_script_under_way_is_refused(clone):
 
 
 def test_a_blueprint_with_a_name_is_shared_lambdas_and_all(clone):
+    game.unstarted()  # which freezes it
     assert clone(game.KNIGHT) is game.KNIGHT
 
 
@@ -155,7 +156,7 @@ def test_a_shallow_copy_is_refused_and_harms_nothing():
 def test_a_pickle_of_a_newer_format_asks_for_an_upgrade():
     data = pickle.dumps(Fsm(1, Walk()), protocol=0)
     with refused("Upgrade", error=SnapshotError):
-        pickle.loads(data.replace(b"I1\n", b"I2\n", 1))
+        pickle.loads(data.replace(b"I2\n", b"I3\n", 1))
 
 
 def test_a_copy_keeps_its_edits_when_the_original_is_destroyed(clone):

@@ -91,7 +91,7 @@ def test_callbacks_observers_and_edits_are_not_saved(trace):
     assert snapshot(fsm) == plain
 
 
-def test_a_drawn_delay_is_not_drawn_again(trace, stage):
+def test_a_sampled_delay_is_not_sampled_again(trace, stage):
     A, B = trace.states("A B", "on_enter")
     blueprint = Blueprint(A, B)
     blueprint.add_transition(A, B, after=trace.guard("delay", 1.0))
@@ -162,12 +162,12 @@ def test_attributes_of_inactive_slotted_and_frozen_states_are_saved():
     assert list(fsm.get_all_states()) == [Slotted(1), Frozen(2)]
 
 
-def test_an_attribute_set_since_is_removed_only_if_the_class_has_a_fallback(trace):
+def test_an_attribute_set_since_is_removed(trace):
     fsm = trace.started(trace.state("A", hits=0))
     data = snapshot(fsm)
     fsm.current_state.hits = fsm.current_state.speed = 5
     restore(fsm, data)
-    assert vars(fsm.current_state) == {"speed": 5}
+    assert vars(fsm.current_state) == {}
 
 
 def test_states_and_fields_added_since_keep_what_they_were_made_with(trace):
@@ -280,7 +280,7 @@ def test_wrong_arguments_are_refused(trace):
         restore(fsm, data)
 
 
-def test_an_event_posted_before_the_start_does_not_spoil_a_snapshot(trace):
+def test_an_event_posted_before_the_start_does_not_break_a_snapshot(trace):
     A = trace.state("A", "on_init on_event")
     trace.once("A.init", lambda fsm: fsm.post("early"))
     fsm = Fsm("owner", A())

@@ -59,7 +59,7 @@ def test_a_string_enum_serves_as_a_blackboard_key():
 
 
 @pytest.mark.parametrize("value", [object(), Counter(), int, game.Knight()])
-def test_any_other_value_is_refused_with_its_place_and_the_mend(value):
+def test_any_other_value_is_refused_with_its_place_and_the_fix(value):
     with refused("blackboard['slot']['a'][0]", "register", error=SnapshotError):
         saved({"a": [value]})
 

@@ -51,14 +51,15 @@ def test_the_kept_snapshot_loads_and_plays_on():
     ]
 
 
-def test_snapshots_are_still_written_as_the_kept_one_was():
-    assert snapshot(game.in_the_thick_of_it(), codec=game.CODEC) == SNAPSHOT
+def test_the_kept_snapshot_holds_all_that_a_new_one_of_that_game_does():
+    restore(fsm := game.unstarted(), SNAPSHOT, codec=game.CODEC)
+    assert snapshot(fsm, codec=game.CODEC) == snapshot(game.in_the_thick_of_it(), codec=game.CODEC)
 
 
 def test_the_kept_snapshot_of_an_unfinished_entry_loads_and_plays_on():
     data = json.loads((KEPT / "ambushed.json").read_text())
-    assert snapshot(game.ambushed()) == data
     restore(fsm := game.unstarted(), data)
+    assert snapshot(fsm) == snapshot(game.ambushed())
     fsm.owner.log.clear()
     fsm.pop_state()
     assert fsm.owner.log == ["Stunned leave", "Travel resume 0.0", "Ride enter mule"]

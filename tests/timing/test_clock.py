@@ -111,7 +111,7 @@ def test_a_child_may_update_less_often_than_its_parent(stage, family):
     assert stage.update(1, 1) == ["Top.update(1, 1)", "Top.update(1, 1)", "A.update(2, 2)"]
 
 
-def test_a_pause_holds_from_the_frame_in_which_another_machine_sets_it(crowd, manager):
+def test_a_pause_applies_from_the_frame_in_which_another_machine_sets_it(crowd, manager):
     A = crowd.state("A", "on_update")
     first, second = (manager.create_fsm(Hero(), A(), name=name) for name in "xy")
     first.start()

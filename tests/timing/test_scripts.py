@@ -232,7 +232,7 @@ def test_an_event_that_a_script_sends_never_re_enters_it(trace, stage, script):
     assert stage.update(1) == END
 
 
-def test_done_holds_in_the_frame_in_which_the_script_returns(trace, stage, B):
+def test_done_is_true_in_the_frame_in_which_the_script_returns(trace, stage, B):
     A = trace.scripted("A", lambda fsm: fsm.wait(2), "")
     plan = Blueprint(A, B)
     plan.add_transition(A, B, on=DONE)
@@ -368,7 +368,7 @@ def test_a_wait_outside_a_script_is_refused(trace, stage, script, wait):
     assert stage.update(1)[-2:] == END
 
 
-def test_a_wait_in_a_hook_that_a_script_set_off_is_refused(trace, script, B):
+def test_a_wait_in_a_hook_that_a_script_triggered_is_refused(trace, script, B):
     async def body(fsm):
         fsm.change_state(B)
 

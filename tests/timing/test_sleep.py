@@ -1,18 +1,20 @@
-"""A hosted machine with nothing to do is not visited, and nobody can tell but by the cost."""
+"""A managed machine with nothing to do is not visited, and nobody can tell but by the cost."""
 
 import gc
 import sys
 import threading
 import tracemalloc
 import weakref
+from concurrent.futures import Future
 
 import pytest
 
-from gameframework import ANY, DONE, Blueprint, Fsm, FsmManager, FsmState
+from gameframework import ANY, DONE, Blueprint, Fsm, FsmManager, FsmState, Timer, at
 from tests.support import VISIT, Boom, Hero, fail, go
 
 DT = 1 / 60
 QUIET = "on_enter on_leave"
+LONG = Timer("long", 1000)
 
 
 class Rest(FsmState):
@@ -40,6 +42,22 @@ class Nap(FsmState):
 class Listen(FsmState):
     async def on_run(self, fsm):
         await fsm.wait_for("noise", timeout=1000)
+
+
+class Cued(FsmState):
+    @at(1000)
+    def ring(self, fsm):
+        pass
+
+
+class Counting(FsmState):
+    def on_enter(self, fsm):
+        fsm.timers.start(LONG)
+
+
+class Loading(FsmState):
+    async def on_run(self, fsm):
+        await fsm.wait_future(Future())
 
 
 def timed(source=Rest, target=Roam, **options):
@@ -99,6 +117,11 @@ SLEEPERS = {
     "a script's wait": Blueprint(Nap),
     "a script's event": Blueprint(Listen),
     "a script's end": timed(Nap, on=DONE),
+    "a cue": Blueprint(Cued),
+    "a named timer": Blueprint(Counting),
+    "a cooldown": timed(Counting, when=lambda fsm: True, cooldown=LONG),
+    "a thread's future": Blueprint(Loading),
+    "a cut": Blueprint(Cued, carry_time=True),
     "its children's timers": camping(),
 }
 

@@ -1,4 +1,4 @@
-"""A hosted machine wakes for whatever a lone one would have acted on, with its clocks right."""
+"""A managed machine wakes for whatever a lone one would have acted on, with its clocks right."""
 
 from random import Random
 
@@ -102,7 +102,7 @@ def test_a_predicate_is_tried_every_frame(trace, stage):
     assert run(stage, 3) == ["ready?"] * 3
 
 
-def test_a_delay_is_drawn_in_the_first_frame_of_a_state_that_a_timer_led_to(stage):
+def test_a_delay_is_sampled_in_the_first_frame_of_a_state_that_a_timer_led_to(stage):
     blueprint = Blueprint(Camp, Rest, Roam)
     blueprint.add_transition(Camp, Rest, after=DT)
     blueprint.add_transition(Rest, Roam, after=lambda fsm: DT)
@@ -150,7 +150,7 @@ def test_the_last_on_leave_sees_the_time_slept(trace, stage, end):
     assert trace.take() == ["A.leave(True)", 1]
 
 
-def test_a_machine_that_was_stopped_for_a_while_starts_afresh(stage):
+def test_a_machine_that_was_stopped_for_a_while_starts_from_the_beginning(stage):
     fsm = stage.run(timed(after=1))
     fsm.stop()
     run(stage, 40)

@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.support import ROOT
+from tests.support import CHECKOUT
 
 HERE = Path(__file__).parent
 CASES = sorted((HERE / "cases").glob("*.py"))
@@ -16,7 +16,7 @@ CASES = sorted((HERE / "cases").glob("*.py"))
 
 def check(*command):
     result = subprocess.run(
-        [sys.executable, "-m", *command, *CASES], cwd=ROOT, capture_output=True, text=True
+        [sys.executable, "-m", *command, *CASES], cwd=CHECKOUT, capture_output=True, text=True
     )
     assert result.returncode == 0, result.stdout + result.stderr
 

@@ -1,19 +1,21 @@
 // A machine's diagram. It is fetched once for each chart, and lit here.
 
 import { byId, make } from "./dom.js";
-import { Refusal, ask } from "./game.js";
+import { ServerError, ask } from "./game.js";
 
 export class Diagram {
   #machine = null;
   #request = null;
+  #lit = "";
 
   constructor() {
-    byId("enlarge").onclick = ({ target }) => {
-      target.ariaPressed = byId("machine").classList.toggle("enlarged");
+    byId("fit").onclick = ({ target }) => {
+      target.ariaPressed = byId("diagram").classList.toggle("fitted");
     };
   }
 
   forget() {
+    this.#request?.abort();
     this.#machine = null;
   }
 
@@ -31,17 +33,36 @@ export class Diagram {
     try {
       const { svg } = await ask("diagram", { id }, { signal });
       byId("diagram").replaceChildren(parse(svg));
+      this.#lit = "";
       if (this.#machine) this.#light();
     } catch (error) {
-      if (error instanceof Refusal) byId("diagram").replaceChildren(make("p.quiet", error.message));
+      if (error instanceof ServerError) byId("diagram").replaceChildren(make("p.quiet", error.message));
       else if (!signal.aborted) this.forget();
     }
   }
 
   #light() {
+    const lit = JSON.stringify([this.#machine.active, this.#machine.covered]);
+    if (lit === this.#lit) return;
+    this.#lit = lit;
     for (const state of byId("diagram").querySelectorAll(".state")) {
       state.classList.toggle("active", this.#machine.active.includes(state.id));
       state.classList.toggle("covered", this.#machine.covered.includes(state.id));
+    }
+    this.#reveal();
+  }
+
+  /** A large diagram scrolls, so that its labels stay readable. Keep the active state in view. */
+  #reveal() {
+    const view = byId("diagram");
+    const active = view.querySelector(".active:not(.composite)");
+    if (!active || view.matches(":hover")) return;
+    const [inner, outer] = [active, view].map((each) => each.getBoundingClientRect());
+    if (inner.left < outer.left || inner.right > outer.right) {
+      view.scrollLeft += (inner.left + inner.right - outer.left - outer.right) / 2;
+    }
+    if (inner.top < outer.top || inner.bottom > outer.bottom) {
+      view.scrollTop += (inner.top + inner.bottom - outer.top - outer.bottom) / 2;
     }
   }
 }

@@ -10,7 +10,7 @@ export function make(selector, ...children) {
   if (children[0]?.constructor === Object) {
     for (const [name, value] of Object.entries(children.shift())) element.setAttribute(name, value);
   }
-  element.append(...children.flat().filter((child) => child != null && child !== false));
+  element.append(...children.flat(Infinity).filter((child) => child != null && child !== false && child !== ""));
   return element;
 }
 
@@ -23,14 +23,31 @@ export function patch(parent, ...content) {
     else if (old.nodeName !== node.nodeName) old.replaceWith(node);
     else if (old.isEqualNode(node)) return;
     else if (node.nodeType === Node.TEXT_NODE) old.data = node.data;
-    else {
-      for (const { name } of [...old.attributes]) if (!node.hasAttribute(name)) old.removeAttribute(name);
-      for (const { name, value } of node.attributes) old.setAttribute(name, value);
-      patch(old, [...node.childNodes]);
-    }
+    else copy(node, old);
   });
   while (parent.childNodes.length > wanted.length) parent.lastChild.remove();
 }
+
+/** The same for elements with a `data-key`. Each stays the same element for as long as its key. */
+export function patchByKey(parent, wanted) {
+  const keys = new Set(wanted.map((each) => each.dataset.key));
+  for (const each of [...parent.children]) if (!keys.has(each.dataset.key)) each.remove();
+  const known = new Map([...parent.children].map((each) => [each.dataset.key, each]));
+  wanted.forEach((element, index) => {
+    const old = known.get(element.dataset.key) ?? element;
+    if (!old.isEqualNode(element)) copy(element, old);
+    if (parent.children[index] !== old) parent.insertBefore(old, parent.children[index] ?? null);
+  });
+}
+
+function copy(element, onto) {
+  for (const { name } of [...onto.attributes]) if (!element.hasAttribute(name)) onto.removeAttribute(name);
+  for (const { name, value } of element.attributes) onto.setAttribute(name, value);
+  patch(onto, [...element.childNodes]);
+}
+
+/** A name that, if it must wrap, does so between its words. */
+export const wrapping = (name) => name.split(/(?<=[a-z_])(?=[A-Z])/).flatMap((word) => [make("wbr"), word]).slice(1);
 
 export const count = (number) => number.toLocaleString("en");
 export const seconds = (number) => `${number.toFixed(2)} s`;

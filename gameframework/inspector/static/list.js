@@ -1,11 +1,16 @@
 // The left pane: counts by state, the filter, and a page of machines.
 
-import { byId, count, make, patch, seconds } from "./dom.js";
+import { byId, count, make, patch, seconds, wrapping } from "./dom.js";
+
+const KEYS = ["ArrowDown", "ArrowUp", "Home", "End", "PageDown", "PageUp"];
 
 export class List {
   filter = { text: "", owner: "", state: "", offset: 0 };
-  #census = null;
+  #listing = null;
   #chosen = 0;
+  #place = null; // where the chosen machine was last seen: the ids of the rows, and its index
+  #isStale = true; // the rows are not yet those of the filter
+  #waitingKeys = []; // pressed while they were stale
   #seenStates = new Map(); // a state that empties keeps its place, so that the others hold still
 
   constructor(onFilter, onChoose) {
@@ -16,7 +21,7 @@ export class List {
       if (event.key !== "ArrowDown" && event.key !== "Enter") return;
       event.preventDefault();
       byId("rows").focus();
-      this.#moveTo(0);
+      this.#press("Home");
     };
     byId("narrowed").onclick = () => this.#narrow({ owner: "", state: "" });
     byId("previous").onclick = () => this.#turnPage(-1);
@@ -32,55 +37,81 @@ export class List {
       if (row) this.#moveTo([...row.parentNode.children].indexOf(row));
     };
     byId("rows").onkeydown = (event) => {
-      const at = this.#census?.rows.findIndex((row) => row.id === this.#chosen) ?? -1;
-      const moves = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: Infinity };
-      const pages = { PageDown: +1, PageUp: -1 };
-      if (event.key in moves) this.#moveTo(moves[event.key]);
-      else if (event.key in pages) this.#turnPage(pages[event.key]);
-      else return;
+      if (!KEYS.includes(event.key)) return;
       event.preventDefault();
+      this.#press(event.key);
     };
+  }
+
+  #press(key) {
+    if (this.#isStale) this.#waitingKeys.push(key);
+    else if (key.startsWith("Page")) this.#turnPage(key === "PageDown" ? +1 : -1);
+    else if (key.startsWith("Arrow")) this.#moveTo(this.#nextRow(key === "ArrowDown" ? +1 : -1));
+    else this.#moveTo(key === "Home" ? 0 : Infinity);
+  }
+
+  /** If the chosen machine has left the list, go on from where it was. */
+  #nextRow(direction) {
+    const ids = this.#listing.rows.map((row) => row.id);
+    if (ids.includes(this.#chosen)) return ids.indexOf(this.#chosen) + direction;
+    if (!this.#place) return 0;
+    const { ids: old, at } = this.#place;
+    const before = old.slice(0, at).findLast((id) => ids.includes(id));
+    const after = old.slice(at + 1).find((id) => ids.includes(id));
+    const [ahead, behind] = direction > 0 ? [after, before] : [before, after];
+    if (ahead) return ids.indexOf(ahead);
+    return behind ? ids.indexOf(behind) + direction : 0;
   }
 
   mark(id) {
     this.#chosen = id;
-    if (this.#census) this.#showRows(this.#census);
+    if (this.#listing) this.#showRows(this.#listing);
   }
 
   forget() {
-    this.#census = null;
+    this.#listing = this.#place = null;
+    this.#isStale = true;
+    this.#waitingKeys = [];
+    patch(byId("rows"));
     this.#seenStates.clear();
   }
 
-  show(census) {
-    if (census.offset && census.offset >= census.matches) return this.#narrow({});
-    this.#census = census;
-    byId("rows").ariaBusy = false;
-    patch(byId("counts"), census.counts.map((group) => this.#group(group)));
-    this.#showRows(census);
-    const { offset, matches, pageSize, total } = census;
+  show(listing) {
+    if (listing.offset && listing.offset >= listing.matches) return this.#narrow({});
+    this.#listing = listing;
+    byId("rows").ariaBusy = this.#isStale = false;
+    patch(byId("counts"), listing.counts.map((group) => this.#group(group)));
+    this.#showRows(listing);
+    const { offset, matches, pageSize, total } = listing;
     const last = Math.min(offset + pageSize, matches);
     const isPaged = matches > pageSize;
     const range = isPaged ? `${count(offset + 1)}–${count(last)} of ` : "";
     const among = matches < total ? ` among ${count(total)}` : "";
     patch(byId("range"), `${range}${count(matches)} machine${matches === 1 ? "" : "s"}${among}`);
+    byId("range").hidden = !total;
     byId("previous").hidden = byId("next").hidden = !isPaged;
     byId("previous").disabled = !offset;
     byId("next").disabled = last >= matches;
+    for (const key of this.#waitingKeys.splice(0)) this.#press(key);
   }
 
-  #showRows({ rows, total }) {
+  #showRows({ rows, total, counts }) {
+    const isMixed = rows.some((row) => row.manager !== rows[0].manager);
+    const ids = rows.map((row) => row.id);
+    if (ids.includes(this.#chosen)) this.#place = { ids, at: ids.indexOf(this.#chosen) };
     const option = (row) =>
       make(
         "div",
         { role: "option", id: `row-${row.id}`, "aria-selected": row.id === this.#chosen },
-        make("span.name", { title: row.name }, row.name),
+        make("span.name", { title: `${row.name} (${row.manager})` }, row.name),
         make("span.states", { title: row.states.join(" · ") }, row.states.join(" · ")),
         make("span.number", seconds(row.time)),
+        isMixed && make("small", row.manager),
       );
-    const empty = total
-      ? "No machine matches."
+    const none = counts.length
+      ? "This game has only batches. Their rows are counted above, and are not listed one by one."
       : "No machines yet. For a manager that is not a module, call inspector.watch(manager).";
+    const empty = total ? "No machine matches." : none;
     patch(byId("rows"), rows.length ? rows.map(option) : make("p.quiet", empty));
     byId("rows").setAttribute("aria-activedescendant", `row-${this.#chosen}`);
   }
@@ -97,7 +128,7 @@ export class List {
       const pressed = this.#isNarrowedTo(owner, state);
       const action = { "data-owner": owner, "data-state": state, "aria-pressed": pressed };
       const classes = `.${kind}${number ? "" : ".none"}`;
-      const content = [make("span", label), " ", make("span.number", count(number))];
+      const content = [make("span", wrapping(label)), " ", make("span.number", count(number))];
       return batch ? make(`span${classes}`, content) : make(`button${classes}`, action, content);
     };
     return make(
@@ -116,17 +147,18 @@ export class List {
     byId("narrowed").hidden = !owner;
     patch(byId("narrowed"), `${owner}${state && ` in ${state}`} ×`);
     byId("rows").scrollTop = 0;
-    byId("rows").ariaBusy = true;
+    byId("rows").ariaBusy = this.#isStale = true;
+    if ("text" in change) this.#waitingKeys = [];
     this.onFilter();
   }
 
   #turnPage(direction) {
-    const offset = this.filter.offset + direction * this.#census?.pageSize;
-    if (offset >= 0 && offset < this.#census.matches) this.#narrow({ offset });
+    const offset = this.filter.offset + direction * this.#listing?.pageSize;
+    if (offset >= 0 && offset < this.#listing.matches) this.#narrow({ offset });
   }
 
   #moveTo(index) {
-    const rows = this.#census?.rows ?? [];
+    const rows = this.#listing?.rows ?? [];
     const row = rows[Math.max(0, Math.min(index, rows.length - 1))];
     if (!row) return;
     this.onChoose(row);

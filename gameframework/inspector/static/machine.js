@@ -1,7 +1,13 @@
 // The right pane: one machine.
 
 import { Diagram } from "./diagram.js";
-import { byId, count, make, patch, seconds } from "./dom.js";
+import { byId, make, patch } from "./dom.js";
+import { Fields } from "./fields.js";
+import { CallForm } from "./forms.js";
+import { ask } from "./game.js";
+import { error, level, regionName } from "./levels.js";
+import { timeline } from "./timeline.js";
+import { Timers } from "./timers.js";
 
 const RECORDING = {
   always: "Changes are recorded from the first frame on, whether or not a page is open.",
@@ -16,120 +22,62 @@ const RECORDING = {
 export class MachinePane {
   #diagram = new Diagram();
   #machine = null;
+  #chart = null; // the one whose states and calls have been asked for
+  #calls = {};
 
-  constructor(onForce) {
-    byId("force").onclick = () => {
-      const { id, chart } = this.#machine;
-      onForce({ id, chart, state: byId("states").value });
-    };
+  constructor(send, onOpen) {
+    const force = ({ key, chart }) => ({ id: this.#machine.id, chart, state: key });
+    const event = ({ key }) => ({ id: this.#machine.id, key });
+    this.fields = new Fields(send, onOpen);
+    this.timers = new Timers(send);
+    this.states = new CallForm(byId("force-form"), send, "force", force, "No states");
+    this.events = new CallForm(byId("send-form"), send, "send", event, "It listens for no event");
+    window.addEventListener("resize", () => (byId("levels").style.minHeight = ""));
   }
 
+  /** Drop all that belongs to the last machine, so that nothing can be sent to it by mistake. */
   forget() {
-    this.#diagram.forget();
-    this.#machine = null;
-    this.show(null);
+    this.#machine = this.#chart = null;
+    this.#calls = {};
+    for (const part of [this.#diagram, this.fields, this.timers, this.states, this.events]) part.forget();
+    for (const part of ["name", "manager", "notes", "levels", "timeline", "diagram"]) patch(byId(part));
+    byId("levels").style.minHeight = "";
+    byId("machine").hidden = true;
   }
 
-  show(machine, recording) {
-    byId("welcome").hidden = Boolean(machine);
+  show({ machine, recording, frame }, canEdit) {
     byId("machine").hidden = !machine;
     if (!machine) return;
     byId("machine").classList.toggle("destroyed", machine.destroyed);
-    byId("force").disabled = byId("states").disabled = machine.destroyed;
+    for (const each of byId("machine").querySelectorAll("fieldset")) each.disabled = machine.destroyed;
     patch(byId("timeline"), timeline(machine.timeline));
     patch(byId("recording"), RECORDING[recording]);
-    if (machine.destroyed) return this.#showDestroyed(machine);
+    // What was last seen of a destroyed machine stays, dimmed.
+    if (machine.destroyed) return patch(byId("notes"), make("span.chip.alarm", "destroyed"));
 
-    if (machine.chart !== this.#machine?.chart) byId("states").replaceChildren(...options(machine));
     this.#machine = machine;
+    if (machine.chart !== this.#chart) this.#loadChart(machine);
     patch(byId("name"), machine.name);
+    patch(byId("manager"), machine.manager);
     patch(byId("notes"), machine.notes.map((note) => make("span.chip", note)));
-    patch(byId("levels"), machine.levels.map(level));
-    patch(byId("blackboard"), blackboard(machine));
-    patch(byId("owner"), machine.owner);
+    const levels = machine.levels.map((each) => level(each, this.#calls[each.id]));
+    patch(byId("levels"), machine.error && error(machine.error, frame), levels);
+    // It never shrinks, so that what is below it does not jump with each change of state.
+    byId("levels").style.minHeight = `${byId("levels").offsetHeight}px`;
+    this.fields.show(machine, canEdit);
+    this.timers.show(machine);
+    this.events.show(machine.events);
     this.#diagram.show(machine);
   }
 
-  /** What was last seen of it stays, dimmed, unless that belongs to another machine. */
-  #showDestroyed({ id }) {
-    patch(byId("notes"), make("span.chip.alarm", "destroyed"));
-    if (id === this.#machine?.id) return;
-    this.#diagram.forget();
-    for (const part of ["name", "levels", "blackboard", "owner", "diagram"]) patch(byId(part));
+  async #loadChart({ id, chart }) {
+    this.#chart = chart;
+    this.#calls = {};
+    const answers = await Promise.all([ask("states", { id }), ask("calls", { id })]).catch(() => null);
+    if (this.#chart !== chart) return;
+    if (!answers?.every((each) => each.chart === chart)) return void (this.#chart = null);
+    const [{ states }, calls] = answers;
+    this.#calls = calls.states;
+    this.states.show(states.map((each, at) => ({ ...each, key: `${at}`, chart, region: regionName(each.region) })));
   }
-}
-
-function options({ states }) {
-  return states.map(({ name, needsArguments }, value) =>
-    needsArguments
-      ? make("option", { value, disabled: "" }, `${name} (needs arguments)`)
-      : make("option", { value }, name),
-  );
-}
-
-function level({ state, time, final, stack, pending, weights, script, transitions }) {
-  const fact = (name, value) => [make("dt", name), make("dd", value)];
-  const weight = ([name, value]) =>
-    make("div.weight", make("span", name), make("progress", { value }), value.toFixed(2));
-  const noWayOut = final
-    ? "This state is final, so it takes no transition."
-    : "No transition is declared from this state. Only a call can leave it.";
-  return make(
-    "section.card",
-    make("div.current", make("h3", state.replaceAll("/", " › ")), make("span.number", seconds(time))),
-    make(
-      "dl",
-      fact("Stack", stack.join(" › ")),
-      fact("Pending request", pending ?? make("span.quiet", "none")),
-      fact("Fade", weights.length ? weights.map(weight) : make("span.quiet", "none")),
-      script && fact("Script", script),
-    ),
-    make("h3", "Why it has not left"),
-    transitions.length ? make("ul", transitions.map(transition)) : make("p.quiet", noWayOut),
-  );
-}
-
-function transition({ target, condition, reason, progress }) {
-  return make(
-    "li",
-    make("div", make("strong", `→ ${target}`), " ", make("span.code", condition)),
-    make("div.reason", reason, progress !== null && make("progress", { value: progress })),
-  );
-}
-
-function blackboard({ blackboard: slots, hasMoreSlots }) {
-  if (!slots.length) return make("p.quiet", "It is empty.");
-  const slot = ({ name, value, shared }) => [
-    make("dt", name, shared && make("small", { title: "From a parent board" }, " shared")),
-    make("dd.code", value),
-  ];
-  const more = hasMoreSlots && make("p.quiet", `Only the first ${slots.length} slots are shown.`);
-  return [make("dl", slots.flatMap(slot)), more];
-}
-
-function timeline(entries) {
-  if (!entries.length) return make("p.quiet", "No change has been recorded yet.");
-  const change = ({ frame, seconds: time, within, source, target, kind, cause }) =>
-    make(
-      "tr",
-      make("td.number", count(frame)),
-      make("td.number", seconds(time)),
-      make(
-        "td.change",
-        within && make("span.quiet", `${within}: `),
-        `${source ?? "(start)"} → `,
-        make("strong", target ?? "(stop)"),
-      ),
-      make("td", make(`span.kind.${kind}`, kind)),
-      make("td.code", cause),
-    );
-  const gap = () => make("tr", make("td.gap", { colspan: 5 }, "not recorded for a while"));
-  const head = make(
-    "tr",
-    ["Frame", "Time"].map((name) => make("th.number", name)),
-    make("th", "Change"),
-    make("th", { colspan: 2 }, "Cause"),
-  );
-  const body = entries.map((entry) => (entry ? change(entry) : gap()));
-  return make("table", make("thead", head), make("tbody", body));
 }

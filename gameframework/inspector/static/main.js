@@ -1,12 +1,14 @@
 // Joins the panes to the game, and runs the bar at the top.
 
 import { byId, count, patch, seconds } from "./dom.js";
-import { Poller, Refusal, ask, command, connect } from "./game.js";
+import { clearMessages } from "./forms.js";
+import { Poller, command, connect } from "./game.js";
 import { List } from "./list.js";
 import { MachinePane } from "./machine.js";
 
 const STALL_MS = 2000;
 const PROBLEM_MS = 8000;
+const WELCOME = "Choose a machine to see why it is where it is, with its diagram and its timeline.";
 const LINKS = {
   live: ["Live"],
   paused: ["Paused"],
@@ -17,45 +19,61 @@ const LINKS = {
 };
 
 let run = null;
-let chosen = 0;
+let isReadOnly = false;
 let isPaused = false;
-let nameToFind = new URLSearchParams(location.hash.slice(1)).get("machine");
+let chosen = 0;
+let sought = null; // the name and manager of a machine to choose as soon as the game has it
+let problemSource = null; // whose next success takes the problem away
 let stallTimer, problemTimer;
 
-const list = new List(() => census.refresh(), choose);
-const pane = new MachinePane((target) => send("force", target));
-const census = new Poller("machines", 200, () => list.filter, showCensus, showProblem);
-const detail = new Poller("machine", 80, () => ({ id: chosen }), showDetail, showProblem);
+const list = new List(() => listing.refresh(), choose);
+const pane = new MachinePane(send, () => detail.refresh());
+const listQuery = () => ({ ...list.filter, ...sought });
+const detailQuery = () => [["id", chosen], ...pane.fields.opened.map((path) => ["open", path])];
+const listing = new Poller("machines", 200, listQuery, showListing, (text) => showProblem(text, listing));
+const detail = new Poller("machine", 80, detailQuery, showDetail, (text) => showProblem(text, detail));
 
-function choose({ id, name }) {
+function choose({ id, name, manager }) {
+  if (id !== chosen) pane.forget();
   chosen = id;
-  nameToFind = null;
-  history.replaceState(null, "", `#${new URLSearchParams({ machine: name })}`);
+  sought = null;
+  history.replaceState(null, "", `#${new URLSearchParams({ machine: name, manager })}`);
+  byId("welcome").hidden = true;
   list.mark(id);
   detail.refresh();
 }
 
-function showCensus(answer) {
+/** Numbers last for one run of the game, so after a reload or a restart go by the address. */
+function seek() {
+  const address = new URLSearchParams(location.hash.slice(1));
+  const [name, manager] = [address.get("machine"), address.get("manager") ?? ""];
+  chosen = 0;
+  sought = name && { sought: name, manager };
+  list.mark(0);
+  pane.forget();
+  const waiting = `Waiting for ${name}${manager && ` (${manager})`}. The game has no such machine now: it may come later, or be gone.`;
+  patch(byId("welcome"), name ? waiting : WELCOME);
+  byId("welcome").hidden = Boolean(name); // until the first listing, which may well have it
+  listing.refresh();
+  detail.refresh();
+}
+
+function showListing(answer) {
+  clearProblemOf(listing);
   list.show(answer);
-  if (nameToFind) find(nameToFind, answer.rows);
+  if (sought && answer.found) choose(answer.found);
+  byId("welcome").hidden = Boolean(chosen);
 }
 
-/** Numbers last for one run of the game, so after a reload or a restart go by the name. */
-async function find(name, shown) {
-  nameToFind = null;
-  const named = (rows) => rows.find((row) => row.name === name);
-  const search = () => ask("machines", { text: name }).catch(() => ({ rows: [] }));
-  const row = named(shown) ?? named((await search()).rows);
-  if (row && !chosen) choose(row);
-}
-
-function showDetail({ frame, seconds: time, paused, recording, machine }) {
+function showDetail(answer) {
+  const { frame, seconds: time, paused } = answer;
+  clearProblemOf(detail);
   isPaused = paused;
   showLink(paused ? "paused" : "live");
   expectAnswer();
   patch(byId("clock"), `frame ${count(frame)} · ${seconds(time)}`);
   patch(byId("pause-label"), paused ? "Resume" : "Pause");
-  pane.show(machine, recording);
+  pane.show(answer, !isReadOnly);
 }
 
 function expectAnswer() {
@@ -70,10 +88,15 @@ function showLink(link) {
   patch(byId("link"), label);
   patch(byId("banner"), warning);
   byId("banner").hidden = !warning;
-  byId("pause").disabled = byId("step").disabled = Boolean(warning);
+  byId("pause").disabled = byId("step").disabled = Boolean(warning) || isReadOnly;
 }
 
-function showProblem(text) {
+function clearProblemOf(source) {
+  if (source === problemSource) byId("problem").hidden = true;
+}
+
+function showProblem(text, source = null) {
+  problemSource = source;
   patch(byId("problem"), text);
   byId("problem").hidden = false;
   clearTimeout(problemTimer);
@@ -81,40 +104,44 @@ function showProblem(text) {
 }
 
 async function send(name, query) {
-  try {
-    await command(name, query);
-  } catch (error) {
-    showProblem(error instanceof Refusal ? error.message : "The game could not be reached.");
-  }
+  byId("problem").hidden = true;
+  clearMessages(document);
+  const answer = await command(name, { ...query, run });
   detail.refresh();
-  census.refresh();
+  listing.refresh();
+  return answer;
 }
 
-function onGreeting(greeting) {
-  if (run && run !== greeting.run) {
-    chosen = 0;
-    nameToFind = new URLSearchParams(location.hash.slice(1)).get("machine");
+async function driveClock(name) {
+  const { problem } = await send(name);
+  if (problem) showProblem(problem);
+}
+
+function onHandshake(handshake) {
+  if (run !== handshake.run) {
     list.forget();
-    list.mark(0);
-    pane.forget();
+    seek();
   }
-  run = greeting.run;
-  patch(byId("title"), greeting.title);
-  document.title = [greeting.title, "Inspector"].filter(Boolean).join(" · ");
+  isReadOnly = handshake.readOnly;
+  document.body.classList.toggle("read-only", isReadOnly);
+  run = handshake.run;
+  patch(byId("title"), handshake.title);
+  document.title = [handshake.title, "Inspector"].filter(Boolean).join(" · ");
   expectAnswer();
-  census.start();
+  listing.start();
   detail.start();
 }
 
 function onLoss(link) {
-  census.stop();
+  listing.stop();
   detail.stop();
   clearTimeout(stallTimer);
   showLink(link);
 }
 
-byId("pause").onclick = () => send(isPaused ? "resume" : "pause");
-byId("step").onclick = () => send("step");
+byId("pause").onclick = () => driveClock(isPaused ? "resume" : "pause");
+byId("step").onclick = () => driveClock("step");
+window.onhashchange = seek;
 document.onkeydown = (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.key === "Escape") byId("problem").hidden = true;
@@ -126,4 +153,4 @@ document.onkeydown = (event) => {
   event.preventDefault();
 };
 
-connect(onGreeting, onLoss);
+connect(onHandshake, onLoss);

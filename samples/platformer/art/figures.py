@@ -24,7 +24,7 @@ SLIME_COLOURS = {
 
 def draw_hero(window: pygame.Surface, fsm: Fsm[Hero], camera: int) -> None:
     body, time, pen = fsm.owner, fsm.current_state_time, Pen(WIDTH, HEIGHT, FEET)
-    is_hurt = fsm.is_in(hero.Hurt) or fsm.is_in(hero.Dead)
+    is_hurt = fsm.is_in(hero.Hurt, hero.Dead)
     stride = 8 * sin(time * 18) if fsm.is_in(hero.Walk) else 5 if body.is_grounded else 9
     top = -40 if fsm.is_in(hero.Dash) else -48 + sin(time * 4)
     if abs(body.vx) == DASH_SPEED:
@@ -53,7 +53,7 @@ def draw_hero(window: pygame.Surface, fsm: Fsm[Hero], camera: int) -> None:
 def draw_enemy(window: pygame.Surface, fsm: Fsm[Enemy], camera: int) -> None:
     body, time, pen = fsm.owner, fsm.current_state_time, Pen(WIDTH, HEIGHT, FEET)
     name = fsm.current_state_name or ""
-    colour, phase = SLIME_COLOURS[name], phase_of(fsm)
+    colour, phase = SLIME_COLOURS.get(name, MINT), phase_of(fsm)
     fading = min(time / FADE_SECONDS, 1) if fsm.is_in(enemy.Dead) else 0
     wobble = 2 * sin(time * (16 if fsm.is_in(enemy.Chase) else 7))
     squash = -6 if phase is Phase.WIND_UP else 8 if phase is Phase.LUNGE else wobble + 14 * fading
@@ -65,7 +65,7 @@ def draw_enemy(window: pygame.Surface, fsm: Fsm[Enemy], camera: int) -> None:
     pen.oval(CREAM, -half / 2, -height * 0.75, 4, 2.5)
     for x in 2, 13:
         y = -height * 0.52
-        if fsm.is_in(enemy.Stunned) or fsm.is_in(enemy.Dead):
+        if fsm.is_in(enemy.Stunned, enemy.Dead):
             pen.box(INK, x - 4, y, 8, 2.5, 1)
         else:
             pen.oval("white", x, y, 5, 6)

@@ -9,7 +9,7 @@ INK, CREAM, GOLD, CORAL, MINT = "#1d1a3a", "#fff4e0", "#ffd166", "#ff6b7a", "#6f
 
 
 class Pen:
-    """Draws larger than life and shrinks the result, which smooths every edge.
+    """Draws at a larger size and shrinks the result, which smooths every edge.
 
     Coordinates count from `origin`.
     """

@@ -7,7 +7,7 @@ import pygame
 from gameframework import GameFramework, ProcedureManager
 
 from ..level import GEMS, HEIGHT, WIDTH
-from ..procedures import GameOver, Paused, Title
+from ..procedures import Screen
 from ..session import Session
 from . import hud
 from .figures import draw_enemy, draw_hero
@@ -29,17 +29,6 @@ def draw(window: pygame.Surface, game: GameFramework) -> None:
         draw_enemy(window, enemy, camera)
     draw_hero(window, world.hero, camera)
 
-    match procedures.current_procedure:
-        case Title():
-            hud.draw_banner(
-                window, "Slime Dusk", "Dash into the slimes, or land on them. Enter starts."
-            )
-        case Paused():
-            hud.draw_banner(window, "Paused", "Press P to go on.")
-        case GameOver():
-            heading = "Game over" if world.is_lost else "You win"
-            hud.draw_banner(window, heading, "Enter goes to the title. F9 loads.")
-        case _:
-            pass
+    procedures.fsm.call_hook(Screen.draw, window)
     hud.draw_status(window, world)
     hud.draw_notice(window, session.notice)

@@ -5,6 +5,7 @@ from typing import assert_type
 from gameframework import (
     Fsm,
     FsmManager,
+    FsmState,
     GameFramework,
     GameFrameworkModule,
     Procedure,
@@ -22,6 +23,13 @@ class Score(GameFrameworkModule):
 class Play(Procedure):
     def on_enter(self, fsm: Fsm[ProcedureManager], level: int) -> None:
         fsm.owner.framework.shutdown()
+
+
+class Menu(FsmState[ProcedureManager]): ...
+
+
+def procedures_of(flow: ProcedureManager) -> list[Procedure | None]:
+    return [Play(), Menu(), flow.current_procedure, flow.fsm.current_state]
 
 
 def right() -> None:

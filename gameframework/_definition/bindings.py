@@ -1,0 +1,99 @@
+"""The module-level names that a blueprint has, and which of them can be relied on later."""
+
+import ast
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from importlib import import_module
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+from .source import syntax_of_file
+
+MAIN = "__main__"
+
+
+class Binding(NamedTuple):
+    module: str
+    name: str
+    is_definition: bool
+    """Whether the name defines the blueprint, unlike a variable, an alias or an import."""
+
+
+def bindings_of(value: object, home: str, likely: Iterable[str]) -> list[Binding]:
+    """The value's names, best first. `home` is the module that was running when it was made."""
+    main = sys.modules.get(MAIN)
+    home = MAIN if sys.modules.get(home) is main else home  # as for __mp_main__
+    found: list[Binding] = []
+    for module in dict.fromkeys([home, *likely, *sorted(sys.modules)]):
+        if module == MAIN or sys.modules.get(module) is not main:
+            found += _bindings_in(module, value, module == home)
+        if any(each.is_definition and each.module != MAIN for each in found):
+            break
+    return sorted(found, key=lambda each: (not each.is_definition, each.module == MAIN))
+
+
+def _bindings_in(module: str, value: object, is_home: bool) -> Iterator[Binding]:
+    namespace: dict[str, Any] = getattr(sys.modules.get(module), "__dict__", {})
+    for name, each in list(namespace.items()):
+        if each is value and name.isidentifier() and name != "_":
+            syntax = syntax_of_file(namespace.get("__file__") or "", namespace)
+            is_made = None if syntax is None else _made_by_one_call(syntax).get(name)
+            # What other code put into a module is a definition only if the module never sets it.
+            yield Binding(module, name, is_made is None or (is_made and is_home))
+
+
+@lru_cache(maxsize=128)
+def _made_by_one_call(module: ast.Module) -> dict[str, bool]:
+    """For each global that a module sets: whether it does so once, to the result of a call."""
+    stores: Counter[str] = Counter()
+    made: set[str] = set()
+    pending: list[ast.AST] = [module]
+    for node in pending:
+        match node:
+            case ast.Name(id=name, ctx=ast.Store()):
+                stores[name] += 1
+            case ast.alias(name=name, asname=alias):
+                stores[alias or name] += 1
+            case ast.Assign(targets=targets, value=value):
+                made.update(name for target in targets for name in _given_calls(target, value))
+            case ast.AnnAssign(target=target, value=ast.expr() as value):
+                made.update(_given_calls(target, value))
+            case ast.AnnAssign() | ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+                continue
+            case _:
+                pass
+        pending += ast.iter_child_nodes(node)
+    for node in ast.walk(module):
+        if isinstance(node, ast.Global):
+            made.difference_update(node.names)
+            stores.update(node.names)
+    return {name: count == 1 and name in made for name, count in stores.items()}
+
+
+def _given_calls(target: ast.expr, value: ast.expr) -> Iterator[str]:
+    if isinstance(value, ast.Call):
+        yield from (each.id for each in ast.walk(target) if isinstance(each, ast.Name))
+    elif isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple):
+        for pair in zip(target.elts, value.elts, strict=False):
+            yield from _given_calls(*pair)
+
+
+def program_name() -> str:
+    """The name that another program would import the running one by, or "" if it has no file."""
+    main = sys.modules.get(MAIN)
+    spec, file = getattr(main, "__spec__", None), getattr(main, "__file__", "")
+    return spec.name if spec else PurePath(file or "").stem
+
+
+def look_up(binding: Binding, *, may_import: bool) -> object:
+    """What the name stands for now, or None."""
+    module = sys.modules.get(binding.module)
+    if may_import and binding.module != MAIN:
+        try:
+            module = import_module(binding.module)
+        except ModuleNotFoundError as error:
+            if not f"{binding.module}.".startswith(f"{error.name}."):
+                raise  # it is there, and cannot be imported
+    return getattr(module, binding.name, None)

@@ -1,0 +1,23 @@
+"""`Cause`: why a state changed."""
+
+from typing import Literal
+
+import attrs
+
+from .._errors import show
+
+
+@attrs.frozen
+class Cause:
+    """Why a state changed. `str(cause)` says it in a few words."""
+
+    kind: Literal["call", "event", "timer", "guard", "done"]
+    """`call` if code asked for the change. Otherwise, what the transition waited for."""
+    _text: str = attrs.field(alias="text", repr=False)
+    event: object = None
+    """The event, if `kind` is `event`."""
+    _is_replace: bool = attrs.field(default=False, init=False, eq=False, repr=False)
+
+    def __str__(self) -> str:
+        # Not made earlier, as an event's repr may be slow and most causes are never read.
+        return f"on {show(self.event)}" if self.kind == "event" else self._text

@@ -1,0 +1,100 @@
+"""Cues: a state's methods that run at a time in the state."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from inspect import isfunction
+from typing import Any, Final, TypeVar, cast
+
+from .._clock import ticks_to_wait, to_ticks
+from .._errors import GameFrameworkError, show
+from .._seconds import check_amount, check_period
+from .callables import check_runs_at_once
+from .signatures import accepts, signature_of
+
+F = TypeVar("F", bound=Callable[[Any, Any], object])
+
+_TIMES: Final = "_gameframework_cue_times"
+
+
+class Cue:
+    __slots__ = ("key", "method", "repeats", "seconds", "slack", "ticks")
+
+    def __init__(self, key: str, method: str, seconds: float, repeats: bool) -> None:
+        self.key = key  # its name in saved data
+        self.method = method
+        self.seconds = seconds
+        self.repeats = repeats
+        self.ticks = to_ticks(seconds)
+        self.slack = self.ticks - ticks_to_wait(seconds)  # how much sooner counts as on time
+
+
+def at(seconds: float, /) -> Callable[[F], F]:
+    """Run a state's method `(self, fsm)` once in each visit, after that many seconds in the state.
+
+    Such a method is a *cue*. Cues run after `on_update` and before the script. They run in order of
+    time, and then in the order that they were defined.
+
+    Raises:
+        GameFrameworkError: The time is negative or not finite, or the method has other parameters.
+    """
+    return _marker("at", seconds, check_amount)
+
+
+def every(seconds: float, /) -> Callable[[F], F]:
+    """Run a state's method `(self, fsm)` each time that many seconds have passed in the state.
+
+    A long frame runs it once for each period. After 10,000 runs in one frame, the update raises
+    `TransitionLoopError`.
+
+    Raises:
+        GameFrameworkError: The time is not a finite number above 0, or the method has other
+            parameters.
+    """
+    return _marker("every", seconds, check_period)
+
+
+def _marker(name: str, given: object, check: Callable[..., float]) -> Callable[[F], F]:
+    if callable(given):
+        raise GameFrameworkError(f"@{name} needs a time. Write @{name}(0.5).")
+    seconds = check(given, "the time", f"@{name}")
+
+    def mark(method: F) -> F:
+        if not isfunction(method):
+            raise GameFrameworkError(
+                f"@{name} got {show(method)}. Put it on a method, as in `def strike(self, fsm)`."
+            )
+        _check_method(method, method.__qualname__)
+        setattr(method, _TIMES, ((seconds, name == "every"), *getattr(method, _TIMES, ())))
+        return cast("F", method)
+
+    return mark
+
+
+def _check_method(method: Callable[..., object], where: str) -> None:
+    fix = "Write a plain `def name(self, fsm)`; only on_run may wait."
+    check_runs_at_once(method, f"The cue {where}", fix)
+    if not accepts(signature_of(method), 2):
+        raise GameFrameworkError(f"The cue {where} has the wrong parameters. {fix}")
+
+
+def cues_of(state_class: type, base: type) -> tuple[Cue, ...]:
+    """In order of definition, base classes first. An override keeps a cue's time."""
+    times: dict[str, tuple[tuple[float, bool], ...]] = {}
+    for cls in reversed(state_class.__mro__):
+        for name, value in vars(cls).items():
+            if isfunction(value) and hasattr(value, _TIMES):
+                times[name] = getattr(value, _TIMES)
+    cues: list[Cue] = []
+    for name, own in times.items():
+        method, where = getattr(state_class, name), f"{state_class.__name__}.{name}"
+        if hasattr(base, name):
+            raise GameFrameworkError(
+                f"{where} is a hook, so it cannot be a cue. Give it a new name."
+            )
+        if isfunction(method):
+            _check_method(method, where)
+        if callable(method):
+            keys = [name, *(f"{name}#{number}" for number in range(2, len(own) + 1))]
+            cues += [Cue(key, name, *time) for key, time in zip(keys, own, strict=True)]
+    return tuple(cues)

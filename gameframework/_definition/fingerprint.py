@@ -1,0 +1,61 @@
+"""A checksum of a blueprint that is the same in every program, to tell similar ones apart."""
+
+from __future__ import annotations
+
+import enum
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from types import FunctionType, NoneType
+from typing import Any
+from zlib import crc32
+
+from .callables import label_of_function
+from .event_patterns import EventPattern, classes_in
+from .spec import Spec
+from .timer import Timer
+from .transition import FIELDS
+
+_PLAIN = (NoneType, bool, int, float, str, bytes, enum.Enum)
+_MAX_DEPTH = 6
+
+
+def fingerprint_of(spec: Spec) -> int:
+    """Objects of the game's own count only by their class, and functions by their labels."""
+    return crc32(ascii(list(_outline(spec))).encode())
+
+
+def _outline(spec: Spec) -> Iterator[object]:
+    yield spec.fade_time, spec.carry_time, spec.transitions_first
+    for state in spec.states:
+        yield _describe(state.factory), state.has_history, list(map(fingerprint_of, state.regions))
+    for transition in spec.transitions:
+        yield [_describe(getattr(transition, name)) for name in FIELDS]
+
+
+def _describe(value: Any, depth: int = 0) -> object:
+    if isinstance(value, _PLAIN):
+        return value
+    if isinstance(value, type):
+        return value.__qualname__
+    cls: type = type(value)  # pyright: ignore[reportUnknownVariableType]
+    parts = _parts_of(value, cls) if depth < _MAX_DEPTH else ()
+    return cls.__qualname__, [_describe(each, depth + 1) for each in parts]
+
+
+def _parts_of(value: Any, cls: type) -> Iterator[object]:
+    if cls is tuple:
+        yield from value
+    elif cls is Timer:
+        yield from (value.name, value.seconds)
+    elif issubclass(cls, EventPattern):
+        yield repr(value)
+    elif cls is partial:
+        yield from (value.func, *value.args, *value.keywords.items())
+    elif cls is FunctionType:
+        yield from (label_of_function(value), value.__code__.co_names, value.__defaults__)
+        for cell in value.__closure__ or ():
+            with suppress(ValueError):  # it has no value yet
+                yield cell.cell_contents
+    else:
+        yield from classes_in(value) or ()

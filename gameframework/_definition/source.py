@@ -1,0 +1,93 @@
+"""Finds the syntax tree of a function or a module, if its source is available."""
+
+import ast
+import linecache
+import re
+import warnings
+from functools import lru_cache
+from types import CodeType, FunctionType
+from typing import Any, TypeAlias
+
+Definition: TypeAlias = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+
+_MAX_CODE = 70
+
+# With live editing, a file may hold other code than that which the game runs.
+_running: dict[str, str] = {}
+
+
+def syntax_of_file(filename: str, namespace: dict[str, Any]) -> ast.Module | None:
+    """None where there is no source, as in a frozen game or at the prompt."""
+    return _parse(_running.get(filename) or "".join(linecache.getlines(filename, namespace)))
+
+
+def running_source(filename: str, first_seen: str) -> str:
+    """What the file's code was compiled from: `first_seen`, unless it is known already."""
+    return _running.setdefault(filename, first_seen)
+
+
+def set_running_source(filename: str, source: str | None) -> str | None:
+    """Say what the file's code was compiled from. Return what was said before."""
+    before = _running.pop(filename, None)
+    if source is not None:
+        _running[filename] = source
+    linecache.cache.pop(filename, None)
+    _parse.cache_clear()
+    _definitions.cache_clear()
+    return before
+
+
+@lru_cache(maxsize=128)
+def _parse(source: str) -> ast.Module | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # importing it has already given them
+            return ast.parse(source) if source else None
+    except (SyntaxError, ValueError):
+        return None
+
+
+def syntax_of(function: FunctionType) -> Definition | None:
+    code = function.__code__
+    module = syntax_of_file(code.co_filename, function.__globals__)
+    found = _definitions(module).get((code.co_name, code.co_firstlineno), []) if module else []
+    if len(found) > 1:  # lambdas that share a line; of nested ones, the innermost comes last
+        found = [each for each in found if _holds(each, code)]
+    return found[-1] if found else None
+
+
+@lru_cache(maxsize=128)
+def _definitions(module: ast.Module) -> dict[tuple[str, int], list[Definition]]:
+    """Its functions, by the name and first line that their code objects have."""
+    found: dict[tuple[str, int], list[Definition]] = {}
+    for node in ast.walk(module):
+        if isinstance(node, ast.Lambda):
+            found.setdefault(("<lambda>", node.lineno), []).append(node)
+        elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+            found[node.name, (node.decorator_list or [node])[0].lineno] = [node]
+    return found
+
+
+def _holds(node: Definition, code: CodeType) -> bool:
+    body: Any = node.body if isinstance(node, ast.Lambda) else node
+    start, end = (body.lineno, body.col_offset), (body.end_lineno or 0, body.end_col_offset or 0)
+    inside = [
+        start <= (line, column or 0) and (end_line, end_column) <= end
+        for line, end_line, column, end_column in code.co_positions()
+        if line and end_line and end_column
+    ]
+    if not inside:  # Python 3.12 gives no position to a body that is only a constant
+        compiled = compile(ast.Expression(body), "<lambda>", "eval")
+        return not compiled.co_names and repr(compiled.co_consts[-1:]) == repr(code.co_consts[-1:])
+    return all(inside)
+
+
+def label_of_lambda(function: object) -> str:
+    """A lambda's body, or `(lambda)` if its source is missing."""
+    syntax = syntax_of(function) if isinstance(function, FunctionType) else None
+    return label_of_code(syntax.body) if isinstance(syntax, ast.Lambda) else "(lambda)"
+
+
+def label_of_code(node: ast.expr) -> str:
+    """An expression on one short line, without the `fsm.owner.` that most begin with."""
+    text = re.sub(r"(?<![\w.])(fsm\.owner|fsm|self)\.", "", ast.unparse(node))
+    return text if len(text) <= _MAX_CODE else text[: _MAX_CODE - 3] + "..."

@@ -1,1 +1,0 @@
-"""The running machine: `Fsm`, its change of state and its turn in a frame."""

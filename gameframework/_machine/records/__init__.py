@@ -1,4 +1,0 @@
-"""A machine as plain, versioned data: the one form behind snapshots, pickles and copies.
-
-`writing` makes the data, `reading` checks it into an `image`, and `installing` applies that.
-"""

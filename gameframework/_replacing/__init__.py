@@ -1,0 +1,1 @@
+"""Moves running machines to new descriptions, for reloads and `replace_blueprint`."""

@@ -1,0 +1,195 @@
+"""Gives one tree of machines a new chart, and keeps all else as it is. No hook runs here."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .._definition.chart import Chart, Firing, Node
+from .._definition.hooks import name_of
+from .._features.fade import Fade
+from .._features.visit import Entry, Visit
+from .._runtime import assembly, core, cues, fading, pending, transitions, tree
+from .._runtime.errors import usage_error
+from .._runtime.machine import Machine, Request, class_of
+from .._serialization.attributes import set_attributes
+from .defaults import Defaults
+from .matching import Match
+
+_Step = tuple[Machine, Match, Chart, tuple[Any, ...], dict[type, tuple[Machine, ...]]]
+
+
+class Move:
+    """Making one does all that can fail, and changes nothing. `apply` then cannot fail."""
+
+    def __init__(self, root: Machine, match: Match, chart: Chart, defaults: Defaults) -> None:
+        self.root = root
+        self.added: list[tuple[Machine, Any]] = []
+        self.removed: list[tuple[Machine, Any]] = []
+        self.removed_machines: list[Machine] = []
+        self._match, self._chart, self._defaults = match, chart, defaults
+        self._steps: list[_Step] = []
+        self._updates: list[tuple[Any, type, dict[str, Any]]] = []
+        self._plan(root, match, chart)
+
+    def _plan(self, machine: Machine, match: Match, chart: Chart) -> None:
+        origins = {match.classes[cls]: node for cls, node in machine._chart.nodes.items()}
+        states: list[Any] = []
+        by_state: dict[type, tuple[Machine, ...]] = {}
+        for node in chart.nodes.values():
+            origin = origins.pop(node.cls, None)
+            if origin is None:
+                states.append(chart.factories[node.index]())
+                self.added.append((machine, states[-1]))
+            else:
+                states.append(self._plan_state(machine, origin, node))
+            if children := self._plan_children(machine, match, origin, node):
+                by_state[node.cls] = children
+        for origin in origins.values():
+            self.removed.append((machine, machine._states[origin.index]))
+            self._plan_children(machine, match, origin, None)
+        self._steps.append((machine, match, chart, tuple(states), by_state))
+
+    def _plan_state(self, machine: Machine, old: Node, new: Node) -> Any:
+        state, factory = machine._states[old.index], new.chart.factories[new.index]
+        if new.cls is not old.cls:
+            try:
+                _set_class(object.__new__(new.cls), old.cls)
+            except TypeError:
+                raise usage_error(
+                    machine,
+                    f"its state {name_of(old.cls)} cannot become the new class of that name, as "
+                    "their __slots__ differ. Give both the same, or give the new one another name.",
+                ) from None
+        values = self._defaults.updates_for(state, old.chart.factories[old.index], factory)
+        if values or new.cls is not old.cls:
+            self._updates.append((state, new.cls, values))
+        return state
+
+    def _plan_children(
+        self, machine: Machine, match: Match, old: Node | None, new: Node | None
+    ) -> tuple[Machine, ...]:
+        regions, kept = () if new is None else new.regions, dict[int, Machine]()
+        if old is not None and old.has_regions:
+            children = tree.children_of(machine, old.cls)
+            for child, inner in zip(children, match.regions[old.cls], strict=True):
+                if inner.slot < len(regions):
+                    kept[inner.slot] = child
+                    self._plan(child, inner, regions[inner.slot])
+                else:
+                    self.removed += tree.all_states(child)
+                    self.removed_machines += tree.all_machines(child)
+        for slot, region in enumerate(regions):
+            if slot not in kept:
+                kept[slot] = assembly.make_child(machine, region)
+                self.added += tree.all_states(kept[slot])
+        return tuple([kept[slot] for slot in range(len(regions))])
+
+    def apply(self) -> None:
+        """The tree must be awake, and in none of the states that it loses."""
+        if self._chart.is_edited:
+            assembly.claim_chart(self.root, self._chart)
+        for state, cls, values in self._updates:
+            _set_class(state, cls)
+            set_attributes(state, values)
+        for machine, match, chart, states, by_state in self._steps:
+            old = machine._chart
+            assembly.set_chart(machine, chart, states)
+            assembly.set_children(machine, by_state)
+            self._follow(machine, match, old)
+        for request in self.root._features.requests:
+            self._follow_request(request)
+
+    def _follow(self, machine: Machine, match: Match, old: Chart) -> None:
+        chart, features = machine._chart, machine._features
+        if features.history is not None:
+            core.set_history(
+                machine, self._entry(features.history) if chart.keeps_history else None
+            )
+        core.follow_chart(machine)
+        if (fade := features.fade) is not None:
+            others = {match.classes[cls]: weight for cls, weight in fade.others.items()}
+            others = {cls: weight for cls, weight in others.items() if cls in chart.nodes}
+            target = match.classes[fade.target]
+            fading.set_fade(machine, Fade(target, others, fade.duration, fade.start))
+        visits = [(visit, visit.time) for visit in features.stack]
+        node = machine._node
+        if node is not None and (node.needs_visit or machine._visit is not None):
+            visits.append((core.own_visit(machine), machine._ticks - machine._entered))
+        for visit, time in visits:
+            node = chart.nodes[class_of(visit.state)]
+            origin = old.nodes.get(node.cls) or next(
+                old.nodes[cls] for cls in old.nodes if match.classes[cls] is node.cls
+            )
+            self._follow_entries(machine, visit, node)
+            transitions.follow_transitions(visit, match.transitions)
+            if node.has_cues:
+                cues.set_runs(node, visit, _runs_that_count(visit, origin, node), time)
+
+    def _follow_entries(self, machine: Machine, visit: Visit, node: Node) -> None:
+        unopened = None
+        children = tree.children_of(machine, node.cls)
+        has_script_to_start = node.traits.has_script and visit.script is None
+        if has_script_to_start or any(child._state is None for child in children):
+            unopened = self._entry(visit.unopened) or Entry(node)
+        core.set_entries(visit, unopened, self._entry(visit.arguments))
+
+    def _follow_request(self, request: Request) -> None:
+        entry = self._entry(request.entry)
+        if entry is not None and entry.trigger is not None:
+            entry.trigger = self._firing(entry.trigger)
+        if entry is None or (request.entry.trigger is not None and entry.trigger is None):
+            pending.withdraw(request)
+        else:
+            request.entry = entry
+
+    def _entry(self, entry: Entry | None) -> Entry | None:
+        """The same call in the new chart, if its state is there and still takes its arguments."""
+        target = None if entry is None else self._find(entry.target)[1]
+        if (
+            entry is None
+            or target is None
+            or target.traits.enter.mismatch(entry.args, entry.kwargs)
+        ):
+            return None
+        return Entry(target, entry.args, entry.kwargs, entry.trigger)
+
+    def _firing(self, firing: Firing) -> Firing | None:
+        match, source = self._find(firing.edge.source)
+        old = firing.edge.transition
+        # One that was removed at run time leaves its request waiting, and so does this.
+        if source is not None and old not in match.old.transitions:
+            return firing
+        for edge in () if source is None else source.event_edges:
+            if edge.transition is match.transitions.get(old):
+                return Firing(edge, firing.event, firing.machine)
+        return None
+
+    def _find(self, old: Node) -> tuple[Match, Node | None]:
+        match, chart, node = self._match, self._chart, None
+        for step in old.path:
+            parent, slot = step.chart.parent, step.chart.slot
+            if node is not None and parent is not None:
+                matches = match.regions[parent.cls]
+                if slot >= len(matches) or matches[slot].slot >= len(node.regions):
+                    return match, None
+                match = matches[slot]
+                chart = node.regions[match.slot]
+            node = chart.nodes.get(match.classes.get(step.cls, object))
+            if node is None:
+                break
+        return match, node
+
+
+def _set_class(state: object, cls: type) -> None:
+    object.__setattr__(state, "__class__", cls)
+
+
+def _runs_that_count(visit: Visit, old: Node, new: Node) -> dict[str, int]:
+    """A cue that is new, or has a new period, does not make up for the time before the change."""
+    runs = cues.runs_of(old, visit)
+    before = {cue.key: cue.repeats and cue.seconds for cue in old.traits.cues}
+    return {
+        cue.key: runs[cue.key]
+        for cue in new.traits.cues
+        if before.get(cue.key) == (cue.repeats and cue.seconds)
+    }

@@ -1,0 +1,196 @@
+"""`carry_time`: cuts a frame at each moment when a delay, timer, cue or wait ends.
+
+A time counts as reached slightly early (see `threshold_of`). So each has two values here: when it
+is due, and the exact moment at which to cut, if the frame lasts that long.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Final
+
+from .._clock import NEVER, to_ticks
+from .._definition.chart import Edge
+from .._definition.timer import Timer
+from .._definition.transition import DONE
+from .._features.script import Script
+from . import changes, cues, scripts, transitions
+from .errors import annotate_edge
+from .events import send_due_timers
+from .execution import begin_edit
+from .loops import MAX_IN_A_FRAME, overrun_error
+from .machine import Machine, own_features
+from .tree import active_machines, children_of
+
+_NOTHING: Final = NEVER, NEVER
+_NOW: Final = 0, 0
+_NO_TIMERS: Final[list[Timer]] = []
+
+
+def carries_time(root: Machine) -> bool:
+    own = root._features.carry_time
+    return root._chart.carries_time if own is None else own
+
+
+def set_carry_time(root: Machine, value: bool | None) -> None:
+    if value is not root._features.carry_time:
+        own_features(root).carry_time = value
+
+
+def run_cuts(root: Machine, ticks: int, advance: Callable[[Machine, int], None]) -> int:
+    """Run all that comes due in the next `ticks`, each at its moment. Return the ticks left."""
+    cuts = 0
+    due, moment = first_cut(root)
+    while due <= ticks and (root._features.pace is None or not root._features.pace.paused):
+        cuts += 1
+        if cuts > MAX_IN_A_FRAME:
+            raise _overrun(root)
+        if root._is_parked:
+            begin_edit(root, "be updated")
+        step = moment if moment < ticks else ticks
+        advance(root, step)
+        ticks -= step
+        ended = _NO_TIMERS
+        if root._features.timers is not None:
+            ended = send_due_timers(root, MAX_IN_A_FRAME)
+            cuts += len(ended) - len(set(ended))
+        since = root._changes
+        _run_moment(root, -1 if step else since, since, ended)
+        # A change can make DONE true for a parent, or uncover a state whose moment this is.
+        while root._visit is not None and root._changes != since:
+            tried, since = since, root._changes
+            _run_moment(root, tried, since, _NO_TIMERS)
+            cuts += root._changes != since
+            if cuts > MAX_IN_A_FRAME:
+                raise _overrun(root)
+        due, moment = _next_moment(root)
+    return ticks
+
+
+def first_cut(root: Machine) -> tuple[int, int]:
+    """The ticks until a frame must first be cut: when that is due, and exactly."""
+    # In a state that has had no time yet, DONE may be true and not have been tried.
+    if (
+        root._visit is not None
+        and root._ticks == root._entered
+        and any(map(transitions.is_done, active_machines(root)))
+    ):
+        return _NOW
+    return _next_moment(root)
+
+
+def _overrun(root: Machine) -> Exception:
+    name = (root._node or root._chart.default).traits.name
+    return overrun_error(root, f"in {name}, a delay, timer, cue or wait ended", name)
+
+
+def _next_moment(machine: Machine) -> tuple[int, int]:
+    """The first thing timed at or below a machine, in its ticks from now: due, and exactly."""
+    node = machine._node
+    if node is None:
+        return _NOTHING
+    time = machine._ticks - machine._entered
+    first = _NOTHING
+    for edge in node.delayed_edges:
+        delay = edge.delay or _sampled_delay(machine, edge)
+        if delay is None:
+            return _NOW
+        due, moment = delay
+        due -= time
+        if 0 < due < first[0]:
+            first = due, moment - time
+    visit, timers = machine._visit, machine._features.timers
+    if visit is not None:
+        if visit.unopened is not None:
+            return _NOW
+        cue, at = cues.next_cue(node, visit) if node.has_cues else (None, 0)
+        if cue is not None:
+            first = min(first, (at - cue.slack - time, at - time))
+        script = visit.script
+        if script is not None and script.wait is not None and 0 < script.wait.ticks < NEVER:
+            slack = to_ticks(script.wait.seconds) - script.wait.ticks
+            first = min(first, (script.deadline - time, script.deadline + slack - time))
+    if timers is not None and (countdown := timers.first()) is not None:
+        now = machine._ticks + timers.lead
+        first = min(first, (countdown.due - now, countdown.end - now))
+    if node.has_regions:
+        for child in children_of(machine, node.cls):
+            first = min(first, _next_moment_of_child(child))
+    return _NOW if first[0] <= 0 else first
+
+
+def _next_moment_of_child(child: Machine) -> tuple[int, int]:
+    pace = child._features.pace
+    if pace is None:
+        return _next_moment(child)
+    if pace.paused:
+        return _NOTHING
+    due, moment = _next_moment(child)
+    if due == 0 or due >= NEVER:
+        return due, moment
+    if not pace.numerator:
+        return _NOTHING
+    # Rounded up, so that the child does get there.
+    return -(-(due << pace.shift) // pace.numerator), -(-(moment << pace.shift) // pace.numerator)
+
+
+def _sampled_delay(machine: Machine, edge: Edge) -> tuple[int, int] | None:
+    """As `edge.delay`, or None if it is yet to be sampled."""
+    delay = transitions.sampled_delay(machine, edge.transition)
+    return None if delay is None else (delay[1], to_ticks(delay[0]))
+
+
+def _run_moment(machine: Machine, tried: int, since: int, ended: list[Timer]) -> None:
+    """Run what is due in a tree, in the order of a turn.
+
+    A state whose epoch is not above `tried` has had its transitions tried at this moment.
+    """
+    node, visit, pace = machine._node, machine._visit, machine._features.pace
+    if node is None or machine._epoch > since or (pace is not None and pace.paused):
+        return
+    if visit is not None:
+        if visit.unopened is not None:
+            changes.catch_up(machine)
+        if node.has_cues and machine._epoch <= since:
+            cues.run_due(machine)
+        if visit.script is not None and machine._epoch <= since and _is_due(machine, visit.script):
+            scripts.advance(machine, visit.script, visit.script.steps)
+    if node.has_sampled_delay:
+        for edge in node.delayed_edges:
+            if edge.sample is not None and machine._epoch <= since:
+                _sample(machine, edge)
+    for edge in node.delayed_edges:
+        if machine._epoch > since:
+            return
+        if _is_edge_due(machine, edge, tried, ended) and transitions.try_edge(machine, edge, None):
+            break
+    if node.has_regions and machine._epoch <= since:
+        for child in children_of(machine, node.cls):
+            _run_moment(child, tried, since, ended)
+
+
+def _is_due(machine: Machine, script: Script) -> bool:
+    has_time = script.wait is not None and script.wait.ticks > 0
+    return has_time and machine._ticks - machine._entered >= script.deadline
+
+
+def _sample(machine: Machine, edge: Edge) -> None:
+    if _sampled_delay(machine, edge) is None:
+        try:
+            transitions.sample_delay(machine, edge)
+        except BaseException as error:
+            annotate_edge(error, machine, edge)
+            raise
+
+
+def _is_edge_due(machine: Machine, edge: Edge, tried: int, ended: list[Timer]) -> bool:
+    delay = edge.delay or _sampled_delay(machine, edge)
+    if delay is None or edge.on is DONE:
+        return delay is not None
+    due, moment = delay
+    time = machine._ticks - machine._entered
+    if not 0 < due <= time:
+        return False
+    # One that was held back at its moment is left to the ordinary turn, unless by its cooldown.
+    is_its_moment = time - moment <= moment - due
+    return (is_its_moment and machine._epoch > tried) or edge.cooldown in ended

@@ -1,0 +1,65 @@
+"""Runs the cues of a machine's current state."""
+
+from __future__ import annotations
+
+from .._clock import NEVER
+from .._definition.chart import Node
+from .._definition.cues import Cue
+from .._features.visit import Visit
+from .errors import annotate
+from .loops import MAX_IN_A_FRAME, overrun_error
+from .machine import Machine
+
+
+def next_cue(node: Node, visit: Visit) -> tuple[Cue | None, int]:
+    """The cue that is to run next in a visit, and its time in state."""
+    first: Cue | None = None
+    first_time = NEVER
+    runs = visit.cue_runs
+    for cue in node.traits.cues:
+        count = runs.get(cue.key, 0) if runs else 0
+        if cue.repeats or not count:
+            time = cue.ticks * (count + 1)
+            if time + cue.slack < first_time:  # of two at one time, the one defined first
+                first, first_time = cue, time
+    return first, first_time
+
+
+def run_due(machine: Machine) -> None:
+    """Run those that are due, for as long as the state stays current."""
+    visit, epoch, count = machine._visit, machine._epoch, 0
+    # The node is read each time, as a cue may reload the state's code.
+    while (node := machine._node) is not None and visit is not None and machine._epoch == epoch:
+        now = machine._ticks - machine._entered
+        cue, time = next_cue(node, visit)
+        visit.next_cue = time if cue is None else time - cue.slack
+        if cue is None or now < visit.next_cue:
+            return
+        if count == MAX_IN_A_FRAME:
+            # The missed periods are dropped, or it would overrun in every frame from now on.
+            set_runs(node, visit, runs_of(node, visit, repeating=False), now)
+            raise overrun_error(machine, f"the cue {cue.method} was due", cue.method)
+        count += 1
+        runs = visit.cue_runs or {}
+        visit.cue_runs = {**runs, cue.key: runs.get(cue.key, 0) + 1}
+        try:
+            getattr(visit.state, cue.method)(machine)
+        except BaseException as error:
+            annotate(error, machine, visit.state, cue.method)
+            raise
+
+
+def runs_of(node: Node, visit: Visit, repeating: bool = True) -> dict[str, int]:
+    runs = visit.cue_runs or {}
+    return {
+        cue.key: runs.get(cue.key, 0) for cue in node.traits.cues if repeating or not cue.repeats
+    }
+
+
+def set_runs(node: Node, visit: Visit, runs: dict[str, int], time: int) -> None:
+    """Say how often each cue has run. One that is not listed counts as up to date at `time`."""
+    known: dict[str, int] = {}
+    for cue in node.traits.cues:
+        periods = (time + cue.slack) // cue.ticks if cue.ticks else int(time > 0)
+        known[cue.key] = runs.get(cue.key, periods if cue.repeats else min(periods, 1))
+    visit.cue_runs, visit.next_cue = known, 0

@@ -1,0 +1,69 @@
+"""Lets a script wait for a `concurrent.futures` or `asyncio` future."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Generator
+from functools import partial
+from typing import Any
+from weakref import ref
+
+from .._errors import show
+from .._features.script import Wait
+from .._flags import check_flag
+from .errors import label, usage_error
+from .machine import Machine
+from .scripts import begin_wait, check_timeout
+
+
+class FutureWait:
+    __slots__ = ("_cancels", "_future", "_wait")
+
+    def __init__(self, wait: Wait, future: Any, cancels: bool) -> None:
+        self._wait: Any = wait
+        self._future: Any = future
+        self._cancels = cancels
+
+    def __await__(self) -> Generator[Wait, Any, Any]:
+        try:
+            yield self._wait
+        except BaseException:  # the timeout, or the end of the visit
+            if self._cancels:
+                self._future.cancel()
+            raise
+        if self._future.cancelled():
+            from concurrent.futures import CancelledError  # asyncio's own is no Exception
+
+            raise CancelledError("the future that the script awaited was cancelled")
+        try:
+            return self._future.result()
+        except BaseException:  # its traceback holds this frame, and that cycle would keep the owner
+            self._wait.predicate = self._wait.future = None  # the callers' frames hold the wait
+            self._future = self._wait = None
+            raise
+
+
+def wait_future(machine: Machine, future: Any, timeout: object, cancel: object) -> FutureWait:
+    # Neither module is imported for this: a game that has one of their futures has done so.
+    threads, asyncio = sys.modules.get("concurrent.futures"), sys.modules.get("asyncio")
+    is_concurrent = threads is not None and isinstance(future, threads.Future)
+    if not (is_concurrent or (asyncio is not None and asyncio.isfuture(future))):
+        raise usage_error(
+            machine,
+            f"wait_future got {show(future)}. "
+            "Give a future or a task, as from executor.submit(...) or asyncio.create_task(...).",
+        )
+    cancels = check_flag(cancel, "cancel", label(machine))
+    # asyncio runs callbacks some time after the fact, so its futures are polled in every frame.
+    waking = future if is_concurrent else None
+    wait = Wait("wait_future", check_timeout(machine, timeout), future.done, future=waking)
+    begin_wait(machine, wait)
+    if is_concurrent:
+        future.add_done_callback(partial(_wake, ref(machine._root)))
+    return FutureWait(wait, future, cancels)
+
+
+def _wake(reference: ref[Machine], future: object) -> None:
+    root = reference()
+    if root is not None:
+        root._host.notice_post(root)

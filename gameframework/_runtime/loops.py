@@ -1,0 +1,48 @@
+"""Detects infinite transition loops, of state changes or of events."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Final
+
+from .._definition.chart import Node
+from .._errors import TransitionLoopError, find_cycle, show
+from .._recursion import MAX_NESTED_CHANGES, is_stack_nearly_full
+from .errors import label
+from .machine import Machine, own_features
+
+MAX_CHAINED_EVENTS: Final = 10_000
+MAX_IN_A_FRAME: Final = 10_000
+
+
+def check_for_loop(root: Machine, target: Node, depth: int) -> None:
+    features = own_features(root)
+    features.trail = (*features.trail[: depth - 2], target.traits.name)
+    # A loop through several machines, or through deep hooks, fills the stack before the count.
+    if depth >= MAX_NESTED_CHANGES or is_stack_nearly_full():
+        cycle = find_cycle(list(features.trail))
+        raise TransitionLoopError(
+            f"{label(root)}: infinite transition loop: "
+            f"{' -> '.join((*cycle, cycle[0]))}. Make one of these changes from on_update, "
+            "not on_enter, or drop immediate=True from one.",
+            cycle,
+        )
+
+
+def event_loop_error(root: Machine, events: Iterable[object]) -> TransitionLoopError:
+    cycle = find_cycle(
+        [show(each) if isinstance(each, str | int) else type(each).__name__ for each in events]
+    )
+    return TransitionLoopError(
+        f"{label(root)}: infinite loop of events: {' -> '.join((*cycle, cycle[0]))}. "
+        "Use fsm.post for one of them, which waits for the next frame.",
+        cycle,
+    )
+
+
+def overrun_error(machine: Machine, what: str, name: str) -> TransitionLoopError:
+    return TransitionLoopError(
+        f"{label(machine)}: {what} more than {MAX_IN_A_FRAME:,} times in one frame. "
+        "Make its time longer, or cap the frame with GameFramework's max_delta.",
+        (name,),
+    )

@@ -1,0 +1,49 @@
+"""Sets a machine's pause, time scale and update interval."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .._clock import to_ticks
+from .._errors import show
+from .._features.pace import DEFAULT_PACE, Pace
+from .._flags import check_flag
+from .._seconds import check_amount
+from .errors import label, usage_error
+from .execution import begin_edit
+from .machine import Machine, own_features
+
+
+def pace_of(machine: Machine) -> Pace:
+    return machine._features.pace or DEFAULT_PACE
+
+
+def adjust(machine: Machine, setting: str, value: Any) -> None:
+    begin_edit(machine, f"set {setting}")
+    if setting != "paused":
+        value = check_amount(value, setting, label(machine))
+    elif check_flag(value, setting, label(machine)) != value:
+        raise usage_error(machine, f"paused is {show(value)}. Set it to True or False.")
+    else:
+        value = bool(value)
+    set_pace(machine, pace_of(machine).evolve(**{setting: value}))
+
+
+def set_pace(machine: Machine, pace: Pace | None) -> None:
+    if pace is not None and not pace.has_no_effect:
+        own_features(machine).pace = pace
+    elif machine._features.pace is not None:
+        machine._features.pace = None
+
+
+def has_stale_phase(machine: Machine, pace: Pace) -> bool:
+    """Whether its next turn gives it a place among the staggered machines, or takes that away."""
+    return machine._root._host.staggers != (pace.phase is not None) and pace.update_interval > 1e-30
+
+
+def bank(machine: Machine, pace: Pace, ticks: int, real_dt: float) -> bool:
+    """Gather a frame's scaled ticks towards its interval. Return whether its update is due."""
+    if has_stale_phase(machine, pace):
+        host = machine._root._host
+        pace.set_phase(host.choose_phase(pace.update_interval, ticks) if host.staggers else None)
+    return pace.bank(ticks, to_ticks(real_dt))

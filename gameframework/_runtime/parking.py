@@ -1,0 +1,110 @@
+"""Lets a machine skip the steps of its turn that have nothing to do for a while.
+
+A tree that skips anything is *parked*. That relies on nothing about it changing, so every way into
+a tree first wakes it if it is parked.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from .._clock import NEVER, to_ticks
+from .carrying import carries_time
+from .frame import pass_time, set_clock
+from .idleness import in_root_time, quiet_time, steady_time, uncut_time
+from .machine import IDLE, Host, Machine, Moment
+from .tree import active_machines
+
+LEAST_FRAMES: Final = 4
+"""Parking and waking cost about as much as this many turns."""
+BACKOFF: Final = 16
+"""The frames until the next try, for a tree that did not stay parked for long."""
+LONG_BACKOFF: Final = 64
+"""The same, for a machine that could not be parked."""
+
+
+def shorten_turns(root: Machine, clock: int, frame_ticks: int) -> int:
+    """Park what can be in a tree that stays awake. Return the ticks until it must be woken.
+
+    `clock` is the time that its host has reached.
+    """
+    least, until = LEAST_FRAMES * frame_ticks, NEVER
+    for machine in active_machines(root):
+        node, parent, pace = machine._node, machine._parent, machine._features.pace
+        if node is None or (pace is not None and (pace.paused or pace.uses_bank)):
+            continue
+        steady, quiet = steady_time(machine), 0
+        if parent is None and steady and carries_time(root):
+            steady = min(steady, uncut_time(root))
+        if pace is not None:  # only the ordinary turn scales time
+            steady = pace.idle_time(steady)
+        elif steady and not (node.has_regions or node.has_plain_guard):
+            quiet = min(steady, quiet_time(machine, node))
+        if parent is not None and (parent is not root or root._features.pace is not None):
+            steady, quiet = in_root_time(machine, steady), in_root_time(machine, quiet)
+        if steady <= least:  # by the next try, its fade or its request may be over
+            until = min(until, steady + least if steady else LONG_BACKOFF * frame_ticks)
+            continue
+        root._is_parked = True
+        # A parked machine copies its host's or parent's time, which is quicker than adding.
+        shared_time = clock if parent is None else parent._ticks
+        if pace is None and machine._ticks != shared_time:
+            set_clock(machine, shared_time)
+        if quiet <= least:
+            machine._steady_node = node
+            if quiet or node.has_script or node.has_cues:  # by the next try, it may have less to do
+                steady = min(steady, 2 * least if quiet else LONG_BACKOFF * frame_ticks)
+            until = min(until, steady)
+        elif node.has_update:
+            machine._updated_state = machine._state
+            until = min(until, quiet)
+        else:
+            machine._steady_node = IDLE
+            until = min(until, quiet)
+    return until
+
+
+def put_to_sleep(root: Machine, since: Moment) -> None:
+    root._is_parked = True
+    root._asleep_since = since
+
+
+def unpark(root: Machine, now: Moment = (0, 0)) -> None:
+    """Give a tree ordinary turns again. If it is asleep, bring its times up to `now`."""
+    since = root._asleep_since
+    if since is not None:
+        pass_time(root, now[0] - since[0], now[1] - since[1])
+    elif root._children is not None:
+        for machine in active_machines(root):
+            machine._updated_state = machine._steady_node = None
+            machine._node_at_wake = machine._node
+    root._asleep_since = root._updated_state = root._steady_node = None
+    root._is_parked = False
+    root._changes_at_wake = root._changes
+    root._node_at_wake = root._node
+
+
+class LoneHost(Host):
+    """The host of machines that have no manager. Their `_next_review` is a time, not a frame."""
+
+    __slots__ = ()
+
+    def review_alone(self, root: Machine, frame_ticks: int) -> None:
+        """Before a turn that would reach the time of its next review."""
+        wait = LONG_BACKOFF * frame_ticks
+        if root._is_parked:
+            unpark(root)
+            wait = 2 * frame_ticks  # after the turn that it is woken for
+        elif root._features.pace is None:
+            until = shorten_turns(root, root._ticks, frame_ticks)
+            wait = until if root._is_parked else wait
+        root._next_review = NEVER if wait == NEVER else root._ticks + wait
+
+    def wake(self, root: Machine) -> None:
+        unpark(root)
+        root._next_review = root._ticks + _LONE_BACKOFF
+
+
+_LONE_BACKOFF: Final = to_ticks(LEAST_FRAMES / 60)
+
+LONE_HOST: Final = LoneHost()

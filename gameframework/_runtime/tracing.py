@@ -1,0 +1,35 @@
+"""Gives a tree or a host a tracer, and tells it of errors."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from .._definition.chart import Edge
+from .._features.tracer import Tracer
+from .machine import Host, Machine, own_features
+
+
+def tracer_of(source: Machine | Host) -> Tracer | None:
+    return source._features.tracer if isinstance(source, Machine) else source.tracer
+
+
+def set_tracer(source: Machine | Host, tracer: Tracer | None) -> None:
+    """This wakes nothing, since a parked machine skips no step that has anything to report."""
+    if isinstance(source, Host):
+        source.tracer = tracer
+    elif tracer is not source._features.tracer and not source._is_destroyed:
+        own_features(source).tracer = tracer
+
+
+def report_error(machine: Machine, error: BaseException, place: str, edge: Edge | None) -> None:
+    root = machine._root
+    tracer = root._features.tracer or root._host.tracer
+    if tracer is not None:
+        with suppress(RecursionError):  # the error may itself be a full stack
+            tracer.on_error(machine, error, place, edge)
+
+
+def report_failed_turn(root: Machine, error: BaseException) -> None:
+    tracer = root._features.tracer or root._host.tracer
+    if tracer is not None:
+        tracer.on_failed_turn(root, error)

@@ -1,0 +1,220 @@
+"""Ways to walk a machine and the child machines below it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .._definition.chart import Node
+from .machine import Machine, class_of
+
+
+def children_of(machine: Machine, state_class: type) -> tuple[Machine, ...]:
+    """The child machines of one of its states, running or not."""
+    children = machine._children
+    if children is None:
+        return ()
+    # `owner` is a plain slot, for speed, so this is where an assignment to it gets noticed.
+    fsm: Any = machine
+    if children.shared_owner is not fsm.owner:
+        _share_owner(machine, fsm.owner)
+    return children.by_state.get(state_class, ())
+
+
+def _share_owner(machine: Machine, owner: object) -> None:
+    for each in all_machines(machine):
+        setattr(each, "owner", owner)  # noqa: B010 - the slot is Fsm's
+        if each._children is not None:
+            each._children.shared_owner = owner
+
+
+def running_children(machine: Machine) -> list[Machine]:
+    return [
+        each for each in children_of(machine, class_of(machine._state)) if each._state is not None
+    ]
+
+
+def active_machines(machine: Machine) -> list[Machine]:
+    """It and the running machines under its current state, in the order of entry."""
+    found = [] if machine._state is None else [machine]
+    if machine._children is not None:
+        for child in children_of(machine, class_of(machine._state)):
+            if child._children is not None:
+                found += active_machines(child)
+            elif child._state is not None:
+                found.append(child)
+    return found
+
+
+def all_machines(machine: Machine) -> list[Machine]:
+    found = [machine]
+    if machine._children is not None:
+        for children in machine._children.by_state.values():
+            for child in children:
+                found += all_machines(child)
+    return found
+
+
+def all_states(machine: Machine) -> list[tuple[Machine, Any]]:
+    """Every state instance at or below it, with its machine, depth first."""
+    return [pair for state in machine._states for pair in branch_of(machine, state)]
+
+
+def branch_of(machine: Machine, state: Any) -> list[tuple[Machine, Any]]:
+    found = [(machine, state)]
+    for child in children_of(machine, class_of(state)):
+        found += all_states(child)
+    return found
+
+
+def machines_towards(root: Machine, node: Node) -> list[tuple[Machine, Node]]:
+    """Each step of a node's path, with its machine, for as far as edits have left the way open."""
+    found: list[tuple[Machine, Node]] = []
+    machine = root
+    for step in node.path:
+        if step.chart.parent is not None:
+            children = children_of(machine, step.chart.parent.cls)
+            if not children:  # the parent was removed, and added again as a plain state
+                break
+            machine = children[step.chart.slot]
+        if step.cls not in machine._chart.nodes:
+            break
+        found.append((machine, step))
+    return found
+
+
+def can_reach(root: Machine, node: Node) -> bool:
+    """Whether no edit has removed it, or a state above it."""
+    return len(machines_towards(root, node)) == len(node.path)
+
+
+def machine_of(root: Machine, node: Node) -> Machine:
+    """The machine that holds `node`, running or not."""
+    machine = root
+    for state_class, slot in node.chart.address:
+        machine = children_of(machine, state_class)[slot]
+    return machine
+
+
+def is_active(root: Machine, node: Node) -> bool:
+    machine = domain_of(root, node)
+    return machine._chart.level == node.chart.level and type(machine._state) is node.cls
+
+
+def domain_of(root: Machine, node: Node) -> Machine:
+    """The transition domain: the outermost machine whose state must change to reach `node`."""
+    machine = root
+    for state_class, slot in node.chart.address:
+        if type(machine._state) is not state_class:
+            break
+        machine = children_of(machine, state_class)[slot]
+    return machine
+
+
+def is_live(machine: Machine) -> bool:
+    """Whether every state above it is current, as opposed to covered or inactive."""
+    while (parent := machine._parent) is not None:
+        above = machine._chart.parent
+        if above is None or type(parent._state) is not above.cls:
+            return False
+        machine = parent
+    return True
+
+
+def is_within(machine: Machine, ancestor: Machine) -> bool:
+    each: Machine | None = machine
+    while each is not None and each is not ancestor:
+        each = each._parent
+    return each is not None
+
+
+def is_running(machine: Machine) -> bool:
+    return machine._state is not None and not machine._root._is_destroyed
+
+
+def is_final(machine: Machine) -> bool:
+    return machine._node is not None and machine._node.traits.is_final
+
+
+def stack_of(machine: Machine) -> tuple[Any, ...]:
+    states = tuple([visit.state for visit in machine._features.stack])
+    if machine._state is None or (states and states[-1] is machine._state):  # as in mid-push
+        return states
+    return (*states, machine._state)
+
+
+def is_covered(machine: Machine, state_class: type) -> bool:
+    for visit in machine._features.stack:  # noqa: SIM110 - any() would slow each push
+        if type(visit.state) is state_class:
+            return True
+    return False
+
+
+class Stay:
+    """A state that has been entered and not left."""
+
+    __slots__ = ("is_covered", "machine", "state", "time")
+
+    def __init__(self, machine: Machine, state: Any, time: int, is_covered: bool) -> None:
+        self.machine = machine
+        self.state = state
+        self.time = time
+        self.is_covered = is_covered
+
+    @property
+    def node(self) -> Node:
+        return self.machine._chart.nodes[class_of(self.state)]
+
+
+def stays_in(machine: Machine, *, covered: bool, is_covered: bool = False) -> list[Stay]:
+    """The stays at and below it in order of entry, which with `covered` is from the bottom."""
+    found: list[Stay] = []
+    if covered:
+        for visit in machine._features.stack:
+            if visit.state is not machine._state:
+                found += _with_children(Stay(machine, visit.state, visit.time, True), covered)
+    return found + top_stays_in(machine, covered=covered, is_covered=is_covered)
+
+
+def top_stays_in(machine: Machine, *, covered: bool, is_covered: bool = False) -> list[Stay]:
+    """As `stays_in`, without what this machine itself has covered."""
+    if machine._state is None:
+        return []
+    time = machine._ticks - machine._entered
+    return _with_children(Stay(machine, machine._state, time, is_covered), covered)
+
+
+def _with_children(stay: Stay, covered: bool) -> list[Stay]:
+    found = [stay]
+    for child in children_of(stay.machine, class_of(stay.state)):
+        found += stays_in(child, covered=covered, is_covered=stay.is_covered)
+    return found
+
+
+def clock_of(machine: Machine) -> int:
+    """Its `_ticks`, with what it has missed if it is asleep. This does not wake it."""
+    if machine._root._asleep_since is None or machine._node is None or not is_live(machine):
+        return machine._ticks
+    return machine._ticks + _time_asleep(machine)
+
+
+def time_in_state(machine: Machine) -> int:
+    return clock_of(machine) - machine._entered
+
+
+def shown_time(machine: Machine) -> int:
+    """`time_in_state`, except that a covered state's own hook sees the time of that state."""
+    shown = machine._features.shown_time
+    if shown is not None and shown[1] == machine._epoch and shown[2] == call_depth(machine._root):
+        return shown[0]
+    return time_in_state(machine)
+
+
+def call_depth(root: Machine) -> int:
+    """How many changes and events are under way."""
+    return root._depth + root._is_handling_event
+
+
+def _time_asleep(machine: Machine) -> int:
+    parent, pace = machine._parent, machine._features.pace
+    ticks = machine._host.time_asleep(machine) if parent is None else _time_asleep(parent)
+    return ticks if pace is None else pace.share_of(ticks)

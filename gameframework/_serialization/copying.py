@@ -1,0 +1,136 @@
+"""`pickle` and `copy.deepcopy` for a machine.
+
+The game's own objects (owner, states, blackboard, events) are left to pickle itself, so that
+references between them survive. The rest is the same versioned data as in a snapshot.
+"""
+
+from __future__ import annotations
+
+import io
+import pickle
+from typing import Any
+
+from .._definition.chart import Chart
+from .._definition.names import is_importable
+from .._definition.pickled import PickledChart, load_chart
+from .._errors import SnapshotError
+from .._fields import Field
+from .._pickling import FORMAT, blank, check_format
+from .._runtime import assembly, tree
+from .._runtime.errors import label
+from .._runtime.machine import BLANK_CHART, Machine, class_of
+from .._runtime.parking import LONE_HOST
+from .attributes import attributes_of, has_empty_slot, set_attributes
+from .format import migrate
+from .installing import install
+from .reading import Reader
+from .writing import Writer, check_at_rest
+
+
+class _TrialPickler(pickle.Pickler):
+    def persistent_id(self, obj: object, /) -> object:
+        return 0 if isinstance(obj, Machine) else None
+
+
+class _CopyWriter(Writer):
+    __slots__ = ()
+
+    def can_hold(self, value: object) -> bool:
+        try:
+            _TrialPickler(io.BytesIO()).dump(value)
+        except Exception:
+            return False
+        return True
+
+
+_WRITER = _CopyWriter()
+
+
+class _Original(dict[str, Any]):
+    """The original's own objects. A pickle or deep copy makes a plain dict of new ones."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (), None, None, iter(self.items())
+
+
+def reduce(machine: Machine) -> tuple[Any, ...]:
+    # All goes in the state and none in the arguments, as an owner may hold its machine.
+    root: Any = machine._root
+    if machine is not root and not root._is_destroyed:
+        return blank, ("Fsm",), _Original(format=FORMAT, root=root)  # it fills in its children
+    data = _Original(format=FORMAT, owner_type=machine._owner_type, name=_name_of(machine))
+    if not root._is_destroyed:
+        check_at_rest(root)
+        data.update(_WRITER.write(root))
+        data["owner"], data["blackboard"] = root.owner, root._blackboard
+        data["chart"], data["parts"] = PickledChart(root._chart), _parts_of(root)
+    return blank, ("Fsm",), data
+
+
+def _name_of(machine: Machine) -> str | int:
+    return machine._name if machine._parent is None else machine._root._name
+
+
+def _parts_of(machine: Machine) -> dict[str, Any]:
+    parts: dict[str, Any] = {}
+    for state in machine._states:
+        cls: type = class_of(state)
+        children = [[child, _parts_of(child)] for child in tree.children_of(machine, cls)]
+        part = parts[machine._chart.keys[cls]] = {"instance": state, "children": children}
+        # attrs cannot pickle an empty slot. A class from make_state may not be importable.
+        if has_empty_slot(state) and hasattr(cls, "__attrs_attrs__"):
+            part |= {"instance": None, "attributes": attributes_of(state)}
+        elif not (is_importable(cls) or attributes_of(state)):
+            part["instance"] = None
+    return parts
+
+
+def set_state(machine: Machine, data: dict[str, Any]) -> None:
+    if isinstance(data, _Original):
+        raise SnapshotError(
+            "A shallow copy of an Fsm would share its states with the original. Use copy.deepcopy."
+        )
+    place = "The pickled Fsm's format"
+    check_format(data.get("format"), place)
+    if "root" in data:
+        return
+    identity = data["name"], data["owner_type"], LONE_HOST
+    if "machine" not in data:
+        assembly.set_up_root(machine, object(), BLANK_CHART, (), *identity)
+        return assembly.release(machine)
+    chart = load_chart(data["chart"])
+    states = _states_from(chart, data["parts"])
+    assembly.set_up_root(machine, data["owner"], chart, states, *identity)
+    _rebuild_children(machine, data["parts"])
+    if chart.is_edited:
+        assembly.claim_chart(machine, chart)
+    assembly.set_blackboard(machine, data["blackboard"])
+    whole = migrate(Field(data, "pickle", label(machine)), data["format"], place)
+    install(machine, Reader(chart, lambda holder, key, value: value, {}).read(whole), None)
+
+
+def _states_from(chart: Chart, parts: dict[str, Any]) -> tuple[Any, ...]:
+    states: list[object] = []
+    for (key, node), factory in zip(chart.nodes_by_key.items(), chart.factories, strict=True):
+        part = parts.get(key)
+        if part is None:  # added to the blueprint since
+            states.append(factory())
+        elif part["instance"] is None:
+            states.append(object.__new__(node.cls))
+            set_attributes(states[-1], part.get("attributes", {}))
+        else:
+            states.append(part["instance"])
+    return tuple(states)
+
+
+def _rebuild_children(parent: Machine, parts: dict[str, Any]) -> None:
+    by_state: dict[type, tuple[Machine, ...]] = {}
+    for key, node in parent._chart.nodes_by_key.items():
+        saved: Any = parts[key]["children"] if key in parts else []
+        for slot, chart in enumerate(node.regions):
+            added: Any = blank("Fsm"), dict[str, Any]()
+            child, child_parts = saved[slot] if slot < len(saved) else added
+            assembly.set_up_child(child, parent, chart, _states_from(chart, child_parts))
+            _rebuild_children(child, child_parts)
+            by_state[node.cls] = (*by_state.get(node.cls, ()), child)
+    assembly.set_children(parent, by_state)

@@ -1,0 +1,157 @@
+"""Puts parsed data into a machine."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+from .._definition.chart import Firing, Node
+from .._features.visit import NO_KWARGS, Entry, Visit
+from .._runtime import (
+    assembly,
+    carrying,
+    core,
+    cues,
+    fading,
+    inbox,
+    pacing,
+    pending,
+    scripts,
+    timers,
+    transitions,
+    tree,
+)
+from .._runtime.errors import annotate
+from .._runtime.execution import collect, run_change
+from .._runtime.lifecycle import stop_tree
+from .._runtime.machine import NO_TARGET, Machine, Request
+from .._runtime.stack import pause_silently
+from .attributes import reset_attributes, set_attributes
+from .parsed import ParsedMachine, ParsedRequest, ParsedTree, ParsedVisit
+
+
+def install(root: Machine, parsed: ParsedTree, slots: dict[str, Any] | None) -> None:
+    """Stop the machine and rebuild it, visit by visit, in the order that they were entered.
+
+    `slots` are the blackboard's. Without them this is a copy, for which no hook runs.
+    """
+    rebuild = partial(_rebuild, parsed, slots)
+    run_change(root, stop_tree, rebuild, NO_TARGET, (), NO_KWARGS, None)
+
+
+def _rebuild(parsed: ParsedTree, slots: dict[str, Any] | None, root: Machine, *_: object) -> None:
+    if root._is_destroyed:
+        return
+    runs_hooks = slots is not None
+    if slots is not None and (slots or root._blackboard is not None):
+        assembly.blackboard_of(root)._replace_all(slots)
+    _install_settings(root, parsed.machine, runs_hooks)
+    inbox.replace(root, parsed.posted)
+    if _install_stack(root, parsed.machine, runs_hooks) and parsed.requests:
+        _install_requests(root, parsed.requests)
+    for machine in tree.active_machines(root):
+        _open(machine, runs_hooks)
+
+
+def _install_requests(root: Machine, requests: list[ParsedRequest]) -> None:
+    """An `on_restore` may have removed a target, or made a later request that replaces one."""
+    later = root._features.requests
+    for each in reversed(requests):
+        if tree.can_reach(root, each.entry.target) and not root._is_destroyed:
+            asked, domain = (tree.machine_of(root, it.default) for it in (each.asked, each.domain))
+            if not any(other.concerns(asked) or other.concerns(domain) for other in later):
+                entry = _with_trigger(root, each)
+                pending.add(Request(asked, domain, entry, each.mode), is_oldest=True)
+
+
+def _with_trigger(root: Machine, request: ParsedRequest) -> Entry:
+    entry = request.entry
+    if request.transition is None or not tree.can_reach(root, request.transition[0].source):
+        return entry
+    edge, event = request.transition
+    firing = Firing(edge, event, tree.machine_of(root, edge.source))
+    return Entry(entry.target, entry.args, entry.kwargs, firing)
+
+
+def _install_settings(machine: Machine, parsed: ParsedMachine, runs_hooks: bool) -> None:
+    core.set_history(machine, parsed.history)
+    core.set_previous(machine, parsed.previous and machine._states[parsed.previous.index])
+    fading.set_fade_time(machine, parsed.fade_time)
+    pacing.set_pace(machine, parsed.pace)
+    carrying.set_carry_time(machine, parsed.carry_time)
+    if parsed.timers is not None:
+        parsed.timers.shift(-machine._ticks)
+    timers.replace(machine, parsed.timers)
+    # A state with on_save looks after its own, and an unstarted machine has only its first.
+    may_have_more = runs_hooks and machine._root._changes > 0
+    for node in machine._chart.nodes.values():
+        state, values = machine._states[node.index], parsed.attributes.get(node.cls, NO_KWARGS)
+        if may_have_more and not node.traits.has_save:
+            reset_attributes(state, values, machine._chart.factories[node.index])
+        if runs_hooks and values:
+            set_attributes(state, values)
+        if node.has_regions:
+            for slot, child in enumerate(tree.children_of(machine, node.cls)):
+                _install_settings(child, parsed.child(node.cls, slot), runs_hooks)
+
+
+def _install_stack(machine: Machine, parsed: ParsedMachine, runs_hooks: bool) -> bool:
+    """Return False if a hook changed state, which leaves the rest of this data out of date."""
+    is_whole = True
+    for saved in parsed.stack:
+        if machine._visit is not None:
+            pause_silently(machine)
+            core.cover(machine, machine._visit)
+        # An earlier on_restore may have removed it.
+        node = machine._chart.nodes.get(saved.node.cls) or machine._chart.default
+        visit = _make_visit(machine, node, saved)
+        previous = machine._previous
+        core.activate(machine, node, (), NO_KWARGS, None, visit)
+        if machine._root._is_destroyed:
+            return False
+        core.set_previous(machine, previous)
+        fade = parsed.fade if saved is parsed.stack[-1] else None
+        if fade is not None:
+            fade.shift(machine._ticks)
+        fading.set_fade(machine, fade)
+        if runs_hooks:
+            _call_on_restore(machine, visit.state, saved.saved)
+        for slot, child in enumerate(tree.children_of(machine, saved.node.cls)):
+            if core.is_current(machine, visit) and child._state is None:
+                is_whole &= _install_stack(child, parsed.child(saved.node.cls, slot), runs_hooks)
+        if not core.is_current(machine, visit):
+            return False
+    return is_whole
+
+
+def _make_visit(machine: Machine, node: Node, saved: ParsedVisit) -> Visit:
+    unopened = None if node.is_simple else saved.unopened or Entry(node)
+    visit = Visit(machine._states[node.index], unopened, saved.entered_with, saved.time)
+    for transition, seconds in saved.delays.items() if saved.delays else ():
+        transitions.set_delay(visit, transition, seconds)
+    for transition in saved.fired:
+        transitions.mark_fired(visit, transition)
+    if node.has_cues:
+        cues.set_runs(node, visit, saved.cue_runs or {}, saved.time)
+    if saved.script is not None and node.traits.has_script:
+        scripts.load_ended(visit, saved.script == "returned")
+    return visit
+
+
+def _call_on_restore(machine: Machine, state: Any, saved: object) -> None:
+    root = machine._root
+    try:
+        state.on_restore(machine, saved)
+    except BaseException as error:
+        collect(root, annotate(error, machine, state, "on_restore"))
+
+
+def _open(machine: Machine, runs_hooks: bool) -> None:
+    """Restart its script, and start new regions. A copy leaves that to its first event or turn."""
+    visit, node = machine._visit, machine._node
+    if visit is None or node is None or node.is_simple:
+        return
+    has_script_to_start = node.traits.has_script and visit.script is None
+    has_child_to_start = len(tree.running_children(machine)) < len(node.regions)
+    if runs_hooks or not (has_script_to_start or has_child_to_start):
+        core.open_visit(machine, visit, None)

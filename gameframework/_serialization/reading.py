@@ -1,0 +1,280 @@
+"""Checks saved data against a machine's chart. It touches no machine."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from .._definition.chart import Chart, Edge, Node
+from .._definition.hooks import overrides
+from .._definition.state import FsmState
+from .._definition.transition import Mode, Transition
+from .._features.countdowns import Countdowns
+from .._features.fade import Fade
+from .._features.pace import Pace
+from .._features.visit import Entry
+from .._fields import Field
+from .attributes import can_hold, is_data
+from .format import ENTRY_KEYS, MACHINE_KEYS, STATE_KEYS, VISIT_KEYS, Decode
+from .naming import deferred_transitions, match, sampled_transitions, single_transitions
+from .parsed import ParsedMachine, ParsedRequest, ParsedTree, ParsedVisit
+
+_NOTHING_SAVED: Mapping[str, object] = {"attributes": {}, "children": []}
+_HOOKS = frozenset(name for name in dir(FsmState) if callable(getattr(FsmState, name)))
+
+
+class Reader:
+    """A part that is absent, empty or plainly right costs no `Field`; most parts are."""
+
+    __slots__ = ("decode", "renamed", "root")
+
+    def __init__(self, root: Chart, decode: Decode, renamed: Mapping[str, str | None]) -> None:
+        self.root = root
+        self.decode = decode
+        self.renamed = renamed
+
+    def read(self, whole: Field) -> ParsedTree:
+        """`whole` is known to have the keys of a tree."""
+        parsed = ParsedTree(self._machine(whole.at("machine"), self.root), [], [])
+        if whole.value["posted"] != []:
+            posted = whole.at("posted")
+            for at, data in enumerate(posted.as_list()):
+                parsed.posted.append(event := self.decode(posted, at, data))
+                if isinstance(event, type) or not parsed.machine.stack:
+                    raise posted.at(at).damaged("an event for a running machine")
+        if whole.value["requests"] != []:
+            parsed.requests = [self._request(it, parsed.machine) for it in whole.at("requests")]
+        return parsed
+
+    def _is_dropped(self, name: str) -> bool:
+        return self.renamed.get(name, name) is None
+
+    def _node(self, field: Field, chart: Chart, name: str | None = None) -> Node:
+        name = field.text() if name is None else name
+        keys = chart.nodes_by_key
+        now = self.renamed.get(name, name)
+        if now is None or now not in keys:
+            raise field.error(
+                f"names the state {name!r}, but the machine has only {', '.join(keys)} there. "
+                f'If it was renamed, pass renamed={{"{name}": "NewName"}}.'
+            )
+        return keys[now]
+
+    def _node_at(self, holder: Field, key: str, name: object, chart: Chart) -> Node:
+        node = chart.nodes_by_key.get(name) if type(name) is str and not self.renamed else None
+        return node or self._node(holder.at(key), chart)
+
+    def _machine(self, field: Field, chart: Chart) -> ParsedMachine:
+        stack, previous, history, fade_time, fade, pace, carry, timers, _ = field.values(
+            MACHINE_KEYS
+        )
+        parsed = ParsedMachine([], {}, {})
+        if stack != []:
+            for visit in field.at("stack"):
+                parsed.stack.append(self._visit(visit, chart))
+            if len(stack) > 1 and len({visit.node for visit in parsed.stack}) != len(stack):
+                raise field.at("stack").error(
+                    f"holds one state twice: it has {', '.join(it['state'] for it in stack)}. "
+                    + (
+                        "Do not merge states of one stack."
+                        if self.renamed
+                        else "The data is damaged."
+                    )
+                )
+        if previous is not None and not (type(previous) is str and self._is_dropped(previous)):
+            parsed.previous = self._node_at(field, "previous", previous, chart)
+        if history is not None:
+            parsed.history = self._history(field.at("history"), chart)
+        if fade_time is not None:
+            parsed.fade_time = field.at("fade_time").amount()
+        if fade is not None:
+            parsed.fade = self._fade(field.at("fade"), chart, field.at("stack"))
+        if pace is not None:
+            parsed.pace = Pace.load(field.at("pace"))
+        if carry is not None:
+            parsed.carry_time = _of_root(field.at("carry_time"), chart).flag()
+        if timers != []:
+            parsed.timers = Countdowns.load(_of_root(field.at("timers"), chart))
+        states = field.at("states")
+        for name, state in states.as_dict().items():
+            # One with nothing saved is as it was made, or else has gone and is not missed.
+            if state != _NOTHING_SAVED and not self._is_dropped(name):
+                record = states.child(name, state)
+                self._state(record, self._node(record, chart, name), parsed)
+        return parsed
+
+    def _state(self, field: Field, node: Node, parsed: ParsedMachine) -> None:
+        attributes, children = field.values(STATE_KEYS)
+        if node.cls in parsed.attributes:  # two old states have become one
+            raise field.error(f"is the second entry for {node.traits.name}. Check `renamed`.")
+        values = parsed.attributes[node.cls] = {}
+        if attributes != {}:
+            holder = field.at("attributes")
+            for name, value in holder.as_dict().items():
+                if name in _HOOKS or not is_data(name):
+                    problem = f"is not an attribute that {node.traits.name} can hold."
+                    raise holder.at(name).error(problem)
+                if can_hold(node.cls, name):  # or it is a field that the class has dropped since
+                    values[name] = self.decode(holder, name, value)
+        if children != []:
+            parsed.children[node.cls] = self._children(field.at("children"), node, parsed)
+
+    def _children(self, field: Field, node: Node, parent: ParsedMachine) -> list[ParsedMachine]:
+        if len(field.as_list()) > len(node.regions):
+            raise field.error(f"has more machines than are nested in {node.traits.name} now.")
+        visit = None
+        for each in parent.stack:
+            if each.node is node:
+                visit = each
+        children = list(map(self._machine, field, node.regions))
+        for at, child in enumerate(children):
+            if bool(child.stack) != (visit is not None) and not (visit and visit.unopened):
+                raise field.at(at).error("must run just when its parent does. The data is damaged.")
+        return children
+
+    def _visit(self, field: Field, chart: Chart) -> ParsedVisit:
+        state, time, rest, delays, conditions, fired, cues, script, entered, unopened, saved = (
+            field.values(VISIT_KEYS)
+        )
+        node = self._node_at(field, "state", state, chart)
+        visit = ParsedVisit(
+            node, field.child("time", time).time(field.child("time_remainder", rest))
+        )
+        if delays != {} or conditions != {}:
+            visit.delays = self._delays(field.at("delays"), field.at("conditions"), node)
+        if fired != []:
+            visit.fired = self._fired(field.at("fired"), node)
+        if cues != {}:
+            runs = field.at("cues").entries()
+            visit.cue_runs = {key: count.index(2**53) for key, count in runs.items()}
+        if script is not None:
+            visit.script = field.at("script").one_of(None, "returned", "failed")
+        if entered is not None:
+            visit.entered_with = self._entry(field.at("entered_with"))
+            if visit.entered_with.target is not node:
+                raise field.at("entered_with").damaged(f"the way into {node.traits.name}")
+        if unopened is not None:
+            visit.unopened = self._entry(field.at("unopened"), may_be_done=node)
+            if node not in visit.unopened.target.path:
+                raise field.at("unopened").damaged(f"a way through {node.traits.name}")
+        if saved is not None:
+            visit.saved = self.decode(field, "saved", saved)
+            if not (node.traits.has_save or overrides(node.cls, "on_restore", FsmState)):
+                raise field.at("saved").error(
+                    f"is what {node.traits.name}.on_save returned, but nothing would read it now. "
+                    f"Give {node.traits.name} an on_restore that takes it."
+                )
+        return visit
+
+    def _delays(self, field: Field, conditions: Field, node: Node) -> dict[Transition, float]:
+        # A delay whose transition was removed is checked, but not kept.
+        delays: dict[Transition, float] = {}
+        words = {key: [each.text() for each in it] for key, it in conditions.entries().items()}
+        for name, sampled in field.entries().items():
+            seconds = [None if each.is_none else each.amount() for each in sampled]
+            now = sampled_transitions(node).get(self.renamed.get(name, name) or "", [])
+            matches = match(words[name], now) if name in words else now  # format 1 has no words
+            for transition, each in zip(matches, seconds, strict=False):
+                if transition is not None and each is not None:
+                    delays[transition] = each
+        return delays
+
+    def _fired(self, field: Field, node: Node) -> list[Transition]:
+        fired: list[Transition] = []
+        for name, transitions in map(Field.pair, field):
+            saved = [(words.text(), flag.flag()) for words, flag in map(Field.pair, transitions)]
+            now = single_transitions(node).get(self.renamed.get(name.text(), name.value) or "", [])
+            matches = match([words for words, _ in saved], now)
+            fired += [each for each, (_, has) in zip(matches, saved, strict=True) if each and has]
+        return fired
+
+    def _history(self, field: Field, chart: Chart) -> Entry | None:
+        field.values(ENTRY_KEYS)
+        path = list(field.at("path")) if self.renamed else []
+        if path and self._is_dropped(path[-1].text()):
+            return None
+        entry = self._entry(field)
+        if entry.target.chart is not chart:
+            raise field.damaged("a state of the same machine")
+        return entry if chart.keeps_history else None
+
+    def _fade(self, field: Field, chart: Chart, stack: Field) -> Fade:
+        def find(name: Field) -> type | None:
+            return None if self._is_dropped(name.text()) else self._node(name, chart).cls
+
+        current = [visit.entries()["state"] for visit in stack][-1:]
+        return Fade.load(field, current[0] if current else None, find)
+
+    def _follow(self, steps: Field) -> tuple[Chart, Node | None]:
+        """Follow names and region numbers in turn, to a chart and perhaps a state in it."""
+        chart, node = self.root, None
+        for step in steps:
+            if node is None:
+                node = self._node(step, chart)
+            else:
+                chart, node = node.regions[step.index(len(node.regions))], None
+        return chart, node
+
+    def _entry(self, field: Field, may_be_done: Node | None = None) -> Entry:
+        _, args, kwargs = field.values(ENTRY_KEYS)
+        _, node = self._follow(field.at("path"))
+        if node is None:
+            raise field.at("path").damaged("the way to a state")
+        entry = Entry(node)
+        if kwargs != []:
+            entry.kwargs = {
+                pair.pair()[0].text(): self.decode(pair, 1, pair.value[1])
+                for pair in field.at("kwargs")
+            }
+        if args != []:
+            holder = field.at("args")
+            entry.args = tuple([self.decode(holder, *it) for it in enumerate(holder.as_list())])
+        if node is not may_be_done and (
+            mismatch := node.traits.enter.mismatch(entry.args, entry.kwargs)
+        ):
+            raise field.at("args").error(f"does not fit {node.traits.name}.on_enter: {mismatch}.")
+        return entry
+
+    def _request(self, field: Field, parsed: ParsedMachine) -> ParsedRequest:
+        asked, changes, mode, route, transition = field.record(
+            "asked", "changes", "mode", "route", "transition"
+        )
+        entry = self._entry(route)
+        request = ParsedRequest(
+            self._running(asked, parsed),
+            self._running(changes, parsed),
+            entry,
+            Mode[mode.one_of("change", "push", "replace").upper()],
+            None if transition.is_none else self._deferred(transition, entry.target),
+        )
+        if not any(step.chart is request.domain for step in request.entry.target.path):
+            raise changes.damaged("a machine on the way to the request's target")
+        return request
+
+    def _deferred(self, field: Field, target: Node) -> tuple[Edge, object] | None:
+        """None if the transition has gone since. The request then waits as a call's would."""
+        source, alike, index, event = field.record("source", "alike", "index", "event")
+        _, node = self._follow(source)
+        if node is None:
+            raise source.damaged("the way to a state")
+        words = [each.text() for each in alike]
+        events = [self.decode(event, *each) for each in enumerate(event.as_list())]
+        now = deferred_transitions(node).get(target.traits.name, [])
+        transition = match(words, now)[index.index(len(words))]
+        for edge in node.event_edges:
+            if edge.transition is transition and (events or edge.transition.action is None):
+                return edge, events[0] if events else edge.on
+        return None
+
+    def _running(self, field: Field, parsed: ParsedMachine) -> Chart:
+        chart, node = self._follow(field)
+        for state_class, slot in chart.address:
+            parsed = parsed.child(state_class, slot)
+        if node is not None or not parsed.stack:
+            raise field.damaged("the way to a running machine")
+        return chart
+
+
+def _of_root(setting: Field, chart: Chart) -> Field:
+    if chart.parent is not None:
+        raise setting.error("belongs to the root machine. The data is damaged.")
+    return setting

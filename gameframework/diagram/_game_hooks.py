@@ -1,0 +1,47 @@
+"""Tells which methods of a state are a game's own hooks, for `call_hook`."""
+
+from __future__ import annotations
+
+import ast
+import re
+from functools import lru_cache
+from inspect import isfunction, unwrap
+from types import FunctionType
+
+from .._definition.hooks import HOOK_PARAMETERS
+from .._definition.source import syntax_of, syntax_of_file
+from .._definition.state import FsmState
+
+
+def game_hooks_of(cls: type) -> list[str]:
+    """Its public methods that take the machine first, less the helpers that states call on `self`.
+
+    The `call_hook` itself is no guide, as it is often in a main module that is not imported.
+    """
+    bases = [vars(base) for base in cls.__mro__ if base not in FsmState.__mro__]
+    members = {name: value for base in reversed(bases) for name, value in base.items()}
+    methods = {name: unwrap(value) for name, value in members.items() if isfunction(value)}
+    names = [
+        name
+        for name, method in methods.items()
+        if name not in HOOK_PARAMETERS and not name.startswith("_") and _takes_machine(method)
+    ]
+    for method in filter(isfunction, methods.values() if names else ()):
+        syntax = syntax_of_file(method.__code__.co_filename, method.__globals__)
+        names = [name for name in names if syntax is None or name not in _used_on_self(syntax)]
+    return names
+
+
+def _takes_machine(method: object) -> bool:
+    body = syntax_of(method) if type(method) is FunctionType else None
+    parameters = [] if body is None else [*body.args.posonlyargs, *body.args.args]
+    return len(parameters) > 1 and bool(re.match(r"fsm\b|\w+: '?Fsm\b", ast.unparse(parameters[1])))
+
+
+@lru_cache(maxsize=128)
+def _used_on_self(module: ast.Module) -> frozenset[str]:
+    return frozenset(
+        node.attr
+        for node in ast.walk(module)
+        if isinstance(node, ast.Attribute) and getattr(node.value, "id", None) == "self"
+    )

@@ -1,0 +1,158 @@
+"""What the page offers for a machine: the states to force, the events to send, and the timers."""
+
+from __future__ import annotations
+
+import ast
+import sys
+from collections.abc import Iterator, Mapping
+from enum import Enum
+from inspect import Parameter, Signature, getattr_static, unwrap
+from types import FunctionType
+from typing import Any, cast
+
+import attrs
+
+from .._definition.chart import Node
+from .._definition.event_patterns import EventPattern, classes_in
+from .._definition.names import is_library_module
+from .._definition.signatures import signature_of
+from .._definition.source import syntax_of
+from .._definition.timer import Timer
+from .._definition.transition import NO_EVENT
+from .._fsm import Fsm
+from .._runtime import view
+from ..diagram._scan import names_around
+from ..diagram._scope import UNKNOWN, Scope
+from ._inputs import Form, classes_named_by, input_for_class
+from ._session import Session
+
+_NO_FIELDS = Form(Signature(), {})
+
+
+@attrs.frozen
+class EventChoice:
+    label: str
+    pattern: Any
+    """A class to call with the form's arguments, or else the event itself."""
+    form: Form
+
+    def make(self, args: tuple[object, ...], kwargs: Mapping[str, object]) -> object:
+        if issubclass(type(self.pattern), EventPattern):
+            return self.pattern._example()
+        return self.pattern(*args, **kwargs) if isinstance(self.pattern, type) else self.pattern
+
+
+def form_of_state(node: Node) -> Form:
+    hook = unwrap(getattr_static(node.cls, "on_enter"))
+    namespace = _namespace_of(node.cls) if _is_ours(hook) else _names_of(hook)
+    return Form.of(node.traits.enter.signature, namespace)
+
+
+def events_of(session: Session, fsm: Fsm[Any]) -> dict[str, EventChoice]:
+    """What its active states listen for, each under a key that no other event can take over."""
+    found: dict[str, EventChoice] = {}
+    for machine in view.active_machines(fsm):
+        for pattern in _patterns_of(machine):
+            for each in _alternatives_in(pattern):
+                label = each.__name__ if isinstance(each, type) else None
+                label = label or session.describer.describe_event(each)
+                cls = each if isinstance(each, type) else type(each)
+                key = f"{label} {id(cls if each is cls or _is_plain(each) else each):x}"
+                if key not in found:
+                    found[key] = EventChoice(label, each, _form_of_event(each))
+    return found
+
+
+def timers_of(session: Session, fsm: Fsm[Any]) -> dict[str, Timer]:
+    """Those that have run, or that its transitions or its active states' methods name."""
+    named: list[object] = [*view.running_timers(fsm), *session.traces.of(fsm).timers]
+    for node in view.chart_of(fsm).walk():
+        for edge in node.polled_edges + node.event_edges:
+            named += edge.cooldown, edge.on
+    for machine in view.active_machines(fsm):
+        named += _patterns_of(machine)
+        for base in type(machine.current_state).__mro__:
+            for method in vars(base).values():
+                if type(method) is FunctionType:
+                    named += map(method.__globals__.get, method.__code__.co_names)
+    timers = [each for each in named if type(each) is Timer]
+    return dict(sorted({timer.name: timer for timer in reversed(timers)}.items()))
+
+
+def _patterns_of(machine: Fsm[Any]) -> Iterator[object]:
+    node, script = view.node_of(machine), view.script_of(machine)
+    if script is not None and script.wait is not None and script.wait.event is not NO_EVENT:
+        yield script.wait.event
+    if node is not None:
+        yield from (edge.on for edge in node.event_edges)
+        if node.has_event:
+            yield from _patterns_in(unwrap(getattr_static(node.cls, "on_event")))
+
+
+def _patterns_in(hook: object) -> Iterator[object]:
+    """What an `on_event` compares its event with: by `isinstance`, `==`, `is`, `in` or `match`."""
+    body = syntax_of(hook) if type(hook) is FunctionType else None
+    if body is None or len(parameters := [*body.args.posonlyargs, *body.args.args]) < 3:
+        return
+    event, names = parameters[2], _names_of(hook)
+    if event.annotation is not None:
+        yield from classes_named_by(ast.unparse(event.annotation), names)
+    tested: list[ast.AST] = []
+    for node in ast.walk(body):
+        match node:
+            case ast.Call(ast.Name("isinstance"), [ast.Name(event.arg), classes]):
+                tested.append(classes)
+            case ast.Compare(ast.Name(event.arg), _, [other]):
+                tested.append(other)
+            case ast.Match(ast.Name(event.arg), cases):
+                tested += [each.pattern for each in cases]
+            case _:
+                pass
+    scope = Scope(body, names, {})
+    for node in tested:
+        match node:
+            case ast.Tuple(parts) | ast.List(parts) | ast.Set(parts) | ast.MatchOr(parts):
+                tested += parts
+            case ast.BinOp(left, _, right):
+                tested += left, right
+            case ast.MatchValue(inner) | ast.MatchClass(inner) | ast.MatchAs(ast.AST() as inner):
+                tested.append(inner)
+            case ast.expr():
+                yield from (each for each in scope.values_of(node) if each is not UNKNOWN)
+            case _:
+                pass
+
+
+def _alternatives_in(pattern: object) -> Iterator[object]:
+    for each in classes_in(pattern) or [pattern]:
+        if isinstance(each, type) and issubclass(each, Enum):
+            yield from each
+        elif not any(each is vague for vague in (object, Any, Timer, UNKNOWN, None)):
+            yield each
+
+
+def _form_of_event(pattern: object) -> Form:
+    if not isinstance(pattern, type):
+        return _NO_FIELDS
+    signature = signature_of(pattern)
+    if input_for_class(pattern):
+        signature = Signature([Parameter("value", Parameter.POSITIONAL_ONLY, annotation=pattern)])
+    return Form.of(signature, _namespace_of(pattern))
+
+
+def _is_plain(value: object) -> bool:
+    return type(value) in (str, int, float, bool, Timer)
+
+
+def _is_ours(hook: object) -> bool:
+    return type(hook) is not FunctionType or is_library_module(hook.__module__)
+
+
+def _names_of(function: object) -> Mapping[str, object]:
+    return names_around(cast("FunctionType", function))
+
+
+def _namespace_of(cls: type) -> Mapping[str, object]:
+    """The names that a class's annotations may use, inherited ones too."""
+    modules = [sys.modules.get(base.__module__) for base in reversed(cls.__mro__)]
+    return {name: value for each in modules if each for name, value in vars(each).items()}

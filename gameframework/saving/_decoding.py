@@ -1,0 +1,119 @@
+"""Makes the game's values again from what `_encoding` wrote, trusting none of it."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from .._definition.chart import Chart
+from .._errors import show
+from .._features.countdowns import load_timer
+from .._fields import Field, Keys
+from ._advice import about_place
+from ._codec import Codec
+from ._encoding import MAX_DEPTH, state_classes
+
+_TAGGED = Keys("type", "value")
+_COLLECTIONS: Mapping[str, type[Any]] = {"tuple": tuple, "set": set, "frozenset": frozenset}
+_FROM_TEXT: Mapping[str, Callable[[str], object]] = {
+    "float": float,
+    "int": lambda text: int(text, 16),
+    "complex": complex,
+    "bytes": bytes.fromhex,
+    "bytearray": bytearray.fromhex,
+}
+_TYPES = (*_FROM_TEXT, *_COLLECTIONS, "deque", "dict", "state", "timer", "object")
+
+
+class Decoder:
+    __slots__ = ("_chart", "_codec", "_renamed", "_whole")
+
+    def __init__(
+        self, codec: Codec, chart: Chart | None, renamed: Mapping[str, str | None], whole: Field
+    ) -> None:
+        self._codec = codec
+        self._chart = chart
+        self._renamed = renamed
+        self._whole = whole
+
+    def decode(
+        self, holder: Field, step: str | int | tuple[str], value: Any, depth: int = 0
+    ) -> object:
+        """Decode the value that is at `step` in `holder`."""
+        cls: type = type(value)  # pyright: ignore[reportUnknownVariableType]
+        if cls is int or cls is str or value is None or cls is bool:
+            return value
+        if cls is float:  # whole floats are tagged, so a bare one is an int that a tool rewrote
+            return int(value) if value.is_integer() else value
+        field = Field(value, step, holder.who, None, holder)
+        if depth >= MAX_DEPTH:
+            raise field.error(f"is nested over {MAX_DEPTH} deep. The data is damaged.")
+        if cls is list:
+            return self._decode_all(field, depth + 1)
+        name, content = field.values(_TAGGED)
+        if type(name) is not str or name not in _TYPES:
+            raise field.at("type").damaged(f"one of {_TYPES}")
+        if name == "object":
+            return self._decode_object(field.at("value"), depth + 1)
+        try:
+            if name in _FROM_TEXT:
+                text = content if type(content) is str else field.at("value").text()
+                return _FROM_TEXT[name](text)
+            return self._decode_holder(name, field.at("value"), depth + 1)
+        except (TypeError, ValueError, OverflowError):  # such as a list for a key
+            raise field.at("value").damaged(f"the content of a {name}") from None
+
+    def _decode_all(self, field: Field, depth: int) -> list[object]:
+        return [self.decode(field, at, item, depth) for at, item in enumerate(field.as_list())]
+
+    def _decode_holder(self, name: str, content: Field, depth: int) -> object:
+        if name in _COLLECTIONS:
+            return _COLLECTIONS[name](self._decode_all(content, depth))
+        if name == "dict":
+            decoded: dict[object, object] = {}
+            for pair in content:
+                key, item = pair.as_pair()
+                key = self.decode(pair, 0, key, depth)
+                decoded[key] = self.decode(pair, 1, item, depth)
+            return decoded
+        if name == "timer":
+            return load_timer(*content.record("name", "seconds", "repeat"))
+        if name == "deque":
+            items, limit = content.pair()
+            values = self._decode_all(items, depth)
+            maxlen = self.decode(content, 1, limit.value, depth)
+            if maxlen is None or (type(maxlen) is int and maxlen >= len(values)):
+                return deque(values, maxlen)
+            raise limit.damaged(f"a limit of at least {len(values)}")
+        classes = state_classes(self._chart, self._renamed.get(content.text(), content.text()))
+        if len(classes) != 1:
+            raise content.error(
+                f"names {content.value!r}, which is not a state here. See `renamed`."
+            )
+        return classes.pop()
+
+    def _decode_object(self, content: Field, depth: int) -> object:
+        name, dumped = content.pair()
+        entry = self._codec._by_name.get(name.text())
+        if entry is None:
+            raise name.error(
+                f"names the class {show(name.value)}, which is not registered. "
+                "Pass restore the same codec= as snapshot." + self._advice(name)
+            )
+        if entry.has_room_for is not None:
+            data = {
+                key: self.decode(dumped, key, each, depth)
+                for key, each in dumped.as_dict().items()
+                if entry.has_room_for(key)  # or else it was dropped from the class since the save
+            }
+        else:
+            data = self.decode(content, 1, dumped.value, depth)
+        try:
+            return entry.load(data)
+        except Exception as error:
+            advice = self._advice(dumped)
+            raise dumped.error(f"cannot be loaded as {entry.name}: {error!r}.{advice}") from error
+
+    def _advice(self, field: Field) -> str:
+        return about_place(self._whole.at("machine"), field.place) if self._chart else ""

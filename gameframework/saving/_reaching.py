@@ -1,0 +1,160 @@
+"""Follows what states, blackboards and events hold, and asks the game's objects for their data."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import chain
+from types import FunctionType
+from typing import Any
+
+from .._blackboard import Blackboard
+from .._definition.callables import check_runs_at_once
+from .._definition.signatures import accepts, signature_of_method
+from .._definition.wrappers import SUSPENDS
+from .._errors import SnapshotError, add_note
+from ._contents import Capture, Step
+from ._kinds import HASHING, INERT, attribute_captures, captures_for
+from ._records import of_records
+
+# The ids of the objects that are in their on_checkpoint now. One may take a checkpoint there of a
+# lone machine that it owns, which must not ask it again.
+_being_asked: set[int] = set()
+
+
+class Search:
+    """Meets each object once, level by level, so that neither cycles nor depth trouble it."""
+
+    __slots__ = (
+        "_captures", "_hashing_steps", "_held", "_seen", "_steps", "_to_ask", "_who", "answers",
+    )  # fmt: skip
+
+    def __init__(self, who: str) -> None:
+        self._steps: list[Step] = []
+        self._hashing_steps: list[Step] = []
+        self.answers: list[tuple[Any, object]] = []  # what each on_rewind is to get
+        self._who = who
+        self._seen: dict[int, object] = {}  # which keeps them alive, so that no id is used again
+        self._captures: dict[type, list[Capture]] = {}
+        self._held: list[Iterable[object]] = []
+        self._to_ask: list[Any] = []
+
+    def steps(self) -> list[Step]:
+        """What rewinds all that it has met, from the inside out."""
+        return [*reversed(self._steps), *reversed(self._hashing_steps)]
+
+    def take_records(self, records: list[Any]) -> None:
+        """Rewind these objects, of one class. Any other machine that is reached is an entity."""
+        if records:
+            self._capture([of_records], records)
+
+    def run(self, entities: list[object], states: list[object], values: list[object]) -> None:
+        """`entities` are known to be such, whatever their class, unless they are blackboards."""
+        groups = self._group(states)
+        others = {id(each): each for each in entities if id(each) not in self._seen}
+        self._seen |= others
+        classes = set(map(type, others.values()))
+        if Blackboard in classes:
+            self.take_records([each for each in others.values() if type(each) is Blackboard])
+        if hooked := set(filter(self._has_hooks, classes)):
+            self._to_ask += [each for each in others.values() if type(each) in hooked]
+        for cls, group in groups.items():
+            if self._has_hooks(cls):
+                self._to_ask += group
+            if not _has_hook(cls, "on_checkpoint"):
+                self._capture(attribute_captures(cls), group)
+        self._held.append(values)
+        while self._held or self._to_ask:
+            self._ask()
+            held, self._held = self._held, []
+            for cls, group in self._group(chain.from_iterable(held)).items():
+                self._meet(cls, group)
+
+    def _group(self, objects: Iterable[object]) -> dict[type, list[object]]:
+        """Those that are new, by class."""
+        seen, groups = self._seen, defaultdict[type, list[object]](list)
+        for each in objects:
+            if type(each) not in INERT and (key := id(each)) not in seen:
+                seen[key] = each
+                groups[type(each)].append(each)
+        return groups
+
+    def _meet(self, cls: type, group: list[object]) -> None:
+        if self._has_hooks(cls):
+            self._to_ask += group
+            if _has_hook(cls, "on_checkpoint"):
+                return
+        if cls not in self._captures:
+            self._captures[cls] = captures_for(group[0], self._who)
+        self._capture(self._captures[cls], group)
+
+    def _capture(self, captures: list[Capture], group: list[object]) -> None:
+        steps = self._hashing_steps if issubclass(type(group[0]), HASHING) else self._steps
+        for capture in captures:
+            step, held = capture(group)
+            self._held.append(held)
+            if step is not None:
+                steps.append(step)
+
+    def _ask(self) -> None:
+        answers: list[object] = []
+        for each in self._to_ask:
+            if id(each) not in _being_asked:
+                answers.append(_answer_of(each))
+                self.answers.append((each, answers[-1]))
+        self._to_ask.clear()
+        if answers:
+            self._held.append(answers)
+
+    def _has_hooks(self, cls: type) -> bool:
+        """Raise if they cannot work. They are checked here, as a game may use the names too."""
+        can_save, can_rewind = _has_hook(cls, "on_checkpoint"), _has_hook(cls, "on_rewind")
+        if can_save and not can_rewind:
+            raise SnapshotError(
+                f"{self._who}: {cls.__name__} has on_checkpoint, but no on_rewind to take what it "
+                "returns. Add `def on_rewind(self, data)`, or rename on_checkpoint."
+            )
+        if can_save:
+            self._check_hook(cls, "on_checkpoint", "self")
+        if can_rewind:
+            self._check_hook(cls, "on_rewind", "self", "data")
+        return can_rewind
+
+    def _check_hook(self, cls: type, name: str, *parameters: str) -> None:
+        hook = getattr(cls, name)
+        code = hook.__code__ if type(hook) is FunctionType else None
+        if code and code.co_argcount == len(parameters) and not code.co_flags & SUSPENDS:
+            return  # the usual case, without the cost of reading a signature
+        where = f"{self._who}: {cls.__name__}.{name}"
+        fix = f"Write `def {name}({', '.join(parameters)})`, or rename the method."
+        check_runs_at_once(hook, where, fix)
+        if not accepts(signature_of_method(cls, name), len(parameters) - 1):
+            raise SnapshotError(f"{where} has the wrong parameters. {fix}")
+
+
+def _has_hook(cls: type, name: str) -> bool:
+    return callable(getattr(cls, name, None))
+
+
+def _answer_of(holder: Any) -> object:
+    cls: type = type(holder)  # pyright: ignore[reportUnknownVariableType]
+    if not _has_hook(cls, "on_checkpoint"):
+        return None
+    try:
+        _being_asked.add(id(holder))
+        return holder.on_checkpoint()
+    except BaseException as error:
+        add_note(error, f"Raised in {cls.__name__}.on_checkpoint.")
+        raise
+    finally:
+        _being_asked.discard(id(holder))
+
+
+def tell(answers: list[tuple[Any, object]], errors: list[BaseException]) -> None:
+    """Call every `on_rewind`, whatever any of them raises."""
+    for holder, data in answers:
+        try:
+            holder.on_rewind(data)
+        except BaseException as error:
+            add_note(error, f"Raised in {holder.__class__.__name__}.on_rewind.")
+            errors.append(error)

@@ -1,0 +1,56 @@
+"""A batch that 0.1.0 pickled goes on as it would have."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.release import RELEASE, extract, has_release
+from tests.support import IMPORT_PATH
+
+GAME = """
+import pickle, sys
+from pathlib import Path
+from gameframework.batch import BatchState, FsmBatch
+
+class Told(BatchState):
+    def on_enter(self, batch, rows):
+        print(type(self).__name__, rows.tolist())
+
+class Rest(Told): ...
+class Fly(Told): ...
+
+def delay(batch, rows):
+    return 0.5 + rows / 4
+
+if sys.argv[1] == "save":
+    batch = FsmBatch("birds", Rest(), Fly(), capacity=4, fade_time=0.5)
+    batch.add_transition(Rest, Fly, after=delay)
+    batch.add_transition(Fly, Rest, after=1.0)
+    batch.spawn(3)
+    for _ in range(3):
+        batch.update(0.25)
+    Path("saved").write_bytes(pickle.dumps(batch))
+else:
+    batch = pickle.loads(Path("saved").read_bytes())
+print("---")
+batch.spawn(1)
+for _ in range(10):
+    batch.update(0.25)
+    print(batch.times.tolist(), batch.rows_in(Fly).tolist())
+"""
+
+
+@pytest.mark.skipif(not has_release(), reason=f"it needs git, and the commit {RELEASE}")
+def test_it_has_the_same_hooks_and_times(tmp_path):
+    def run(package, mode):
+        environment = os.environ | {"PYTHONPATH": str(package)}
+        command = [sys.executable, "-c", GAME, mode]
+        printed = subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
+        return printed.partition("---\n")[2].splitlines()
+
+    extract(tmp_path / "release", "gameframework")
+    expected = run(tmp_path / "release", "save")
+    assert len(expected) > 14
+    assert run(IMPORT_PATH, "load") == expected

@@ -1,0 +1,154 @@
+"""`manager.replace_blueprint`, for blueprints that a game builds from its own data."""
+
+import copy
+from dataclasses import dataclass
+from functools import partial
+
+import pytest
+
+from gameframework import Blueprint, FsmManager, FsmState, make_state
+from gameframework.saving import restore, snapshot
+from tests.support import Hero, Trace, refused, stack_of
+
+
+@pytest.fixture
+def trace():
+    return Trace()
+
+
+@pytest.fixture
+def manager():
+    return FsmManager()
+
+
+def build(trace, names, *transitions):
+    """As from a data file: every call makes new classes."""
+    hooks = "on_init on_enter on_leave on_destroy"
+    states = dict(zip(names.split(), trace.states(names, hooks), strict=True))
+    blueprint = Blueprint(*states.values())
+    for source, target, after in transitions:
+        blueprint.add_transition(states[source], states[target], after=after)
+    return blueprint
+
+
+def run(manager, frames):
+    for _ in range(frames):
+        manager.update(0.1)
+
+
+def test_states_are_matched_by_name_and_machines_go_on_where_they_are(trace, manager):
+    old, new = build(trace, "A B C", ("B", "C", 100)), build(trace, "B A D", ("B", "D", 3.2))
+    fsm = manager.spawn(Hero(), old)
+    fsm.fade_time = 4
+    fsm.push_state(fsm.find_state("B"))
+    states = fsm.stack
+    run(manager, 30)
+    trace.take()
+    assert manager.replace_blueprint(old, new) == 1
+    assert trace.take() == ["D.init", "C.destroy"]
+    assert (fsm.stack, fsm.current_state_time) == (states, 3.0)
+    assert (fsm.is_in(fsm.find_state("B")), fsm.weight(fsm.find_state("A"))) == (True, 0.25)
+    restore(fsm, snapshot(fsm))
+    trace.take()
+    run(manager, 2)
+    assert trace.take() == ["B.leave(False)", "A.leave(False)", "D.enter"]
+
+
+def test_the_old_blueprint_and_other_machines_are_left_as_they_are(trace, manager):
+    old, new, elsewhere = build(trace, "A B"), build(trace, "A"), FsmManager()
+    others = [elsewhere.spawn(Hero(), old), manager.spawn(Hero(), old.extend())]
+    manager.spawn(Hero(), old)
+    assert [manager.replace_blueprint(old, new), manager.replace_blueprint(old, new)] == [1, 0]
+    assert [fsm.state_count for fsm in (*others, manager.spawn(Hero(), old))] == [2, 2, 2]
+
+
+def test_a_changed_argument_applies_where_the_old_one_still_stands(manager):
+    @dataclass
+    class Chase(FsmState):
+        speed: int
+
+    old = Blueprint(partial(Chase, 1))
+    states = [manager.spawn(Hero(), old).current_state for _ in range(2)]
+    states[1].speed = 5
+    manager.replace_blueprint(old, Blueprint(partial(Chase, 2)))
+    assert states == [Chase(2), Chase(5)]
+
+
+def test_run_time_edits_follow_the_new_classes(trace, manager):
+    old, new = build(trace, "A B", ("A", "B", 0)), build(trace, "A B", ("A", "B", 0))
+    fsm = manager.spawn(Hero(), old)
+    ends = fsm.find_state("A"), fsm.find_state("B")
+    fsm.remove_transition(*ends)
+    fsm.add_transition(*ends, on="go")
+    manager.replace_blueprint(old, new)
+    run(manager, 2)
+    assert stack_of(fsm) == "A"
+    assert (fsm.send("go"), stack_of(fsm)) == (True, "B")
+
+
+def test_a_nested_blueprint_is_replaced_again_and_again(trace, manager):
+    (Parent,) = trace.states("Parent", "on_enter on_leave")
+    versions = [
+        build(trace, "A B"),
+        build(trace, "B", ("B", "B", 9)),
+        build(trace, "B C", ("B", "C", 0)),
+    ]
+    outer = Blueprint(Parent)
+    outer.nest(Parent, versions[0])
+    fsm = manager.spawn(Hero(), outer)
+    trace.take()
+    manager.replace_blueprint(*versions[:2])
+    assert trace.take() == ["A.leave(False)", "B.enter", "A.destroy"]
+    manager.replace_blueprint(*versions[1:])
+    run(manager, 1)
+    assert trace.take() == ["C.init", "B.leave(False)", "C.enter"]
+    assert stack_of(copy.deepcopy(fsm).children[0]) == "C"
+
+
+def test_a_machine_may_replace_the_blueprint_of_others_in_mid_frame(trace, manager):
+    old, new = build(trace, "A B"), build(trace, "A B", ("A", "B", 3))
+    before = manager.spawn(Hero(), old)
+    editor = manager.spawn(Hero(), trace.state("Editor")())
+    after = manager.spawn(Hero(), old)
+    run(manager, 30)
+    trace.once("Editor.update", lambda fsm: manager.replace_blueprint(old, new))
+    run(manager, 1)
+    assert [stack_of(fsm) for fsm in (before, editor, after)] == ["A", "Editor", "B"]
+    assert before.current_state_time == editor.current_state_time
+
+
+def test_what_cannot_be_replaced_is_refused_before_any_machine_moves(trace, manager):
+    old = build(trace, "A B")
+    machines = [manager.spawn(Hero(), old) for _ in range(2)]
+    machines[1].change_state(machines[1].find_state("B"))
+    needy = make_state("Needy", on_enter=lambda fsm, reason: None)
+    lost = Blueprint(A := make_state("A"))
+    lost.add_transition(A, needy, on="go")
+    trace.take()
+    for new, words in [
+        (Blueprint(needy, A), "Needy.on_enter needs reason"),
+        (Blueprint(type("A", (FsmState,), {"__slots__": ("x",)})), "__slots__ differ"),
+        (lost, "no state Needy"),
+        ("A B", "Pass the old Blueprint and the new"),
+    ]:
+        with refused(words):
+            manager.replace_blueprint(old, new)
+    assert (trace.take(), [stack_of(fsm) for fsm in machines]) == ([], ["A", "B"])
+
+
+def test_a_nested_blueprints_transition_that_leads_nowhere_is_refused(trace, manager):
+    old, outer = build(trace, "A"), Blueprint(Parent := make_state("Parent"))
+    outer.nest(Parent, old)
+    manager.spawn(Hero(), outer)
+    new = Blueprint(A := make_state("A"))
+    new.add_transition(A, make_state("Lost"))
+    with refused("no state Lost"):
+        manager.replace_blueprint(old, new)
+
+
+def test_it_is_refused_from_the_on_init_of_a_machine_that_it_would_move(trace, manager):
+    (A,) = trace.states("A", "on_init")
+    old = Blueprint(A)
+    trace.once("A.init", lambda fsm: manager.replace_blueprint(old, Blueprint(A)))
+    with refused("while it changes state"):
+        manager.spawn(Hero(), old)

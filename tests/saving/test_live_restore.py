@@ -1,0 +1,150 @@
+"""Restoring into a machine that has been running gives what a new machine would get."""
+
+from dataclasses import dataclass, field
+from functools import partial
+
+import attrs
+import pytest
+
+from gameframework import Blueprint, Fsm, FsmState
+from gameframework.saving import restore, snapshot
+from tests.support import Hero
+
+
+class Plain(FsmState):
+    def on_enter(self, fsm):
+        self.target = "orc"
+
+
+class Slotted(FsmState):
+    __slots__ = ("target",)
+
+    def on_enter(self, fsm):
+        self.target = "orc"
+
+
+class WithDefault(FsmState):
+    hits = 0
+
+    def on_enter(self, fsm):
+        self.hits += 1
+
+
+class WithInit(FsmState):
+    def on_init(self, fsm):
+        self.seen = []
+
+    def on_enter(self, fsm):
+        self.seen.append("orc")
+        self.target = "orc"
+
+
+@dataclass
+class Data(FsmState):
+    seen: list = field(default_factory=list)
+
+    def on_enter(self, fsm):
+        self.seen.append("orc")
+        self.target = "orc"
+
+
+@attrs.define
+class Unset(FsmState):
+    speed: int
+    target: str = attrs.field(init=False)
+
+    def on_enter(self, fsm):
+        self.speed, self.target = 0, "orc"
+
+
+class Idle(FsmState): ...
+
+
+class Parent(FsmState): ...
+
+
+class Locked(FsmState):
+    def can_leave(self, fsm):
+        return False
+
+
+CLASSES = [Plain, Slotted, WithDefault, WithInit, Data, Unset]
+INNER = Blueprint(Idle, *CLASSES[:-1], partial(Unset, 3))
+GAME = Blueprint(Locked, Parent)
+GAME.nest(Parent, INNER, history=True)
+
+
+def visit_every_state(fsm):
+    for cls in CLASSES:
+        fsm.change_state(cls)
+
+
+def fill_stacks(fsm):
+    fsm.push_state(Plain)
+    fsm.push_state(Data)
+
+
+def leave_history(fsm):
+    fsm.change_state(Slotted)
+    fsm.change_state(Locked)
+
+
+def leave_work_waiting(fsm):
+    fsm.change_state(Locked)
+    fsm.request_state(Parent)
+    fsm.post("late")
+
+
+def change_settings(fsm):
+    fsm.change_state(Parent)
+    for each in fsm, *fsm.children:
+        each.time_scale, each.update_interval, each.fade_time = 0.5, 100, 100
+    fsm.change_state(Plain)
+    fsm.set_data("gold", 3)
+
+
+def pause_an_inactive_child(fsm):
+    fsm.change_state(Parent)
+    fsm.children[0].paused = True
+    fsm.change_state(Locked)
+
+
+def stop_after_playing(fsm):
+    visit_every_state(fsm)
+    fsm.stop()
+
+
+PLAYS = [
+    *[visit_every_state, fill_stacks, leave_history, leave_work_waiting, change_settings],
+    *[pause_an_inactive_child, stop_after_playing],
+]
+
+
+@pytest.mark.parametrize("before", [lambda fsm: None, *PLAYS])
+@pytest.mark.parametrize("since", PLAYS)
+def test_nothing_of_what_happened_since_is_left(stage, before, since):
+    before(saved := stage.run(GAME))
+    data = snapshot(saved)
+    saved.destroy()
+    since(live := stage.run(GAME))
+    stage.update(*[0.1] * 10)
+    fresh = Fsm(Hero(), GAME)
+    for fsm in live, fresh:
+        restore(fsm, data)
+        assert snapshot(fsm) == data
+    for _ in range(10):
+        stage.update(0.1)
+        fresh.update(0.1)
+    assert snapshot(live) == snapshot(fresh)
+
+
+def test_one_save_can_be_loaded_again_and_again(stage):
+    fsm = stage.run(GAME)
+    data = snapshot(fsm)
+    for _ in range(2):
+        visit_every_state(fsm)
+        restore(fsm, data)
+        assert fsm.get_state(WithDefault).hits == 0
+        assert (fsm.get_state(WithInit).seen, fsm.get_state(Data).seen) == ([], [])
+        assert not any(hasattr(fsm.get_state(cls), "target") for cls in CLASSES)
+        assert fsm.get_state(Unset).speed == 3

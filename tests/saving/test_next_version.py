@@ -1,0 +1,151 @@
+"""A save loads in the game's next version, or is refused by name."""
+
+import json
+
+import pytest
+
+from gameframework import Blueprint, Fsm, FsmState
+from gameframework.saving import SnapshotError, restore, snapshot
+from tests.support import Hero, never, refused
+
+
+def state(name, **members):
+    return type(name, (FsmState,), members)
+
+
+def started(blueprint):
+    fsm = Fsm(Hero(), blueprint)
+    fsm.start()
+    return fsm
+
+
+def load(old, blueprint, **options):
+    restore(fsm := Fsm(Hero(), blueprint), json.loads(json.dumps(snapshot(old))), **options)
+    return fsm
+
+
+def test_a_field_that_a_slotted_state_has_dropped_is_discarded():
+    old = started(Blueprint(state("Idle", __slots__=("hp", "mood"))))
+    old.current_state.hp, old.current_state.mood = 3, "calm"
+    idle = load(old, Blueprint(state("Idle", __slots__=("hp",)))).current_state
+    assert (idle.hp, getattr(idle, "mood", "calm")) == (3, "calm")
+
+
+def test_a_state_that_has_gained_on_save_gets_its_attributes_back(trace):
+    old = started(Blueprint(state("Idle")))
+    old.current_state.hp = 3
+    new = load(old, Blueprint(trace.state("Idle", "on_save on_restore")))
+    assert (new.current_state.hp, trace.take()) == (3, ["Idle.restore(None)"])
+
+
+def test_what_on_save_returned_is_refused_if_nothing_would_read_it():
+    saver = state("Idle", on_save=lambda self, fsm: 3, on_restore=lambda self, fsm, data: None)
+    with refused("Idle", "on_restore", error=SnapshotError):
+        load(started(Blueprint(saver)), Blueprint(state("Idle")))
+
+
+def nap(fsm):
+    return 2
+
+
+def long_nap(fsm):
+    return 50
+
+
+def frames_until_change(fsm):
+    first = fsm.current_state
+    return next(at for at in range(1, 100) if fsm.update(1) or fsm.current_state is not first)
+
+
+@pytest.mark.parametrize(
+    "added",
+    [{"after": long_nap}, {"after": long_nap, "when": never}, {"after": long_nap, "on": "x"}],
+)
+@pytest.mark.parametrize("target", [1, 2])
+def test_a_sampled_delay_stays_with_its_transition_when_another_is_put_first(added, target):
+    states = [state(name) for name in "ABC"]
+    old, new = Blueprint(*states), Blueprint(*states)
+    samples = [7]
+
+    def sample(fsm):
+        return samples.pop()
+
+    new.add_transition(states[0], states[target], **added)
+    for blueprint in old, new:
+        blueprint.add_transition(states[0], states[1], after=sample)
+    (fsm := started(old)).update(1)
+    assert frames_until_change(load(fsm, new)) == 6
+
+
+def test_a_removed_transitions_delay_goes_to_no_other():
+    A, B = state("A"), state("B")
+    old, new = Blueprint(A, B), Blueprint(A, B)
+    old.add_transition(A, B, after=long_nap)
+    for blueprint in old, new:
+        blueprint.add_transition(A, B, after=nap)
+    (fsm := started(old)).update(1)
+    assert frames_until_change(load(fsm, new)) == 1
+
+
+def test_a_sampled_delay_follows_its_renamed_states():
+    blueprints, samples = [], [7]
+    for names in "AB", "XY":
+        blueprints.append(Blueprint(*(states := [state(name) for name in names])))
+        blueprints[-1].add_transition(*states, after=lambda fsm: samples.pop())
+    (fsm := started(blueprints[0])).update(1)
+    assert frames_until_change(load(fsm, blueprints[1], renamed={"A": "X", "B": "Y"})) == 6
+
+
+def test_a_transition_that_has_fired_is_told_from_one_added_before_it(trace):
+    Parent, First, Second = trace.states("Parent First Second", "on_enter")
+    old, new = Blueprint(Parent), Blueprint(Parent)
+    for blueprint, delays in (old, [1]), (new, [3, 1]):
+        blueprint.nest(Parent, Blueprint(First, Second))
+        for seconds in delays:
+            blueprint.add_transition(Parent, Second, after=seconds)
+    (fsm := started(old)).update(1)
+    fsm = load(fsm, new)
+    trace.take()
+    assert [fsm.update(1) or trace.take() for _ in range(3)] == [[], ["Second.enter"], []]
+
+
+@pytest.fixture
+def fading():
+    """Walk and Run each weigh a quarter, and Jump, which is current, a half."""
+    Walk, Run, Jump = map(state, ["Walk", "Run", "Jump"])
+    fsm = started(Blueprint(Walk, Run, Jump, fade_time=2))
+    for target in Run, Jump:
+        fsm.change_state(target)
+        fsm.update(1)
+    return fsm
+
+
+@pytest.mark.parametrize(
+    ("renamed", "weights"),
+    [
+        ({"Walk": "Stroll"}, {"Stroll": 0.25, "Run": 0.25, "Jump": 0.5}),
+        ({"Walk": "Jump", "Jump": "Walk"}, {"Jump": 0.25, "Run": 0.25, "Walk": 0.5}),
+        ({"Walk": "Move", "Run": "Move"}, {"Move": 0.5, "Jump": 0.5}),
+        ({"Run": "Jump"}, {"Walk": 0.25, "Jump": 0.75}),
+        ({"Run": "Jump", "Walk": "Jump"}, {"Jump": 1}),
+    ],
+)
+def test_states_are_renamed_or_merged_in_mid_fade(fading, renamed, weights):
+    states = list(map(state, weights))
+    fsm = load(fading, Blueprint(*states, fade_time=2), renamed=renamed)
+    assert {cls.__name__: fsm.weight(cls) for cls in states} == weights
+    fsm.update(1)
+    assert fsm.weight(type(fsm.current_state)) == 1
+
+
+def test_merging_two_states_that_both_kept_data_is_refused(fading):
+    for each in fading.get_all_states():
+        each.steps = 1
+    with refused("Run", "Walk", error=SnapshotError):
+        load(fading, Blueprint(state("Walk"), state("Jump")), renamed={"Run": "Walk"})
+
+
+def test_merging_two_states_of_one_stack_is_refused(fading):
+    fading.push_state(fading.find_state("Run"))
+    with refused("Jump", "Run", error=SnapshotError):
+        load(fading, Blueprint(state("Walk"), state("Jump")), renamed={"Run": "Jump"})

@@ -1,0 +1,130 @@
+"""A pickle comes back with the blueprint that it had, in this program or another."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import IMPORT_PATH
+
+STATES = """
+import pickle
+from gameframework import Blueprint, Fsm, FsmState
+from gameframework.saving import SnapshotError
+class Idle(FsmState): ...
+class Attack(FsmState): ...
+def make(delay, with_lambda=False):
+    plan = Blueprint(Idle, Attack)
+    plan.add_transition(Idle, Attack, after=(lambda fsm: delay) if with_lambda else delay)
+    return plan
+def save(plan):
+    fsm = Fsm(1, plan)
+    fsm.start()
+    with open("save", "wb") as file:
+        pickle.dump(fsm, file)
+def load():
+    "Prints the delay of the blueprint that it gets."
+    try:
+        with open("save", "rb") as file:
+            fsm = pickle.load(file)
+    except SnapshotError as error:
+        return print("refused", error.place)
+    frames = 0
+    while fsm.is_in(Idle):
+        fsm.update(1.0)
+        frames += 1
+    print(frames)
+"""
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Write modules, each of which imports `states`, and run the last as the program."""
+    (tmp_path / "states.py").write_text(STATES)
+
+    def run(**modules):
+        for name, text in modules.items():
+            (tmp_path / f"{name}.py").write_text(f"from states import *\n{text}")
+        result = subprocess.run(
+            [sys.executable, "-B", f"{name}.py"],
+            cwd=tmp_path,
+            env=os.environ | {"PYTHONPATH": str(IMPORT_PATH)},
+            capture_output=True,
+            text=True,
+        )
+        assert result.returncode == 0, result.stderr
+        return result.stdout.strip()
+
+    return run
+
+
+@pytest.mark.parametrize("with_lambda", [False, True])
+@pytest.mark.parametrize(
+    "plans",
+    [
+        "chosen = None\nEASY, HARD = make(5, {0}), make(2, {0})\nchosen = HARD",
+        "EASY = make(5, {0})\nchosen = HARD = make(2, {0})",
+    ],
+)
+def test_rebinding_an_alias_changes_nothing(run, plans, with_lambda):
+    main = "import plans\nsave(plans.chosen)\nplans.chosen = plans.EASY\nload()"
+    assert run(plans=plans.format(with_lambda), main=main) == "2"
+
+
+@pytest.mark.parametrize(("with_lambda", "result"), [(False, "2"), (True, "refused plans.CHOSEN")])
+def test_a_variable_that_was_its_only_name_gives_no_other_blueprint(run, with_lambda, result):
+    plans = f"def choose(delay):\n global CHOSEN\n CHOSEN = make(delay, {with_lambda})\nchoose(2)"
+    run(plans=plans, first="import plans\nsave(plans.CHOSEN)")
+
+    assert run(second="load()") == "2"
+    assert run(third="import plans\nplans.choose(5)\nload()") == result
+
+
+@pytest.mark.parametrize("with_lambda", [False, True])
+def test_a_definition_gives_the_next_releases_blueprint(run, with_lambda):
+    plans = "chosen = None\nhard = make({}, {})\nchosen = {}"
+    run(plans=plans.format(2, with_lambda, "hard"), main="import plans\nsave(plans.hard)")
+
+    assert run(plans=plans.format(3, with_lambda, "make(5)"), main="load()") == "3"
+
+
+def test_a_module_that_only_imports_the_blueprint_is_not_needed(run):
+    run(
+        plans="HARD = make(2, True)",
+        a_level="from plans import HARD\nprint('imported')",
+        first="from a_level import HARD\nsave(HARD)",
+    )
+
+    assert run(second="load()") == "2"
+
+
+@pytest.mark.parametrize("other", ["", "PLAN = make(5)", "PLAN = 'text'"])
+def test_a_blueprint_of_the_main_program_opens_in_another(run, other):
+    run(game="PLAN = make(2)\nsave(PLAN)")
+
+    assert run(editor=f"{other}\nload()") == "2"
+
+
+def test_a_main_programs_lambdas_open_wherever_that_program_is_loaded(run):
+    game = "PLAN = make({}, True)\nif __name__ == '__main__': {}"
+    run(game=game.format(2, "save(PLAN)"))
+
+    assert run(editor="load()") == "refused __main__.PLAN"
+    assert run(editor="import game\nload()") == "2"
+    assert run(game=game.format(3, "load()")) == "3"
+
+
+def test_a_look_alike_that_differs_only_in_a_states_arguments_is_told_apart(run):
+    plans = """
+from functools import partial
+class Patrol(FsmState):
+    def __init__(self, route): self.route = route
+CHOSEN = None
+CHOSEN = Blueprint(partial(Patrol, [1]))
+saved = pickle.dumps(CHOSEN)
+print(pickle.loads(saved) is CHOSEN)
+CHOSEN = Blueprint(partial(Patrol, [2]))
+print(Fsm(1, pickle.loads(saved)).get_state(Patrol).route)
+"""
+    assert run(plans=plans, main="import plans").split() == ["True", "[1]"]

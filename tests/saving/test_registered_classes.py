@@ -1,0 +1,142 @@
+"""What `snapshot` accepts of a registered class, `restore` loads, in a later release too."""
+
+import array
+import enum
+import random
+import sys
+from collections import OrderedDict, UserList, deque, namedtuple
+from dataclasses import dataclass, field, make_dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+import attrs
+import pytest
+
+from gameframework.saving import Codec, SnapshotError
+from tests.support import refused
+
+from .test_values import loaded, saved
+
+
+def reloaded(value):
+    codec = Codec().register(type(value))
+    return loaded(saved(value, codec), codec)
+
+
+@pytest.mark.parametrize("decorate", [dataclass, attrs.define(slots=False)])
+@pytest.mark.parametrize("base", [deque, dict, set, OrderedDict, array.array, random.Random])
+def test_a_class_with_contents_outside_its_fields_needs_dump_and_load(base, decorate):
+    with refused("register(Trail, dump=..., load=...)"):
+        Codec().register(decorate(type("Trail", (base,), {})))
+
+
+def test_a_container_written_in_python_keeps_its_contents():
+    @dataclass
+    class Trail(UserList):
+        colour: str
+
+    trail = Trail("red")
+    trail.data = [1, 2]
+    assert vars(reloaded(trail)) == {"colour": "red", "data": [1, 2]}
+
+
+def test_a_named_tuple_is_not_converted_again_and_keeps_its_attributes():
+    class Doubled(namedtuple("Doubled", "amount")):
+        def __new__(cls, amount):
+            return super().__new__(cls, amount * 2)
+
+    class Parsed(namedtuple("Parsed", "x y")):
+        def __new__(cls, text):
+            return super().__new__(cls, *map(int, text.split()))
+
+    (point := Parsed("1 2")).label = "home"
+    assert (reloaded(Doubled(2)), reloaded(point), reloaded(point).label) == ((4,), (1, 2), "home")
+
+
+def test_a_field_that_is_a_property_keeps_its_value():
+    @dataclass
+    class Health:
+        points: int
+
+        @property
+        def points(self):
+            return self._points
+
+        @points.setter
+        def points(self, points):
+            self._points = points
+
+    assert reloaded(Health(7)) == Health(7)
+
+
+def test_an_unset_field_stays_unset_or_is_refused_when_saving():
+    @attrs.define
+    class Aim:
+        speed: int
+        target: int = attrs.field(init=False)
+
+    aim = Aim(1)
+    assert (reloaded(aim).speed, hasattr(reloaded(aim), "target")) == (1, False)
+    del aim.speed
+    with refused("blackboard['slot']", "'speed' is not set", error=SnapshotError):
+        saved(aim, Codec().register(Aim))
+
+
+def test_an_undeclared_enum_member_is_refused_when_saving():
+    class Key(enum.IntEnum):
+        UP = 1
+
+        @classmethod
+        def _missing_(cls, value):
+            member = int.__new__(cls, value)
+            member._name_, member._value_ = "UNKNOWN", value
+            return member
+
+    with refused("blackboard['slot']", "not a declared member", error=SnapshotError):
+        saved(Key(9), Codec().register(Key))
+
+
+def test_a_deque_keeps_the_largest_limit():
+    assert loaded(saved(deque([1], sys.maxsize))).maxlen == sys.maxsize
+
+
+@dataclass
+class Before:
+    hp: int
+    dropped: object
+
+
+@attrs.define
+class Slotted:
+    hp: int
+    added: int = attrs.field(default="3", converter=int)
+
+
+class Tupled(NamedTuple):
+    hp: int
+    added: int = 3
+
+
+@dataclass
+class Plain:
+    hp: int
+    added: int = field(default_factory=lambda: 3)
+
+
+@pytest.mark.parametrize("after", [Slotted, Tupled, Plain])
+def test_a_save_survives_a_dropped_field_and_an_added_one(after):
+    data = saved(Before(7, "old"), Codec().register(Before))
+    assert loaded(data, Codec().register(after, name="Before")) == after(7, 3)
+
+
+def test_the_class_in_a_dropped_field_is_no_longer_needed():
+    codec = Codec().register(Before).register(Fraction, dump=str, load=Fraction)
+    data = saved(Before(7, Fraction(1, 2)), codec)
+    assert loaded(data, Codec().register(Slotted, name="Before")) == Slotted(7, 3)
+
+
+@pytest.mark.parametrize("make", [namedtuple, make_dataclass])
+def test_an_added_field_with_no_default_is_refused_by_name(make):
+    data = saved(Before(7, "old"), Codec().register(Before))
+    with refused("'mana' is missing", error=SnapshotError):
+        loaded(data, Codec().register(make("Before", ["hp", "mana"])))

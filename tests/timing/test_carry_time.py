@@ -1,0 +1,136 @@
+"""`carry_time`. Its law is in `tests/laws/test_frame_rates.py`."""
+
+import copy
+import json
+
+import pytest
+
+from gameframework import DONE, Blueprint, Fsm, Timer, TransitionLoopError
+from gameframework.saving import restore, snapshot
+from tests.support import VISIT, Hero, always, never, refused
+
+
+def cycle(trace, seconds, hooks=VISIT, **options):
+    A, B = trace.states("A B", hooks)
+    blueprint = Blueprint(A, B, carry_time=True)
+    blueprint.add_transition(A, B, after=seconds, **options)
+    blueprint.add_transition(B, A, after=seconds)
+    return blueprint
+
+
+def test_a_frame_is_cut_and_the_last_state_gets_one_update_for_the_whole_dt(trace, stage):
+    fsm = stage.run(cycle(trace, 0.25))
+    assert stage.update(0.625) == [
+        *["A.leave(False)", "B.enter", "B.leave(False)", "A.enter"],
+        "A.update(0.625, 0.625)",
+    ]
+    assert fsm.current_state_time == 0.125
+
+
+@pytest.mark.parametrize(("rate", "scale"), [(24, 1), (60, 1), (60.1, 1), (144, 1), (60, 16)])
+def test_a_cycle_turns_as_often_at_any_rate_and_speed(trace, stage, rate, scale):
+    stage.run(cycle(trace, 0.1, "on_enter")).time_scale = scale
+    assert len(stage.update(*[1 / rate] * round(10 * rate))) == 100 * scale
+
+
+def test_each_child_moves_at_its_own_pace(trace, stage):
+    Parent = trace.state("Parent", "")
+    blueprint = Blueprint(Parent)
+    blueprint.nest(Parent, cycle(trace, 0.25, "on_enter"))
+    fsm = stage.run(blueprint)
+    fsm.children[0].time_scale = 2
+    assert stage.update(0.4375) == ["B.enter", "A.enter", "B.enter"]
+    assert (fsm.current_state_time, fsm.children[0].current_state_time) == (0.4375, 0.125)
+
+
+def test_a_script_resumes_at_its_moment_and_done_is_tried_then(trace, stage):
+    async def body(fsm):
+        await fsm.wait(0.25)
+        with pytest.raises(TimeoutError):
+            await fsm.wait_for("never", timeout=0.25)
+        trace.add(f"at {fsm.current_state_time}")
+
+    A, B = trace.scripted("A", body), trace.state("B", VISIT)
+    blueprint = Blueprint(A, B, carry_time=True)
+    blueprint.add_transition(A, B, on=DONE)
+    fsm = stage.run(blueprint)
+    assert stage.update(0.75) == [
+        *["at 0.5", "A.end", "A.finally", "A.leave(False)", "B.enter"],
+        "B.update(0.75, 0.75)",
+    ]
+    assert fsm.current_state_time == 0.25
+
+
+def test_a_wait_that_follows_next_frame_is_cut_at_too(trace, stage):
+    async def body(fsm):
+        for _ in range(40):
+            await fsm.next_frame()
+        await fsm.wait(1 / 128)
+        trace.add(f"at {fsm.current_state_time * 64}")
+
+    stage.run(trace.scripted("A", body, "")).carry_time = True
+    assert stage.update(*[1 / 64] * 41) == ["at 40.5", "A.end", "A.finally"]
+
+
+def test_a_timer_is_sent_at_its_moment(trace, stage):
+    A, B = trace.states("A B", VISIT)
+    blueprint = Blueprint(A, B, carry_time=True)
+    blueprint.add_transition(A, B, on=(bell := Timer("bell", 0.25)))
+    fsm = stage.run(blueprint)
+    fsm.timers.start(bell)
+    trace.once("B.enter", lambda fsm: fsm.timers.start(bell, 1.0))
+    assert stage.update(0.75) == ["A.leave(False)", "B.enter", "B.update(0.75, 0.75)"]
+    assert (fsm.current_state_time, fsm.timers.remaining(bell)) == (0.5, 0.5)
+
+
+def test_what_a_guard_held_back_is_left_to_the_ordinary_turn(trace, stage):
+    answers = iter([False, True])
+    fsm = stage.run(cycle(trace, 0.25, when=lambda fsm: next(answers)))
+    assert stage.update(1.0) == ["A.update(1, 1)", "A.leave(False)", "B.enter"]
+    assert fsm.current_state_time == 0.0
+
+
+def test_what_can_leave_held_back_is_left_to_the_ordinary_turn(trace, stage):
+    stage.run(cycle(trace, 0.25, "on_enter on_update can_leave"))
+    trace.once("A.can_leave", never)
+    trace.once("A.can_leave", always)
+    assert stage.update(1.0) == ["A.can_leave", "A.update(1, 1)", "A.can_leave", "B.enter"]
+
+
+def test_a_delay_of_zero_takes_a_frame(trace, stage):
+    stage.run(cycle(trace, 0, "on_enter"))
+    assert [stage.update(1.0) for _ in range(2)] == [["B.enter"], ["A.enter"]]
+
+
+def test_the_setting_overrides_the_blueprint_and_is_saved_and_copied(trace):
+    blueprint = cycle(trace, 0.25, "")
+    fsm, loaded = trace.run(blueprint), Fsm(Hero(), blueprint)
+    assert fsm.carry_time
+    fsm.carry_time = False
+    restore(loaded, json.loads(json.dumps(snapshot(fsm))))
+    for each in fsm, loaded, copy.deepcopy(fsm):
+        each.update(0.625)
+        assert (each.carry_time, each.current_state_name) == (False, "B")
+
+
+def test_text_and_a_child_are_refused(trace):
+    Parent = trace.state("Parent", "")
+    blueprint = Blueprint(Parent)
+    blueprint.nest(Parent, Blueprint(trace.state("Child", "")))
+    fsm = trace.run(blueprint)
+    with refused("carry_time"):
+        fsm.carry_time = "no"
+    with refused("carry_time", "root"):
+        fsm.children[0].carry_time = True
+    with refused("carry_time"):
+        Blueprint(Parent, carry_time="no")
+    assert not fsm.carry_time
+
+
+def test_more_than_10_000_cuts_raise_and_the_game_can_go_on(trace, stage):
+    stage.run(cycle(trace, 1 / 1024, "on_enter"))
+    assert len(stage.update(10_000 / 1024)) == 10_000
+    with refused("10,000", error=TransitionLoopError):
+        stage.update(1e12)
+    trace.take()
+    assert len(stage.update(4 / 1024)) in (4, 5)

@@ -1,0 +1,182 @@
+"""`wait_future`, on real threads and real asyncio tasks, and `wait_for(..., when=)`."""
+
+import asyncio
+import gc
+import weakref
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import suppress
+from threading import Event
+
+import pytest
+
+from gameframework import Fsm
+from tests.support import BAD_TIMES, Boom, Hero, fail, refused
+
+FRAMES = [1 / 64] * 100
+
+
+def waiting(trace, future, hooks="", **options):
+    async def body(fsm):
+        try:
+            trace.add(f"got {await fsm.wait_future(future, **options)}")
+        except (Boom, TimeoutError) as error:
+            trace.add(type(error).__name__)
+
+    return trace.scripted("A", body, hooks)
+
+
+@pytest.mark.parametrize(("work", "line"), [(lambda: 7, "got 7"), (fail(), "Boom")])
+def test_a_threads_result_or_error_comes_in_the_next_update(trace, stage, work, line):
+    gate = Event()
+    with ThreadPoolExecutor() as pool:
+        try:
+            stage.run(waiting(trace, pool.submit(lambda: gate.wait() and work())))
+            assert stage.update(*FRAMES) == []
+        finally:
+            gate.set()
+    assert trace.take() == []
+    assert stage.update(0.0) == [line, "A.end", "A.finally"]
+
+
+@pytest.mark.parametrize(("work", "line"), [(lambda: 7, "got 7"), (fail(), "Boom")])
+def test_a_tasks_result_or_error_comes_in_the_next_update(trace, stage, work, line):
+    async def job(gate):
+        await gate.wait()
+        return work()
+
+    async def main():
+        gate = asyncio.Event()
+        task = asyncio.create_task(job(gate))
+        stage.run(waiting(trace, task))
+        assert stage.update(*FRAMES) == []
+        gate.set()
+        while not task.done():
+            await asyncio.sleep(0)
+        return stage.update(0.0)
+
+    assert asyncio.run(main()) == [line, "A.end", "A.finally"]
+
+
+def test_a_future_that_is_done_already_still_takes_an_update(trace, stage):
+    (future := Future()).set_result(7)
+    stage.run(waiting(trace, future, "on_update"))
+    assert stage.update(1) == ["A.update(1, 1)", "got 7", "A.end", "A.finally"]
+
+
+def test_the_result_keeps_under_a_cover(trace, stage):
+    B = trace.state("B", "")
+    fsm = stage.run(waiting(trace, future := Future()), B)
+    fsm.push_state(B)
+    future.set_result(7)
+    assert stage.update(*FRAMES) == []
+    fsm.pop_state()
+    assert stage.update(0.0) == ["got 7", "A.end", "A.finally"]
+
+
+@pytest.mark.parametrize("cancel", [True, False])
+@pytest.mark.parametrize("end", ["timeout", "stop", "destroy"])
+def test_leaving_or_the_timeout_cancels_unless_told_not_to(trace, stage, end, cancel):
+    fsm = stage.run(waiting(trace, future := Future(), timeout=1.0, cancel=cancel))
+    if end == "timeout":
+        assert stage.update(*FRAMES[:63]) == []
+        assert stage.update(1 / 64) == ["TimeoutError", "A.end", "A.finally"]
+    else:
+        getattr(fsm, end)()
+    assert future.cancelled() == cancel
+
+
+def test_leaving_cancels_a_task(trace, stage):
+    async def main():
+        task = asyncio.create_task(asyncio.sleep(60))
+        stage.run(waiting(trace, task)).stop()
+        await asyncio.wait([task])
+        return task.cancelled()
+
+    assert asyncio.run(main())
+
+
+@pytest.mark.parametrize("kind", ["thread", "task"])
+def test_a_future_cancelled_elsewhere_raises_what_an_error_handler_can_take(trace, manager, kind):
+    errors = []
+    manager.error_handler = lambda fsm, error: errors.append(type(error))
+
+    async def main():
+        future = Future() if kind == "thread" else asyncio.create_task(asyncio.sleep(60))
+        manager.spawn(Hero(), waiting(trace, future)())
+        future.cancel()
+        await asyncio.sleep(0)
+        manager.update(0.1, 0.1)
+
+    asyncio.run(main())
+    assert errors == [CancelledError]
+
+
+def test_a_future_that_runs_on_keeps_no_owner_alive(trace):
+    fsm = Fsm(Hero(), waiting(trace, future := Future(), cancel=False)())
+    fsm.start()
+    owner = weakref.ref(fsm.owner)
+    gc.disable()
+    try:
+        fsm.destroy()
+        assert owner() is None
+    finally:
+        gc.enable()
+    future.set_result(7)
+
+
+def test_a_futures_error_keeps_no_owner_alive(trace):
+    futures = [Future()]
+    futures[0].set_exception(Boom())
+
+    async def body(fsm):
+        hero = fsm.owner
+        with suppress(Boom):
+            hero.path = await fsm.wait_future(futures.pop())
+
+    fsm = trace.started(trace.scripted("A", body))
+    owner = weakref.ref(fsm.owner)
+    gc.disable()
+    try:
+        fsm.update(1)
+        fsm.destroy()
+        assert owner() is None
+    finally:
+        gc.enable()
+
+
+def test_bad_input_is_refused_and_cancels_nothing(trace, stage):
+    async def work(): ...
+
+    coroutine, future = work(), Future()
+    for thing in coroutine, work, 7, None:
+        with refused("Give a future or a task"):
+            stage.run(waiting(trace, thing)).destroy()
+        stage._fsm.destroy()
+    coroutine.close()
+    for options in [*({"timeout": each} for each in BAD_TIMES), {"cancel": "no"}]:
+        with refused(*options):
+            stage.run(waiting(trace, future, **options))
+        stage._fsm.destroy()
+    with refused("works only in"):
+        stage.run(trace.state("B")).wait_future(future)
+    assert not future.cancelled()
+
+
+def test_wait_for_takes_only_an_event_that_its_test_accepts(trace, stage):
+    async def body(fsm):
+        trace.add(f"got {await fsm.wait_for(int, when=lambda number: number > 5)}")
+
+    fsm = stage.run(trace.scripted("A", body, ""))
+    assert [fsm.send(each) for each in ("text", 3, 8)] == [False, False, True]
+    assert trace.take() == ["got 8", "A.end", "A.finally"]
+
+
+def test_an_error_in_that_test_is_raised_in_the_script(trace, stage):
+    async def body(fsm):
+        with refused("when"):
+            fsm.wait_for(int, when=lambda: True)
+        with pytest.raises(Boom):
+            await fsm.wait_for(int, when=fail())
+
+    stage.run(trace.scripted("A", body, "")).send(3)
+    assert trace.take() == ["A.end", "A.finally"]
