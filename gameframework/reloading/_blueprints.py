@@ -92,9 +92,10 @@ class Blueprints:
 
     def compile(self, classes: set[type]) -> None:
         """Give a new chart to each blueprint that is changed, or has a changed class or child."""
-        nested = {child for each in live(Blueprint) for child in list(each._family())[1:]}
-        for blueprint in live(Blueprint):
-            contents = self._before.get(blueprint, _contents_of(blueprint))
+        blueprints = live(Blueprint)
+        nested = {child for each in blueprints for child in list(each._family())[1:]}
+        for blueprint in blueprints:
+            contents = self._before.get(blueprint) or _contents_of(blueprint)
             if any(
                 member in self._changed or not classes.isdisjoint(member._states)
                 for member in blueprint._family()
