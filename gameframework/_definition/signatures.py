@@ -45,6 +45,14 @@ def _without_first(signature: Signature) -> Signature | None:
     return signature if parameters and parameters[0].kind is Parameter.VAR_POSITIONAL else None
 
 
+def is_variadic(parameter: Parameter) -> bool:
+    return parameter.kind in (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
+
+
+def is_required(parameter: Parameter) -> bool:
+    return parameter.default is Parameter.empty and not is_variadic(parameter)
+
+
 def accepts(signature: Signature | None, count: int, *, or_more: bool = False) -> bool:
     """Can it be called with `count` positional arguments (and, `or_more`, with others too)?"""
     if signature is None:

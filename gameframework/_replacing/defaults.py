@@ -5,11 +5,10 @@ from __future__ import annotations
 import random
 from collections.abc import Callable
 from functools import partial
-from inspect import Parameter
 from types import MethodType
 from typing import Any
 
-from .._definition.signatures import signature_of
+from .._definition.signatures import is_required, signature_of
 from .._serialization.attributes import attributes_of
 
 Factory = Callable[..., object]
@@ -74,8 +73,7 @@ def _with_arguments(factory: Factory, state: object) -> Callable[[], object] | N
     """A class that the game called itself gets the state's attributes, by its parameters' names."""
     own, arguments = attributes_of(state), dict[str, object]()
     for name, parameter in signature_of(factory).parameters.items():
-        is_named = parameter.kind not in (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
-        if is_named and parameter.default is Parameter.empty:
+        if is_required(parameter):
             arguments[name] = own.get(name, own.get(f"_{name}", _ABSENT))
             if arguments[name] is _ABSENT:
                 return None

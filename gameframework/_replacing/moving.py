@@ -127,9 +127,7 @@ class Move:
 
     def _follow_entries(self, machine: Machine, visit: Visit, node: Node) -> None:
         unopened = None
-        children = tree.children_of(machine, node.cls)
-        has_script_to_start = node.traits.has_script and visit.script is None
-        if has_script_to_start or any(child._state is None for child in children):
+        if core.has_more_to_start(machine, node, visit):
             unopened = self._entry(visit.unopened) or Entry(node)
         core.set_entries(visit, unopened, self._entry(visit.arguments))
 

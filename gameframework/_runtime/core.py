@@ -182,6 +182,13 @@ def open_visit(machine: Machine, visit: Visit, chosen: Entry | None) -> None:
         visit.unopened = None
 
 
+def has_more_to_start(machine: Machine, node: Node, visit: Visit) -> bool:
+    """Whether a visit to `node` has a script or a child that is yet to start."""
+    if node.traits.has_script and visit.script is None:
+        return True
+    return any(child._state is None for child in children_of(machine, node.cls))
+
+
 def _start_child(child: Machine, entry: Entry) -> None:
     """Enter the state on the way to the entry's target, or else its last or its default one."""
     if child._state is not None:

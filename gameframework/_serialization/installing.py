@@ -151,7 +151,5 @@ def _open(machine: Machine, runs_hooks: bool) -> None:
     visit, node = machine._visit, machine._node
     if visit is None or node is None or node.is_simple:
         return
-    has_script_to_start = node.traits.has_script and visit.script is None
-    has_child_to_start = len(tree.running_children(machine)) < len(node.regions)
-    if runs_hooks or not (has_script_to_start or has_child_to_start):
+    if runs_hooks or not core.has_more_to_start(machine, node, visit):
         core.open_visit(machine, visit, None)

@@ -39,9 +39,7 @@ def model_of(subject: object) -> Model:
         return _model_of_machine(cast("Fsm[Any]", subject).root)
     if isinstance(subject, Blueprint):
         chart = Chart(subject._whole_spec())
-        return Model(
-            chart, {node: scan_state(node.cls, arguments_given_to(node)) for node in chart.walk()}
-        )
+        return Model(chart, scan_chart(chart))
     if is_subclass(subject, FsmState):
         return _model_of_states(_states_from(cast("type", subject)))
     if isinstance(subject, list | tuple):
@@ -107,7 +105,11 @@ def _state_named(name: str, near: type) -> type | None:
         package = package.rpartition(".")[0]
 
 
-def arguments_given_to(node: Node) -> Mapping[str, object]:
+def scan_chart(chart: Chart) -> dict[Node, Scan]:
+    return {node: scan_state(node.cls, _arguments_given_to(node)) for node in chart.walk()}
+
+
+def _arguments_given_to(node: Node) -> Mapping[str, object]:
     factory = node.chart.factories[node.index]
     return factory.keywords if isinstance(factory, partial) else {}
 

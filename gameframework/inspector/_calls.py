@@ -2,18 +2,13 @@
 
 from __future__ import annotations
 
-from .._definition.chart import Chart, Node
+from .._definition.chart import Node
 from .._definition.hooks import name_of
 from .._definition.source import label_of_code
-from ..diagram._model import arguments_given_to
 from ..diagram._picture import id_of
-from ..diagram._scan import Call, Scan, scan_state
+from ..diagram._scan import Call, Scan
 
 _PREFIXES = {"push_state": "push ", "replace_state": "swap for ", "request_state": "request "}
-
-
-def scan_chart(chart: Chart) -> dict[Node, Scan]:
-    return {node: scan_state(node.cls, arguments_given_to(node)) for node in chart.walk()}
 
 
 def describe_calls(scans: dict[Node, Scan]) -> dict[str, object]:

@@ -9,8 +9,7 @@ from subprocess import PIPE, Popen
 from .._definition.chart import Chart
 from .._runtime import view
 from ..diagram._dot import write_dot
-from ..diagram._model import Model
-from ._calls import scan_chart
+from ..diagram._model import Model, scan_chart
 from ._jobs import Job
 from ._session import Session
 

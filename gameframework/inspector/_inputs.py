@@ -16,6 +16,7 @@ from typing import Any, Literal, cast, get_args, get_origin
 import attrs
 
 from .._definition.event_patterns import members_of
+from .._definition.signatures import is_required, is_variadic
 from ..diagram._scope import Scope
 
 _MAX_TEXT = 2_000
@@ -154,7 +155,7 @@ class Form:
     def problem(self) -> str | None:
         """Why the call cannot be made from the page."""
         for name, each in self.signature.parameters.items():
-            if _is_required(each) and name not in self.inputs:
+            if is_required(each) and name not in self.inputs:
                 return f"its {name} is not a number, bool, string or enum"
         return None
 
@@ -163,7 +164,7 @@ class Form:
         for name, each in self.inputs.items():
             parameter = self.signature.parameters[name]
             simple = input_for_value(parameter.default)
-            default = None if _is_required(parameter) else simple[1] if simple else "default"
+            default = None if is_required(parameter) else simple[1] if simple else "default"
             fields.append({"name": name, "default": default, **each.for_page()})
         return {"fields": fields, "problem": self.problem}
 
@@ -174,23 +175,15 @@ class Form:
             raise InputError(f"There is no field {min(unknown)!r}.")
         call = self.signature.bind_partial()
         for name, parameter in self.signature.parameters.items():
-            if texts.get(name) or _is_required(parameter):
+            if texts.get(name) or is_required(parameter):
                 call.arguments[name] = self.inputs[name].parse(texts.get(name, ""), name)
             elif parameter.kind is parameter.POSITIONAL_ONLY:
                 call.arguments[name] = parameter.default
         return call.args, call.kwargs
 
 
-def _is_variadic(parameter: Parameter) -> bool:
-    return parameter.kind in (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
-
-
-def _is_required(parameter: Parameter) -> bool:
-    return parameter.default is Parameter.empty and not _is_variadic(parameter)
-
-
 def _input_for(parameter: Parameter, namespace: Mapping[str, object]) -> Input | None:
-    if _is_variadic(parameter):
+    if is_variadic(parameter):
         return None
     if parameter.annotation in (Parameter.empty, Any, "Any"):
         default: object = parameter.default
@@ -205,5 +198,5 @@ def _input_for(parameter: Parameter, namespace: Mapping[str, object]) -> Input |
     if simple:
         return simple[0]
     return (
-        Input("choice", {"None": None}) if NoneType in classes and _is_required(parameter) else None
+        Input("choice", {"None": None}) if NoneType in classes and is_required(parameter) else None
     )

@@ -15,8 +15,9 @@ from urllib.parse import quote
 from aiohttp import WSCloseCode, web
 
 from .._definition.chart import Chart
+from ..diagram._model import scan_chart
 from ._access import access_check, add_headers
-from ._calls import describe_calls, scan_chart
+from ._calls import describe_calls
 from ._commands import COMMANDS, Arguments, run_command
 from ._detail import read_machine, read_states
 from ._drawing import DiagramCache, DrawingError, find_chart

@@ -115,10 +115,11 @@ def _refill_set(value: Any, items: tuple[object, ...]) -> None:
 def of_weak_containers(objects: list[Any]) -> Captured:
     """The checkpoint keeps their members alive, or it could not put them back."""
     items = [list(each.items() if hasattr(each, "items") else each) for each in objects]
-    return for_each(_refill_weak_container, objects, items), flatten(items)
+    return for_each(refill, objects, items), flatten(items)
 
 
-def _refill_weak_container(value: Any, items: list[object]) -> None:
+def refill(value: Any, items: list[object]) -> None:
+    """For a set or a mapping, by its own methods."""
     value.clear()
     value.update(items)
 

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from .._runtime.machine import class_of
-from ._contents import Capture, Captured, flatten, for_each
+from ._contents import Capture, Captured, flatten, for_each, refill
 
 
 def numpy_capture(cls: type) -> Capture | None:
@@ -123,9 +123,4 @@ def _refill_vector(value: Any, items: list[object]) -> None:
 
 def _of_mappings(objects: list[Any]) -> Captured:
     pairs = [list(each.items()) for each in objects]
-    return for_each(_refill_mapping, objects, pairs), flatten(flatten(pairs))
-
-
-def _refill_mapping(value: Any, pairs: list[tuple[object, object]]) -> None:
-    value.clear()
-    value.update(pairs)
+    return for_each(refill, objects, pairs), flatten(flatten(pairs))
