@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 from gameframework import FsmManager
@@ -18,6 +20,14 @@ def crowd():
 @pytest.fixture
 def manager():
     return FsmManager()
+
+
+@pytest.fixture
+def no_collector():
+    gc.collect()
+    gc.disable()
+    yield
+    gc.enable()
 
 
 @pytest.fixture(params=["alone", "managed"])

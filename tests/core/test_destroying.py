@@ -1,6 +1,5 @@
 """Destroying a machine, and what it lets go of."""
 
-import gc
 import weakref
 
 import pytest
@@ -10,13 +9,6 @@ from gameframework import (
     FsmDestroyedError,
 )
 from tests.support import Boom, Hero, Monster, fail, go, refused
-
-
-@pytest.fixture
-def no_collector():
-    gc.disable()
-    yield
-    gc.enable()
 
 
 def test_destroy_leaves_then_destroys_every_state_in_order_once(trace):

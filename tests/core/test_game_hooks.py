@@ -1,6 +1,5 @@
 """`call_hook` and `@hook`."""
 
-import gc
 import weakref
 from functools import wraps
 from typing import Protocol
@@ -250,15 +249,11 @@ def test_a_change_wakes_a_sleeping_machine(manager):
     assert (fsm.previous_state, call(manager, Scene.step)) == (Menu, "Play@0")
 
 
-def test_a_hook_that_destroys_can_finish_and_then_the_owner_is_freed(game):
+def test_a_hook_that_destroys_can_finish_and_then_the_owner_is_freed(game, no_collector):
     fsm, target = game
     owner = weakref.ref(fsm.owner)
-    gc.disable()
-    try:
-        call(target, Scene.step, Legs=lambda fsm: (fsm.destroy(), fsm.owner))
-        assert (owner(), call(target, Scene.step)) == (None, "")
-    finally:
-        gc.enable()
+    call(target, Scene.step, Legs=lambda fsm: (fsm.destroy(), fsm.owner))
+    assert (owner(), call(target, Scene.step)) == (None, "")
 
 
 def test_it_does_nothing_on_a_child_that_is_being_removed():

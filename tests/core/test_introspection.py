@@ -1,6 +1,5 @@
 """What Python programs expect of a class, and a compiled one does not give by itself."""
 
-import gc
 import inspect
 import sys
 import threading
@@ -24,20 +23,16 @@ class Chase(FsmState):
         self.mood = state
 
 
-def test_a_machine_is_generic_and_weakly_referable_and_needs_no_collector():
+def test_a_machine_is_generic_and_weakly_referable_and_needs_no_collector(no_collector):
     assert get_args(Fsm[Hero]) == (Hero,)
     fsm = Fsm[Hero](Hero(), Idle(), Chase())
     fsm.start()
     fsm.update(1)
     assert fsm.current_state.mood == "angry"
     references = weakref.ref(fsm), weakref.ref(fsm.owner)
-    gc.disable()
-    try:
-        fsm.destroy()
-        del fsm
-        assert [each() for each in references] == [None, None]
-    finally:
-        gc.enable()
+    fsm.destroy()
+    del fsm
+    assert [each() for each in references] == [None, None]
 
 
 @pytest.mark.parametrize("autospec", [False, True])

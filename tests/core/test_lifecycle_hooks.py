@@ -1,6 +1,5 @@
 """What hooks may do, and what they see, while a machine is made, stopped or destroyed."""
 
-import gc
 import weakref
 
 import pytest
@@ -84,18 +83,14 @@ def test_on_destroy_can_read_the_owner_after_calling_the_machine(trace):
     assert trace.take() == ["A.leave(True)", "A.destroy", Hero]
 
 
-def test_reference_counting_frees_a_destroyed_machine_and_first_its_states(trace):
+def test_reference_counting_frees_a_destroyed_machine_and_first_its_states(trace, no_collector):
     A = trace.state("A")
     fsm = trace.started(A)
     machine, state = weakref.ref(fsm), weakref.ref(fsm.current_state)
-    gc.disable()
-    try:
-        fsm.destroy()
-        assert (state(), fsm.get_state(A)) == (None, None)
-        del fsm
-        assert machine() is None
-    finally:
-        gc.enable()
+    fsm.destroy()
+    assert (state(), fsm.get_state(A)) == (None, None)
+    del fsm
+    assert machine() is None
 
 
 def test_a_parent_gets_no_event_that_its_child_sends_while_they_are_destroyed(trace):

@@ -1,4 +1,3 @@
-import gc
 import weakref
 
 import pytest
@@ -149,12 +148,8 @@ def test_a_child_destroys_the_root_and_can_finish_its_hook(trace, t, manager):
         _ = legs.owner
 
 
-def test_a_destroyed_tree_frees_its_owner_without_the_collector(trace, t):
+def test_a_destroyed_tree_frees_its_owner_without_the_collector(trace, t, no_collector):
     fsm = trace.run(t.root)
     children, owner = fsm.children, weakref.ref(fsm.owner)
-    gc.disable()
-    try:
-        children[0].destroy()
-        assert owner() is None
-    finally:
-        gc.enable()
+    children[0].destroy()
+    assert owner() is None

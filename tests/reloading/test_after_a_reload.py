@@ -120,21 +120,17 @@ def test_the_inspector_draws_the_new_code(project):
     assert "hp < 6" in detail
 
 
-def test_a_lone_machine_is_still_freed_once_it_is_destroyed(project):
+def test_a_lone_machine_is_still_freed_once_it_is_destroyed(project, no_collector):
     enemy = project.load(ENEMY)
     fsm = Fsm(Owner(), enemy.GUARD)
     fsm.start()
     fsm.add_transition(enemy.Idle, enemy.Flee, when=lambda fsm, owner=fsm.owner: False)
     project.reload(*EDIT)
     gc.collect()
-    gc.disable()
-    try:
-        references = weakref.ref(fsm), weakref.ref(fsm.owner)
-        fsm.destroy()
-        del fsm
-        assert [each() for each in references] == [None, None]
-    finally:
-        gc.enable()
+    references = weakref.ref(fsm), weakref.ref(fsm.owner)
+    fsm.destroy()
+    del fsm
+    assert [each() for each in references] == [None, None]
 
 
 def test_a_thousand_reloads_leave_memory_flat(project):

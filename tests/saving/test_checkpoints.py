@@ -31,14 +31,6 @@ from gameframework.saving import Checkpoint, SnapshotError, checkpoint, rewind
 from tests.support import HOOKS, Boom, Hero, Trace, refused
 
 
-@pytest.fixture
-def no_collector():
-    gc.collect()
-    gc.disable()
-    yield
-    gc.enable()
-
-
 def test_a_lone_machine_goes_back_and_ahead_with_no_hook_and_no_word_to_observers():
     trace = Trace()
     A, B = trace.states("A B")

@@ -1,7 +1,6 @@
 """`wait_future`, on real threads and real asyncio tasks, and `wait_for(..., when=)`."""
 
 import asyncio
-import gc
 import weakref
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -111,20 +110,16 @@ def test_a_future_cancelled_elsewhere_raises_what_an_error_handler_can_take(trac
     assert errors == [CancelledError]
 
 
-def test_a_future_that_runs_on_keeps_no_owner_alive(trace):
+def test_a_future_that_runs_on_keeps_no_owner_alive(trace, no_collector):
     fsm = Fsm(Hero(), waiting(trace, future := Future(), cancel=False)())
     fsm.start()
     owner = weakref.ref(fsm.owner)
-    gc.disable()
-    try:
-        fsm.destroy()
-        assert owner() is None
-    finally:
-        gc.enable()
+    fsm.destroy()
+    assert owner() is None
     future.set_result(7)
 
 
-def test_a_futures_error_keeps_no_owner_alive(trace):
+def test_a_futures_error_keeps_no_owner_alive(trace, no_collector):
     futures = [Future()]
     futures[0].set_exception(Boom())
 
@@ -135,13 +130,9 @@ def test_a_futures_error_keeps_no_owner_alive(trace):
 
     fsm = trace.started(trace.scripted("A", body))
     owner = weakref.ref(fsm.owner)
-    gc.disable()
-    try:
-        fsm.update(1)
-        fsm.destroy()
-        assert owner() is None
-    finally:
-        gc.enable()
+    fsm.update(1)
+    fsm.destroy()
+    assert owner() is None
 
 
 def test_bad_input_is_refused_and_cancels_nothing(trace, stage):

@@ -1,5 +1,4 @@
 import asyncio
-import gc
 import weakref
 from contextlib import suppress
 
@@ -324,15 +323,11 @@ def test_a_predicates_error_propagates(stage, script):
         stage.update(1)
 
 
-def test_a_destroyed_machine_frees_its_owner_without_the_collector(script):
+def test_a_destroyed_machine_frees_its_owner_without_the_collector(script, no_collector):
     fsm = script(lambda fsm: fsm.wait_until(lambda _, owner=fsm.owner: not owner))
     owner = weakref.ref(fsm.owner)
-    gc.disable()
-    try:
-        fsm.destroy()
-        assert owner() is None
-    finally:
-        gc.enable()
+    fsm.destroy()
+    assert owner() is None
 
 
 @pytest.mark.parametrize("seconds", [0, 1])
