@@ -54,12 +54,16 @@ def is_subclass(value: object, base: type) -> bool:
     return isinstance(value, type) and issubclass(value, base)
 
 
-def find_cycle(names: list[str]) -> tuple[str, ...]:
-    """The shortest sequence that repeats at the end of `names`, or else the last few names."""
+def find_cycle(names: list[str], ahead: int = 0) -> tuple[str, ...]:
+    """The shortest sequence that repeats at the end of `names`, or else the last few names.
+
+    The sequence is given as it would be after `ahead` more names.
+    """
     for length in range(1, len(names) // 2 + 1):
         tail = names[-max(2 * length, len(names) // 2) :]
         if tail[length:] == tail[:-length]:
-            return tuple(names[-length:])
+            cycle, start = names[-length:], ahead % length
+            return (*cycle[start:], *cycle[:start])
     return tuple(names[-8:])
 
 

@@ -7,7 +7,7 @@ from typing import Final
 
 from .._definition.chart import Node
 from .._errors import TransitionLoopError, find_cycle, show
-from .._recursion import MAX_NESTED_CHANGES, is_stack_nearly_full
+from .._recursion import endless_cycle
 from .errors import label
 from .machine import Machine, own_features
 
@@ -18,9 +18,7 @@ MAX_IN_A_FRAME: Final = 10_000
 def check_for_loop(root: Machine, target: Node, depth: int) -> None:
     features = own_features(root)
     features.trail = (*features.trail[: depth - 2], target.traits.name)
-    # A loop through several machines, or through deep hooks, fills the stack before the count.
-    if depth >= MAX_NESTED_CHANGES or is_stack_nearly_full():
-        cycle = find_cycle(list(features.trail))
+    if cycle := endless_cycle(features.trail, depth):
         raise TransitionLoopError(
             f"{label(root)}: infinite transition loop: "
             f"{' -> '.join((*cycle, cycle[0]))}. Make one of these changes from on_update, "

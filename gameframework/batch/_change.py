@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from .._errors import TransitionLoopError, find_cycle, raise_collected
-from .._recursion import MAX_NESTED_CHANGES, is_stack_nearly_full
+from .._errors import TransitionLoopError, raise_collected
+from .._recursion import endless_cycle
 from ._arrays import NO_TAG, Rows
 from ._calls import call_hook, usage_error
 from ._table import ABOUT_TO_LEAVE, LEFT, STABLE, grouped
@@ -134,9 +134,8 @@ def _call_collecting(
 
 
 def check_for_loop(batch: FsmBatch[Any], name: str) -> None:
-    depth = len(batch._trail)
-    if depth >= MAX_NESTED_CHANGES or (depth and is_stack_nearly_full()):
-        cycle = find_cycle([*batch._trail, name])
+    trail = batch._trail
+    if trail and (cycle := endless_cycle([*trail, name], len(trail))):
         raise TransitionLoopError(
             f"{batch._label}: infinite transition loop: "
             f"{' -> '.join((*cycle, cycle[0]))}. Make one of these changes from on_update.",

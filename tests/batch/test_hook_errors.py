@@ -73,7 +73,7 @@ def test_an_endless_exchange_names_its_cycle(batch, script):
     script.on("C.enter", lambda batch, rows: batch.change_state(rows, B))
     with pytest.raises(TransitionLoopError) as caught:
         batch.change_state(0, C)
-    assert sorted(caught.value.cycle) == ["B", "C"]
+    assert caught.value.cycle == ("B", "C")
     assert 100 < len(script.take()) <= 200  # two hooks for each of at most 100 changes
 
 

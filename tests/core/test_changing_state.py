@@ -174,6 +174,21 @@ def test_an_endless_loop_names_its_cycle_and_the_machine_survives(trace):
     assert fsm.is_in(Idle)
 
 
+@pytest.mark.parametrize("frames", [0, *range(500, 540, 5)])
+def test_a_cycle_is_named_alike_however_full_the_stack_is(trace, frames):
+    Idle, A, B, C = trace.states("Idle A B C")
+    fsm = trace.started(Idle, A, B, C)
+    for source, target in ("A", B), ("B", C), ("C", A):
+        trace.always(f"{source}.enter", go(target))
+
+    def descend(depth):
+        return descend(depth - 1) if depth else fsm.change_state(A)
+
+    with refused("C -> A -> B -> C", error=TransitionLoopError) as caught:
+        descend(frames)
+    assert caught.value.cycle == ("C", "A", "B")
+
+
 @pytest.mark.parametrize("again", [Fsm.reset, lambda fsm: (fsm.stop(), fsm.start())])
 def test_endless_restarts_are_a_loop_too(trace, again):
     trace.always("A.enter", again)

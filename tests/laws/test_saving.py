@@ -127,7 +127,9 @@ def compare(way, host, seeds):
         features -= {"scripts"}  # a machine that could not move would lose its place in the order
     tally = Counter()
     for seed in seeds:
-        assert_same(play(seed, host, features, way, tally), play(seed, host, features), seed)
+        # A machine cannot move while its script is under way, so half of the games have none.
+        used = features - {"scripts"} if seed % 2 else features
+        assert_same(play(seed, host, used, way, tally), play(seed, host, used), seed)
     return tally
 
 
@@ -138,5 +140,5 @@ WAYS = [through_json, onto_itself, through_deepcopy, through_pickle]
 @pytest.mark.parametrize("way", WAYS)
 def test_machines_that_move_at_every_step_have_the_trace_of_those_that_stay(way, host):
     first = 100 * WAYS.index(way) + 50 * (host is ByHand)
-    tally = compare(way, host, range(first, first + 6))
-    assert tally["moved"] > tally["refused"]
+    tally = compare(way, host, range(first, first + 12))
+    assert tally["moved"] > 3 * tally["refused"]
