@@ -13,10 +13,10 @@ from .._definition.transition import CHANGE
 from .._errors import GameFrameworkError, raise_collected
 from .._features.visit import NO_KWARGS
 from .._reloads import count_reload, unfinished
-from .._runtime import changes, core, editing, lifecycle, tree
+from .._runtime import changes, core, editing, lifecycle, observers, tree
 from .._runtime.errors import label, usage_error
 from .._runtime.execution import begin_edit, run_locked
-from .._runtime.machine import Machine, class_of
+from .._runtime.machine import Machine, Observer, class_of
 from .defaults import Defaults
 from .matching import Match
 from .merging import merge, without_transitions
@@ -88,11 +88,7 @@ class Replacement:
             raise_collected(errors)
 
     def _run_hooks(self, errors: list[BaseException]) -> None:
-        grown = [move for move, _, _ in self._moves if move.added]
-        for move in grown:  # all first, as one machine's hook may destroy another
-            lifecycle.expect_init(move.root, move.added)
-        for move in grown:
-            _attempt(move.root, lifecycle.initialise_added, errors)
+        _initialise([move for move, _, _ in self._moves if move.added], errors)
         for move, interim, final in self._moves:
             if interim is not final:
                 _attempt(move.root, partial(self._remove, interim, final, errors), errors)
@@ -144,6 +140,32 @@ def replace_blueprint(roots: Iterable[Machine], old: Blueprint[Any], new: Bluepr
         replacement.apply()
         replacement.run_hooks()
     return count
+
+
+def _initialise(moves: list[Move], errors: list[BaseException]) -> None:
+    """Run the added states' `on_init`, tree by tree. One tree's hook may act on another."""
+    waiting = {move.root for move in moves}
+
+    def initialise(root: Machine) -> None:
+        if root in waiting:
+            waiting.remove(root)
+            _attempt(root, lifecycle.initialise_added, errors)
+
+    def before_entry(change: Any) -> None:
+        if change.target is not None:
+            initialise(change.fsm._root)
+
+    hosts = {root._host: Observer(before_entry, None) for root in waiting}
+    for move in moves:
+        lifecycle.expect_init(move.root, move.added)
+    try:
+        for host, observer in hosts.items():
+            observers.add(host, observer)
+        for move in moves:
+            initialise(move.root)
+    finally:
+        for host, observer in hosts.items():
+            observers.remove(host, observer)
 
 
 def _in_the_way(machine: Machine, match: Match) -> Iterator[tuple[Machine, Match]]:

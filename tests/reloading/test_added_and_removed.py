@@ -228,6 +228,23 @@ def test_a_new_state_that_is_lost_before_its_on_init_gets_no_hook(project, call,
     assert owner.take() == expected
 
 
+@pytest.mark.parametrize("is_managed", [False, True])
+def test_a_new_state_that_another_machine_enters_gets_its_on_init_first(project, is_managed):
+    enemy, manager = project.load(FLAT), FsmManager()
+    first, second = (Fsm(Owner(), enemy.GUARD) for _ in range(2))
+    for fsm in first, second:
+        (manager.adopt(fsm) if is_managed else fsm).start()
+    first.owner.other, second.owner.other = second, None
+    second.owner.take()
+    hook = """
+    def on_init(self, fsm):
+        fsm.owner.log.append("Shout.init")
+        if fsm.owner.other:
+            fsm.owner.other.change_state(Shout)"""
+    project.reload("Stun)", "Stun, Shout)", "Shout(Recorded): pass", f"Shout(Recorded):{hook}")
+    assert second.owner.take() == ["Idle.leave", "Shout.init", "Shout.enter"]
+
+
 @pytest.mark.parametrize("call", [copy.deepcopy, snapshot, "reload"])
 def test_a_machine_that_has_yet_to_lose_a_state_is_not_saved_or_reloaded(project, call):
     enemy, manager = project.load(FLAT), FsmManager()
