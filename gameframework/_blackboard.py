@@ -149,11 +149,9 @@ class Blackboard:
             KeyError: There is no value and no default. The error is a `GameFrameworkError` too.
         """
         name = key._name if type(key) is Variable else _name_of(key)
-        board: Blackboard | None = self
-        while board is not None:  # _find, written out, since guards read a board in every frame
-            if name in board._values:
-                return board._values[name]
-            board = board._parent
+        value = self._find(name)
+        if value is not _ABSENT:
+            return value
         if isinstance(key, Variable):
             if key._default is not _ABSENT:
                 return key._default

@@ -2,8 +2,12 @@
 
 from math import inf
 from numbers import Real
+from typing import Final
 
 from ._errors import GameFrameworkError, show
+
+SHORTEST_PERIOD: Final = 1e-30
+"""The clock would take a shorter one for 0."""
 
 
 def is_amount(value: object) -> bool:
@@ -30,7 +34,7 @@ def check_amount(value: object, what: str, who: object) -> float:
 def check_period(value: object, what: str, who: object) -> float:
     """`check_amount`, for the period of something that repeats."""
     seconds = check_amount(value, what, who)
-    if seconds < 1e-30:  # the clock would take it for 0
+    if seconds < SHORTEST_PERIOD:
         raise GameFrameworkError(
             f"{who}: {what} is {show(value)}, which would repeat without end. Give more than 0."
         )

@@ -55,12 +55,9 @@ def assemble(
     if chart is None:
         who = join_name(owner_type, name if isinstance(name, str) else f"#{name}")
         raise GameFrameworkError(f"Fsm '{who}': {_explain(owner, states)}")
-    machine.owner = owner
-    machine._set_up(chart, states, name, owner_type, None, host, manager)
+    set_up_root(machine, owner, chart, states, name, owner_type, host, manager)
     if chart.has_regions:
         _make_children(machine)
-    if manager is None and _reloads.tracked is not None:
-        _reloads.track(machine)
 
 
 def _explain(owner: object, states: Sequence[object]) -> str:
@@ -111,10 +108,12 @@ def set_up_root(
     name: str | int,
     owner_type: type,
     host: Host,
+    manager: object = None,
 ) -> None:
     root.owner = owner
-    root._set_up(chart, states, name, owner_type, None, host, None)
-    _reloads.track(root)
+    root._set_up(chart, states, name, owner_type, None, host, manager)
+    if manager is None:  # a manager is tracked in its machines' place
+        _reloads.track(root)
 
 
 def set_up_child(child: Any, parent: Any, chart: Chart, states: tuple[Any, ...]) -> None:

@@ -19,9 +19,9 @@ from .._definition.state import FsmState
 from .._definition.transition import POP, Transition, declare
 from .._errors import is_subclass, show
 from . import assembly, core, lookup, pending, tree
-from .errors import annotate, check_unlocked, label, usage_error
-from .execution import begin_edit, collect, mark_removed, run_locked
-from .lifecycle import destroy_states
+from .errors import check_unlocked, label, usage_error
+from .execution import begin_edit, mark_removed, run_locked
+from .lifecycle import call_on_init, destroy_states
 from .machine import Machine, class_of
 
 
@@ -67,13 +67,8 @@ def add_state(machine: Machine, state: Any) -> None:
 
 
 def _initialise(state: Any, machine: Machine) -> None:
-    root = machine._root
-    try:
-        state.on_init(machine)
-    except BaseException as error:
-        collect(root, annotate(error, machine, state, "on_init"))
-        if not root._is_destroyed:
-            _drop(machine, machine._chart.nodes[class_of(state)])
+    if not call_on_init(machine, state) and not machine._root._is_destroyed:
+        _drop(machine, machine._chart.nodes[class_of(state)])
 
 
 def remove_state(machine: Machine, state: object) -> None:

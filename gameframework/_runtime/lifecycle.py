@@ -31,14 +31,21 @@ def being_initialised() -> list[Machine]:
 def _initialise(root: Machine) -> None:
     _awaiting_init[root] = waiting = tree.all_states(root)[::-1]
     while waiting and not root._is_destroyed:
-        pair = waiting.pop()
-        machine, state = pair
-        try:
-            state.on_init(machine)
-        except BaseException as error:
-            collect(root, annotate(error, machine, state, "on_init"))
-            waiting.append(pair)
+        machine, state = waiting.pop()
+        if not call_on_init(machine, state):
+            waiting.append((machine, state))
             _tear_down(root)
+
+
+def call_on_init(machine: Machine, state: Any) -> bool:
+    """Return False if the hook raises. Its error is collected."""
+    root = machine._root
+    try:
+        state.on_init(machine)
+    except BaseException as error:
+        collect(root, annotate(error, machine, state, "on_init"))
+        return False
+    return True
 
 
 def expect_init(root: Machine, states: list[tuple[Machine, Any]]) -> None:
@@ -58,11 +65,7 @@ def initialise_added(root: Machine) -> None:
 def _initialise_added(root: Machine) -> None:
     waiting = _awaiting_init.get(root, [])
     while waiting and not root._is_destroyed:
-        machine, state = waiting.pop()
-        try:
-            state.on_init(machine)
-        except BaseException as error:
-            collect(root, annotate(error, machine, state, "on_init"))
+        call_on_init(*waiting.pop())
 
 
 def start(root: Machine, state: object, args: Args, kwargs: Kwargs) -> None:

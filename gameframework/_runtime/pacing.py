@@ -8,7 +8,7 @@ from .._clock import to_ticks
 from .._errors import show
 from .._features.pace import DEFAULT_PACE, Pace
 from .._flags import check_flag
-from .._seconds import check_amount
+from .._seconds import SHORTEST_PERIOD, check_amount
 from .errors import label, usage_error
 from .execution import begin_edit
 from .machine import Machine, own_features
@@ -38,7 +38,8 @@ def set_pace(machine: Machine, pace: Pace | None) -> None:
 
 def has_stale_phase(machine: Machine, pace: Pace) -> bool:
     """Whether its next turn gives it a place among the staggered machines, or takes that away."""
-    return machine._root._host.staggers != (pace.phase is not None) and pace.update_interval > 1e-30
+    is_stale = machine._root._host.staggers != (pace.phase is not None)
+    return is_stale and pace.update_interval >= SHORTEST_PERIOD
 
 
 def bank(machine: Machine, pace: Pace, ticks: int, real_dt: float) -> bool:
