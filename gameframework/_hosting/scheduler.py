@@ -126,8 +126,9 @@ class Scheduler(Host):
             self.run_list.compact()
 
     def _release_the_destroyed(self) -> None:
-        while self._to_release and not (self.is_in_frame or self._hook_calls):
-            finish(self._to_release.pop(), [])
+        if self._to_release and not self.is_busy:
+            while self._to_release:
+                finish(self._to_release.pop(), [])
 
     def switch_stagger(self) -> None:
         """Between frames. Every machine wakes, as the time of its next update may change."""
@@ -207,7 +208,7 @@ class Scheduler(Host):
         try:
             self._unpark(root)
             # The time of its next review tells how lately it was parked.
-            was_brief = root._next_review - BACKOFF + 2 * LEAST_FRAMES > self._frame
+            was_brief = root._next_review - BACKOFF + LEAST_FRAMES > self._frame
             root._next_review = self._frame + (BACKOFF if was_brief else 2)
             self._timers.discard(root)
             if since is not None:
@@ -246,7 +247,7 @@ class Scheduler(Host):
                 run_list.compact()
 
     def postpone_release(self, root: Machine) -> bool:
-        is_busy = self.is_in_frame or self._hook_calls > 0
+        is_busy = self.is_busy
         if is_busy:
             self._to_release.append(root)
         return is_busy

@@ -20,6 +20,7 @@ from .events import send_due_timers
 from .execution import begin_edit
 from .loops import MAX_IN_A_FRAME, overrun_error
 from .machine import Machine, own_features
+from .transitions import try_edges
 from .tree import active_machines, children_of
 
 _NOTHING: Final = NEVER, NEVER
@@ -162,7 +163,7 @@ def _run_moment(machine: Machine, tried: int, since: int, ended: list[Timer]) ->
     for edge in node.delayed_edges:
         if machine._epoch > since:
             return
-        if _is_edge_due(machine, edge, tried, ended) and transitions.try_edge(machine, edge, None):
+        if _is_edge_due(machine, edge, tried, ended) and try_edges(machine, (edge,), None):
             break
     if node.has_regions and machine._epoch <= since:
         for child in children_of(machine, node.cls):

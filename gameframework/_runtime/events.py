@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from .._definition.chart import Edge, Node
+from .._definition.chart import Node
 from .._definition.edges import edges_for
-from .._definition.event_patterns import matches
 from .._definition.timer import Timer
 from .._errors import GameFrameworkError
 from . import changes, scripts, transitions, tree
@@ -63,7 +62,7 @@ def offer(machine: Machine, event: object, since: int | None = None) -> bool:
         if edges is None:
             edges = edges_for(node, type(event))
         if edges:
-            is_taken = _offer_to_edges(machine, edges, event)
+            is_taken = transitions.try_edges(machine, edges, event)
     if tracer is not None and is_taken:
         tracer.on_taken(machine)
     if machine._features.has_requests:  # only a root has any
@@ -95,11 +94,3 @@ def _offer_to_script(machine: Machine, event: object) -> bool:
         and visit.script is not None
         and scripts.offer(machine, visit.script, event)
     )
-
-
-def _offer_to_edges(machine: Machine, edges: tuple[Edge, ...], event: object) -> bool:
-    """Fire the first transition that takes the event, and say whether one did."""
-    for edge in edges:
-        if matches(edge.on, edge.on_classes, event) and transitions.try_edge(machine, edge, event):
-            return True
-    return False

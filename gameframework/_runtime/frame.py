@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Final
+from typing import Any, Final
 
 from .._clock import to_ticks
+from .._definition.chart import Edge
 from .._features.pace import Pace
 from .._features.script import Script
 from .._native import Delta
-from . import carrying, changes, core, cues, fading, scripts, transitions
+from . import carrying, changes, core, cues, fading, scripts
 from .errors import annotate, annotate_edge
 from .events import offer, send_due_timers
 from .execution import run_event
 from .loops import MAX_IN_A_FRAME, overrun_error
-from .machine import IDLE, Machine
+from .machine import IDLE, NO_FEATURES, Machine
 from .pacing import bank
 from .requests import try_after_update
+from .transitions import fire, try_edges
 from .tree import children_of, is_live
 
 NO_FRAME: Final = -1
@@ -95,31 +97,32 @@ def update(
 
             # 1. The pace, posted events, timers and the fade.
             features = machine._features
-            pace = features.pace
-            if pace is not None:
-                if pace.paused:
-                    continue
-                ticks = pace.scale(ticks)
-                dt *= pace.time_scale
-                if pace.uses_bank:
-                    deltas = _use_bank(machine, pace, ticks, dt, real_dt)
-                    if deltas is None:
+            if features is not NO_FEATURES or machine._inbox or machine._chart.carries_time:
+                pace = features.pace
+                if pace is not None:
+                    if pace.paused:
                         continue
-                    ticks, dt, real_dt = deltas
-            is_carried = (
-                features.carry_time is not None or machine._chart.carries_time
-            ) and carrying.carries_time(machine)
-            if is_carried or machine._inbox or features.timers is not None:
-                ticks = _begin_turn(machine, ticks, dt, real_dt, is_carried)
-                if ticks == _OVER:
+                    ticks = pace.scale(ticks)
+                    dt *= pace.time_scale
+                    if pace.uses_bank:
+                        deltas = _use_bank(machine, pace, ticks, dt, real_dt)
+                        if deltas is None:
+                            continue
+                        ticks, dt, real_dt = deltas
+                is_carried = (
+                    features.carry_time is not None or machine._chart.carries_time
+                ) and carrying.carries_time(machine)
+                if is_carried or machine._inbox or features.timers is not None:
+                    ticks = _begin_turn(machine, ticks, dt, real_dt, is_carried)
+                    if ticks == _OVER:
+                        continue
+                    features = machine._features
+                    if is_carried:
+                        since = machine._changes
+                if features.fade is not None and not fading.advance(machine, features.fade, ticks):
+                    if machine._chart.spec.transitions_first:
+                        _act(machine, 0, dt, real_dt, since)
                     continue
-                features = machine._features
-                if is_carried:
-                    since = machine._changes
-            if features.fade is not None and not fading.advance(machine, features.fade, ticks):
-                if machine._chart.spec.transitions_first:
-                    _act(machine, 0, dt, real_dt, since)
-                continue
 
             # 2. Time passes.
             visit = machine._visit
@@ -150,52 +153,50 @@ def update(
             except BaseException as error:
                 annotate(error, machine, state, "on_update")
                 raise
-        if node.has_cues and machine._epoch <= since:
-            visit = machine._visit
-            if visit is not None and now - machine._entered >= visit.next_cue:
-                cues.run_due(machine)
-        if due is not None and machine._epoch <= since:
-            scripts.advance(machine, due, steps)  # pyright: ignore[reportPossiblyUnboundVariable]
-        if machine._root._features.has_requests:
-            try_after_update(machine, node, since)
+        guarded = machine._guarded_edges
+        if guarded is None:
+            if node.has_cues and machine._epoch <= since:
+                visit = machine._visit
+                if visit is not None and now - machine._entered >= visit.next_cue:
+                    cues.run_due(machine)
+            if due is not None and machine._epoch <= since:
+                scripts.advance(machine, due, steps)  # pyright: ignore[reportPossiblyUnboundVariable]
+            if machine._root._features.has_requests:
+                try_after_update(machine, node, since)
 
-        # 4. The polled transitions.
-        if not node.has_polls:
-            pass
-        elif machine._root._features.tracer is not None:
-            if machine._epoch <= since:
-                transitions.poll(machine, node.polled_edges)
+            # 4. The polled transitions.
+            if node.has_polls and machine._epoch <= since:
+                try_edges(machine, node.polled_edges, None)
         else:
-            for edge in node.polled_edges:  # `poll`, written out
-                if machine._epoch > since:
-                    break
+            # The fast path for a parked machine with guards: nothing else is due.
+            for edge in guarded:
+                when: Any = edge.when
                 try:
-                    if edge.is_delayed:
-                        time = now - machine._entered
-                        if time < edge.not_before or (
-                            edge.is_gated and not transitions.is_ready(machine, edge, time)
-                        ):
-                            continue
-                    when = edge.when
-                    if when is not None and not when(machine):
+                    if when(machine):
+                        is_true = True
+                    elif machine._guarded_edges is None:
+                        is_true = False
+                    else:
                         continue
                 except BaseException as error:
                     annotate_edge(error, machine, edge)
                     raise
-                if machine._epoch <= since and transitions.fire(machine, edge, None):
-                    break
+                _finish_polls(machine, edge, is_true, since)
+                break
+            else:
+                if not node.has_regions:
+                    if node.updates_last and node.has_update:
+                        state = machine._state
+                        try:
+                            state.on_update(machine, dt, real_dt)
+                        except BaseException as error:
+                            annotate(error, machine, state, "on_update")
+                            raise
+                    continue
 
         # 5. The children, after on_update if the transitions come first.
         if node.updates_last:
-            if node.has_regions or machine._epoch > since or machine._features.pace is not None:
-                _act(machine, ticks, dt, real_dt, since)
-            elif node.has_update:  # all that is left of `_act`, written out
-                state = machine._state
-                try:
-                    state.on_update(machine, dt, real_dt)
-                except BaseException as error:
-                    annotate(error, machine, state, "on_update")
-                    raise
+            _act(machine, ticks, dt, real_dt, since)
         elif node.has_regions and machine._epoch <= since:
             children = children_of(machine, node.cls)
             update(children, ticks, dt, real_dt, now, NO_FRAME, machine, since)
@@ -209,8 +210,17 @@ def _finish_turn(machine: Machine) -> None:
     since = root._changes_at_wake
     if root._features.has_requests:
         try_after_update(machine, node, since)
+    if node.has_polls and machine._epoch <= since:
+        try_edges(machine, node.polled_edges, None)
+
+
+def _finish_polls(machine: Machine, edge: Edge, is_true: bool, since: int) -> None:
+    """A guard on the fast path is true, or has woken its machine, so go on from its edge."""
+    edges = edge.source.polled_edges
+    if is_true and machine._epoch <= since and fire(machine, edge, None):
+        return
     if machine._epoch <= since:
-        transitions.poll(machine, node.polled_edges)
+        try_edges(machine, edges[edges.index(edge) + 1 :], None)
 
 
 def _use_bank(

@@ -77,25 +77,29 @@ def uncut_time(root: Machine) -> int:
     return first_cut(root)[0]
 
 
-def quiet_time(machine: Machine, node: Node) -> int:
-    """The ticks before a cue or its script could run, or polling could call a guard or fire."""
-    visit = machine._visit
+def quiet_time(machine: Machine, node: Node, guarded: list[Edge] | None = None) -> int:
+    """The ticks before a cue or its script could run, or polling could call a guard or fire.
+
+    With `guarded`, an edge that waits only for its guard is added to that list, and does not count.
+    """
+    visit, time = machine._visit, machine._ticks - machine._entered
     due = NEVER
     if visit is not None and visit.script is not None:
         due = _script_due(machine, visit.script)
     if visit is not None and node.has_cues:
-        cue, time = next_cue(node, visit)
-        due = due if cue is None else min(due, time - cue.slack)
+        cue, at = next_cue(node, visit)
+        due = due if cue is None else min(due, at - cue.slack)
     for edge in node.polled_edges:
         first = edge.not_before
         if edge.is_gated or edge.is_internal:
             first = _first_try(machine, edge, visit)
-        if first < due:
+        if guarded is not None and edge.when is not None and UNKNOWN < first <= time:
+            guarded.append(edge)
+        elif first < due:
             due = first
     if due >= NEVER or due == UNKNOWN:
         return min(due, NEVER)
-    left = due - (machine._ticks - machine._entered)
-    return left if left > 0 else 0
+    return due - time if due > time else 0
 
 
 def _script_due(machine: Machine, script: Script) -> int:

@@ -12,7 +12,7 @@ from typing import Any, Final
 from weakref import WeakSet
 
 from .._blackboard import Blackboard
-from .._definition.chart import Chart, Node
+from .._definition.chart import Chart, Edge, Node
 from .._definition.spec import Spec, StateSpec
 from .._definition.state import FsmState
 from .._definition.transition import Mode
@@ -34,11 +34,11 @@ class Machine:
 
     __slots__ = (
         "_asleep_since", "_blackboard", "_changes", "_changes_at_wake", "_chart", "_children",
-        "_depth", "_entered", "_epoch", "_features", "_host", "_inbox", "_is_destroyed",
-        "_is_handling_event", "_is_held", "_is_locked", "_is_parked", "_is_unfinished", "_manager",
-        "_name", "_next_review", "_node", "_node_at_wake", "_order", "_owner_type", "_parent",
-        "_previous", "_root", "_state", "_states", "_steady_node", "_target", "_ticks",
-        "_updated_state", "_visit",
+        "_depth", "_entered", "_epoch", "_features", "_guarded_edges", "_host", "_inbox",
+        "_is_destroyed", "_is_handling_event", "_is_held", "_is_locked", "_is_parked",
+        "_is_unfinished", "_manager", "_name", "_next_review", "_node", "_node_at_wake", "_order",
+        "_owner_type", "_parent", "_previous", "_root", "_state", "_states", "_steady_node",
+        "_target", "_ticks", "_updated_state", "_visit",
     )  # fmt: skip
 
     def _set_up(
@@ -87,9 +87,10 @@ class Machine:
         self._is_destroyed = False
 
         # parking
-        self._is_parked = False  # root: the next three may be in use, so wake it before altering it
+        self._is_parked = False  # root: the next four may be in use, so wake it before altering it
         self._updated_state: Any = None  # its turn is only this state's on_update
-        self._steady_node: Node | None = None  # its turn has no pace, post or fade to see to
+        self._steady_node: Node | None = None  # its turn has no post, timer or fade to see to
+        self._guarded_edges: tuple[Edge, ...] | None = None  # and nothing due but these guards
         self._asleep_since: Moment | None = None  # root
         self._changes_at_wake = 0  # root
         self._node_at_wake: Node | None = None

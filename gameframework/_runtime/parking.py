@@ -9,6 +9,7 @@ from __future__ import annotations
 from typing import Final
 
 from .._clock import NEVER, to_ticks
+from .._definition.chart import Edge
 from .carrying import carries_time
 from .frame import pass_time, set_clock
 from .idleness import in_root_time, quiet_time, steady_time, uncut_time
@@ -34,12 +35,14 @@ def shorten_turns(root: Machine, clock: int, frame_ticks: int) -> int:
         if node is None or (pace is not None and (pace.paused or pace.uses_bank)):
             continue
         steady, quiet = steady_time(machine), 0
+        guarded: list[Edge] = []
         if parent is None and steady and carries_time(root):
             steady = min(steady, uncut_time(root))
-        if pace is not None:  # only the ordinary turn scales time
-            steady = pace.idle_time(steady)
-        elif steady and not (node.has_regions or node.has_plain_guard):
-            quiet = min(steady, quiet_time(machine, node))
+        if steady:
+            quiet = quiet_time(machine, node, guarded if root._features.tracer is None else None)
+            quiet = steady if steady < quiet else quiet
+        if pace is not None:
+            steady, quiet = pace.idle_time(steady), pace.idle_time(quiet)
         if parent is not None and (parent is not root or root._features.pace is not None):
             steady, quiet = in_root_time(machine, steady), in_root_time(machine, quiet)
         if steady <= least:  # by the next try, its fade or its request may be over
@@ -54,13 +57,16 @@ def shorten_turns(root: Machine, clock: int, frame_ticks: int) -> int:
             machine._steady_node = node
             if quiet or node.has_script or node.has_cues:  # by the next try, it may have less to do
                 steady = min(steady, 2 * least if quiet else LONG_BACKOFF * frame_ticks)
-            until = min(until, steady)
+            quiet = steady
+        elif guarded or node.has_regions or pace is not None:
+            edges = node.polled_edges  # shared, if it will do
+            machine._guarded_edges = edges if len(edges) == len(guarded) else tuple(guarded)
+            machine._steady_node = node
         elif node.has_update:
             machine._updated_state = machine._state
-            until = min(until, quiet)
         else:
             machine._steady_node = IDLE
-            until = min(until, quiet)
+        until = quiet if quiet < until else until
     return until
 
 
@@ -76,9 +82,9 @@ def unpark(root: Machine, now: Moment = (0, 0)) -> None:
         pass_time(root, now[0] - since[0], now[1] - since[1])
     elif root._children is not None:
         for machine in active_machines(root):
-            machine._updated_state = machine._steady_node = None
+            machine._updated_state = machine._steady_node = machine._guarded_edges = None
             machine._node_at_wake = machine._node
-    root._asleep_since = root._updated_state = root._steady_node = None
+    root._asleep_since = root._updated_state = root._steady_node = root._guarded_edges = None
     root._is_parked = False
     root._changes_at_wake = root._changes
     root._node_at_wake = root._node

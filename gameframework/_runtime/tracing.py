@@ -14,10 +14,12 @@ def tracer_of(source: Machine | Host) -> Tracer | None:
 
 
 def set_tracer(source: Machine | Host, tracer: Tracer | None) -> None:
-    """This wakes nothing, since a parked machine skips no step that has anything to report."""
+    """A sleeping tree sleeps on, as it skips no step that has anything to report."""
     if isinstance(source, Host):
         source.tracer = tracer
     elif tracer is not source._features.tracer and not source._is_destroyed:
+        if source._is_parked and source._asleep_since is None:  # the fast path reports no guard
+            source._host.wake(source)
         own_features(source).tracer = tracer
 
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import Final
 
 from .._clock import ticks_to_wait
 from .._definition.chart import Edge, Firing
+from .._definition.event_patterns import matches
 from .._definition.transition import CHANGE, DONE, Transition
 from .._features.tracer import GUARD_FALSE, NOT_READY, REFUSED
 from .._features.visit import NO_KWARGS, Entry, Visit
@@ -16,6 +16,7 @@ from .errors import annotate_edge, label
 from .execution import collect
 from .machine import Machine, class_of
 from .stack import covered_step
+from .tree import clock_of
 
 # What can block a transition, whatever its own conditions say.
 NOTHING_TO_POP: Final = "nothing to pop"
@@ -26,13 +27,10 @@ FINAL_STATE: Final = "final state"
 TARGET_COVERED: Final = "target covered"
 
 
-def is_ready(machine: Machine, edge: Edge, time: int) -> bool:
+def _is_ready(machine: Machine, edge: Edge, time: int) -> bool:
     """For an edge that `is_gated`: whether its sampled delay, cooldown and DONE allow it."""
     if edge.sample is not None:
-        visit = machine._visit
-        delay = visit.delays.get(edge.transition) if visit is not None and visit.delays else None
-        if delay is None:
-            delay = sample_delay(machine, edge)
+        delay = sampled_delay(machine, edge.transition) or sample_delay(machine, edge)
         if delay is None or time < delay[1]:
             return False
     if edge.cooldown is not None and timers.is_running(machine._root, edge.cooldown):
@@ -40,41 +38,46 @@ def is_ready(machine: Machine, edge: Edge, time: int) -> bool:
     return edge.on is not DONE or is_done(machine)
 
 
-def try_edge(machine: Machine, edge: Edge, event: object) -> bool:
-    """Fire a transition if its conditions are true. Return whether no other is to be tried."""
+def try_edges(machine: Machine, edges: tuple[Edge, ...], event: object) -> bool:
+    """Fire the first transition whose conditions are true. Return whether no other is to be tried.
+
+    Those with `on=` are tried only if they match `event`.
+    """
     epoch, tracer = machine._epoch, machine._root._features.tracer
-    if tracer is not None:
-        tracer.on_try(machine, edge)
-    try:
-        if edge.is_delayed:
-            time = tree.time_in_state(machine)
-            if time < edge.not_before or (edge.is_gated and not is_ready(machine, edge, time)):
-                if tracer is not None:
-                    tracer.on_skip(machine, edge, NOT_READY)
-                return machine._epoch != epoch
-        when = edge.when
-        if when is not None and not (when(machine) if edge.is_polled else when(machine, event)):
-            if tracer is not None:
-                tracer.on_skip(machine, edge, GUARD_FALSE)
-            return machine._epoch != epoch
-    except BaseException as error:
-        annotate_edge(error, machine, edge)
-        raise
-    # A guard, or a can_leave that refuses, may yet have changed state.
-    return machine._epoch != epoch or fire(machine, edge, event) or machine._epoch != epoch
-
-
-def poll(machine: Machine, edges: Iterable[Edge]) -> None:
-    """Fire the first of some polled transitions that can fire."""
     for edge in edges:
-        if try_edge(machine, edge, None):
-            return
+        if not (edge.is_polled or matches(edge.on, edge.on_classes, event)):
+            continue
+        if tracer is not None:
+            tracer.on_try(machine, edge)
+        try:
+            is_early = edge.is_delayed
+            if is_early:
+                # Only an event can find the machine asleep, with its clock behind.
+                time = (machine._ticks if edge.is_polled else clock_of(machine)) - machine._entered
+                if time >= edge.not_before:
+                    is_early = edge.is_gated and not _is_ready(machine, edge, time)
+            when = edge.when
+            is_skipped = is_early or not (
+                when is None or (when(machine) if edge.is_polled else when(machine, event))
+            )
+        except BaseException as error:
+            annotate_edge(error, machine, edge)
+            raise
+        if is_skipped:
+            if tracer is not None:
+                tracer.on_skip(machine, edge, NOT_READY if is_early else GUARD_FALSE)
+        elif machine._epoch == epoch and fire(machine, edge, event):
+            return True
+        # A guard, or a can_leave that refuses, may yet have changed state.
+        if machine._epoch != epoch:
+            return True
+    return False
 
 
 def try_immediate(machine: Machine) -> None:
     root, node = machine._root, machine._node
     try:
-        poll(machine, () if node is None else node.immediate_edges)
+        try_edges(machine, () if node is None else node.immediate_edges, None)
     except BaseException as error:
         collect(root, error)
 

@@ -25,8 +25,8 @@ _PACKAGES = "gameframework._features.", "gameframework._hosting.", "gameframewor
 _NOT_FOLLOWED = {
     # The checkpoint has these already, or they never change.
     "Machine": {
-        "_chart", "_host", "_manager", "_node", "_node_at_wake", "_previous", "_root", "_state",
-        "_states", "_steady_node", "_updated_state",
+        "_chart", "_guarded_edges", "_host", "_manager", "_node", "_node_at_wake", "_previous",
+        "_root", "_state", "_states", "_steady_node", "_updated_state",
     },
     "Fsm": {"owner"},
     "Children": {"by_state", "shared_owner"},
