@@ -62,7 +62,7 @@ class CallableMachine(Machine):
 
         Further arguments go to its `on_enter`. Changing to the current state enters it again. The
         hook that calls this continues afterwards, so write `return fsm.change_state(Chase)`. If a
-        hook raises an error, the change is completed first.
+        hook raises an error, the change completes first.
 
         Raises:
             GameFrameworkError: The machine is not running or has no such state, or the arguments do
