@@ -194,7 +194,7 @@ class Scheduler(Host):
         else:
             idle = shorten_turns(root, self._before[0], self._ticks)
             if not root._is_parked:
-                root._next_review = self._frame + LONG_BACKOFF
+                root._next_review = self._frame + (1 if idle == UNKNOWN else LONG_BACKOFF)
         if root._is_parked and idle != NEVER:
             self._timers.add(root, self._before[0] + idle)
         self._thread = thread

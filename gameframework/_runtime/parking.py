@@ -12,7 +12,7 @@ from .._clock import NEVER, to_ticks
 from .._definition.chart import Edge
 from .carrying import carries_time
 from .frame import pass_time, set_clock
-from .idleness import in_root_time, quiet_time, steady_time, uncut_time
+from .idleness import UNKNOWN, in_root_time, quiet_time, steady_time, uncut_time
 from .machine import IDLE, Host, Machine, Moment
 from .tree import active_machines
 
@@ -27,10 +27,15 @@ LONG_BACKOFF: Final = 64
 def shorten_turns(root: Machine, clock: int, frame_ticks: int) -> int:
     """Park what can be in a tree that stays awake. Return the ticks until it must be woken.
 
-    `clock` is the time that its host has reached.
+    `clock` is the time that its host has reached. With UNKNOWN, try again after the next turn.
     """
     least, until = LEAST_FRAMES * frame_ticks, NEVER
-    for machine in active_machines(root):
+    machines = active_machines(root)
+    for machine in machines:
+        node = machine._node
+        if node is not None and node.has_sampled_delay and machine._ticks == machine._entered:
+            return UNKNOWN
+    for machine in machines:
         node, parent, pace = machine._node, machine._parent, machine._features.pace
         if node is None or (pace is not None and (pace.paused or pace.uses_bank)):
             continue
@@ -103,7 +108,8 @@ class LoneHost(Host):
             wait = 2 * frame_ticks  # after the turn that it is woken for
         elif root._features.pace is None:
             until = shorten_turns(root, root._ticks, frame_ticks)
-            wait = until if root._is_parked else wait
+            if root._is_parked or until == UNKNOWN:
+                wait = until
         root._next_review = NEVER if wait == NEVER else root._ticks + wait
 
     def wake(self, root: Machine) -> None:
