@@ -82,7 +82,7 @@ plugins:
               warn_missing_types: false  # the keys of **options have no annotation of their own
             filters: ["!^_", "^__(contains|delitem|getitem|iter|len|setitem)__$"]
             group_by_category: false
-            inherited_members: [blackboard, current_state_time, next_frame, send]  # of Fsm
+            inherited_members: [__getitem__, blackboard, current_state_time, next_frame, send]
             members_order: [__all__, source]
             merge_init_into_class: true
             overloads_only: true

@@ -1,7 +1,7 @@
 """Typed state machines for Python games."""
 
 from . import _annotations, _machine  # noqa: F401 # pyright: ignore[reportUnusedImport]
-from ._blackboard import Blackboard, Variable
+from ._blackboard import Blackboard
 from ._build import COMPILED
 from ._definition.blueprint import Blueprint
 from ._definition.callback_states import function_state, make_state
@@ -19,6 +19,7 @@ from ._hosting.framework import GameFramework
 from ._hosting.manager import FsmManager
 from ._hosting.module import GameFrameworkModule
 from ._hosting.procedure import Procedure, ProcedureManager
+from ._variable import Variable
 
 __version__ = "0.2.0"
 

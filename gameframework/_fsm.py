@@ -19,7 +19,6 @@ from typing import (
     overload,
 )
 
-from ._blackboard import Variable
 from ._definition.blueprint import Blueprint
 from ._definition.event_patterns import EventPattern
 from ._definition.game_hooks import check_hook
@@ -66,6 +65,7 @@ from ._runtime.parking import LONE_HOST
 from ._seconds import check_amount
 from ._serialization import copying
 from ._timers import Timers
+from ._variable import Variable
 
 if TYPE_CHECKING:
     from ._hosting.manager import FsmManager

@@ -101,7 +101,7 @@ def make_child(parent: Machine, chart: Chart) -> Machine:
 
 
 def set_up_root(
-    root: Any,
+    root: Machine,
     owner: object,
     chart: Chart,
     states: tuple[Any, ...],
@@ -110,7 +110,8 @@ def set_up_root(
     host: Host,
     manager: object = None,
 ) -> None:
-    root.owner = owner
+    fsm: Any = root  # the slot is Fsm's
+    fsm.owner = owner
     root._set_up(chart, states, name, owner_type, None, host, manager)
     if manager is None:  # a manager is tracked in its machines' place
         _reloads.track(root)

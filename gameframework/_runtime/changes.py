@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Final
 
 from .._definition.chart import Node
 from .._definition.transition import CHANGE, PUSH, Mode
@@ -11,6 +11,13 @@ from . import core, lookup, stack, tree
 from .errors import check_unlocked, usage_error
 from .execution import run_change
 from .machine import NO_TARGET, Machine
+
+# Compiled code looks a function up by name at each use as a value, unless it is Final.
+_activate: Final = core.activate
+_deactivate: Final = core.deactivate
+_deactivate_top: Final = core.deactivate_top
+_push: Final = stack.push
+_uncover: Final = stack.uncover
 
 
 def resolve(machine: Machine, state: Any, args: Args, kwargs: Kwargs) -> tuple[Machine, Node]:
@@ -51,11 +58,11 @@ def change(
     if domain._state is None and domain._parent is not None:
         run_change(domain, None, _start_early, target, args, kwargs, trigger)
     elif mode is CHANGE:
-        run_change(domain, core.deactivate, core.activate, target, args, kwargs, trigger)
+        run_change(domain, _deactivate, _activate, target, args, kwargs, trigger)
     elif mode is PUSH and type(domain._state) is not target.cls:
-        run_change(domain, None, stack.push, target, args, kwargs, trigger)
+        run_change(domain, None, _push, target, args, kwargs, trigger)
     else:
-        run_change(domain, core.deactivate_top, core.activate, target, args, kwargs, trigger)
+        run_change(domain, _deactivate_top, _activate, target, args, kwargs, trigger)
 
 
 def pop(machine: Machine, trigger: Trigger) -> None:
@@ -64,7 +71,7 @@ def pop(machine: Machine, trigger: Trigger) -> None:
         check_unlocked(machine, "pop a state")
     domain = root if machine is root and root._features.stack else stack.machine_to_pop(machine)
     target = domain._chart.nodes[type(domain._features.stack[-1].state)]
-    run_change(domain, core.deactivate_top, stack.uncover, target, (), NO_KWARGS, trigger)
+    run_change(domain, _deactivate_top, _uncover, target, (), NO_KWARGS, trigger)
 
 
 def _start_early(
