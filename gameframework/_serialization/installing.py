@@ -99,11 +99,12 @@ def _install_stack(machine: Machine, parsed: ParsedMachine, runs_hooks: bool) ->
     """Return False if a hook changed state, which leaves the rest of this data out of date."""
     is_whole = True
     for saved in parsed.stack:
+        node = machine._chart.nodes.get(saved.node.cls) or _stand_in(machine, parsed)
+        if node is None:
+            continue
         if machine._visit is not None:
             pause_silently(machine)
             core.cover(machine, machine._visit)
-        # An earlier on_restore may have removed it.
-        node = machine._chart.nodes.get(saved.node.cls) or machine._chart.default
         visit = _make_visit(machine, node, saved)
         previous = machine._previous
         core.activate(machine, node, (), NO_KWARGS, None, visit)
@@ -122,6 +123,13 @@ def _install_stack(machine: Machine, parsed: ParsedMachine, runs_hooks: bool) ->
         if not core.is_current(machine, visit):
             return False
     return is_whole
+
+
+def _stand_in(machine: Machine, parsed: ParsedMachine) -> Node | None:
+    """For a state that an `on_restore` has removed: the default, unless it would be there twice."""
+    default = machine._chart.default
+    taken = [*map(type, tree.stack_of(machine)), *[saved.node.cls for saved in parsed.stack]]
+    return None if default.cls in taken else default
 
 
 def _make_visit(machine: Machine, node: Node, saved: ParsedVisit) -> Visit:

@@ -41,6 +41,8 @@ class InvariantChecker:
     def _see_in_visit(self, fsm, state, hook):
         begins, parent = hook in ("on_enter", "on_restore"), parent_of(state)
         self.require((state in self.visits) != begins, "out of turn", state, hook)
+        if self.initialised:  # in some games no state has an on_init
+            self.require(state in self.initialised, "used before its on_init", state, hook)
         self.require(not parent or parent in self.visits, "its parent has left", state, hook)
         if begins:
             self.visits.add(state)

@@ -85,6 +85,7 @@ class MixedWorld(FaultyWorld):
     def __init__(self, seed, make_plan):
         host, self.game = Host(), GameFramework()
         host.world, self.code_changes, self.is_guessing = self, 0, False
+        self.doing = ()  # the names of the actions under way
         self.game.add_module(host)
         # A checkpoint of the game covers no lone machine. With scripts, it is often refused.
         left_out = {"loners", "copies"} | ({"scripts"} if seed % 2 else set())
@@ -92,18 +93,25 @@ class MixedWorld(FaultyWorld):
 
     def begin_new_code(self):
         """Wrong moves change no code, since that cannot be rewound."""
-        self.is_changing_code = not self.is_guessing
-        self.code_changes += self.is_changing_code
-        return self.is_changing_code
+        self.code_changes += not self.is_guessing
+        return not self.is_guessing
+
+    @property
+    def is_changing_code(self):
+        """Whether a reload calls the present `on_init`, perhaps early, for another action."""
+        is_reloading = not {"edit_file", "replace_blueprint"}.isdisjoint(self.doing)
+        return is_reloading and self.doing[-1] not in ("spawn", "remove_or_add_state")
 
     def _do_action(self, *args):
-        outer, self.is_changing_code = self.is_changing_code, False
+        outer = self.doing
         try:
             super()._do_action(*args)
         finally:
-            self.is_changing_code = outer
+            self.doing = outer
 
     def record(self, *line):
+        if line[0] == "do":
+            self.doing += (line[1],)
         self.trace.append(repr(line))
 
     def update(self, dt):

@@ -6,7 +6,7 @@ import pytest
 
 from gameframework import DONE, Blackboard, Blueprint, Fsm, FsmState
 from gameframework.saving import SnapshotError, restore, snapshot
-from tests.support import Boom, Hero, fail, go, never, refused
+from tests.support import Boom, Hero, fail, go, never, refused, stack_of
 
 HOOKS = "on_enter on_leave on_restore"
 
@@ -300,3 +300,25 @@ def test_a_request_is_dropped_when_on_restore_swaps_its_targets_parent_for_a_pla
     trace.once("A.restore", lambda fsm: (fsm.remove_state(Parent), fsm.add_state(Parent())))
     restore(fsm, snapshot(fsm))
     assert (fsm.current_state_name, fsm.pending_state) == ("A", None)
+
+
+@pytest.mark.parametrize(
+    ("saved", "removed", "expected"),
+    [("A B", "B", "A"), ("B C", "C", "B A"), ("B C A", "C", "B A"), ("B C D", "C D", "B A")],
+)
+def test_no_state_is_twice_on_the_stack_when_on_restore_removes_one(
+    trace, saved, removed, expected
+):
+    fsm = trace.started(*trace.states("A B C D", "on_restore on_update"))
+    bottom, *others = map(fsm.find_state, saved.split())
+    fsm.change_state(bottom)
+    for state in others:
+        fsm.push_state(state)
+    trace.once(
+        f"{saved[0]}.restore",
+        lambda fsm: [fsm.remove_state(fsm.find_state(name)) for name in removed.split()],
+    )
+    restore(fsm, snapshot(fsm))
+    fsm.update(1)
+    assert stack_of(fsm) == expected
+    assert trace.take() == [*[f"{it}.restore(None)" for it in expected.split()], "A.update(1, 1)"]
