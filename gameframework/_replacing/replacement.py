@@ -143,17 +143,22 @@ def replace_blueprint(roots: Iterable[Machine], old: Blueprint[Any], new: Bluepr
 
 
 def _initialise(moves: list[Move], errors: list[BaseException]) -> None:
-    """Run the added states' `on_init`, tree by tree. One tree's hook may act on another."""
-    waiting = {move.root for move in moves}
+    """Run the added states' `on_init`, tree by tree.
 
-    def initialise(root: Machine) -> None:
+    One tree's hook may enter an added state of a tree that is still waiting. An observer hears of
+    that just before the `on_enter`, and takes that tree out of turn.
+    """
+    waiting = {move.root for move in moves}
+    added = {(machine, class_of(state)) for move in moves for machine, state in move.added}
+
+    def take(root: Machine) -> None:
         if root in waiting:
             waiting.remove(root)
             _attempt(root, lifecycle.initialise_added, errors)
 
     def before_entry(change: Any) -> None:
-        if change.target is not None:
-            initialise(change.fsm._root)
+        if (change.fsm, change.target) in added:
+            take(change.fsm._root)
 
     hosts = {root._host: Observer(before_entry, None) for root in waiting}
     for move in moves:
@@ -162,7 +167,7 @@ def _initialise(moves: list[Move], errors: list[BaseException]) -> None:
         for host, observer in hosts.items():
             observers.add(host, observer)
         for move in moves:
-            initialise(move.root)
+            take(move.root)
     finally:
         for host, observer in hosts.items():
             observers.remove(host, observer)

@@ -153,7 +153,7 @@ def update(
             except BaseException as error:
                 annotate(error, machine, state, "on_update")
                 raise
-        guarded = machine._guarded_edges
+        guarded = machine._guarded_edges  # read now, as on_update may have woken the machine
         if guarded is None:
             if node.has_cues and machine._epoch <= since:
                 visit = machine._visit
@@ -174,7 +174,7 @@ def update(
                 try:
                     if when(machine):
                         is_true = True
-                    elif machine._guarded_edges is None:
+                    elif machine._guarded_edges is None:  # the guard has woken it
                         is_true = False
                     else:
                         continue
@@ -183,7 +183,7 @@ def update(
                     raise
                 _finish_polls(machine, edge, is_true, since)
                 break
-            else:
+            else:  # no guard is true
                 if not node.has_regions:
                     if node.updates_last and node.has_update:
                         state = machine._state

@@ -10,6 +10,7 @@ from typing import Final
 from .._clock import NEVER
 from .._definition.chart import Edge, Node
 from .._definition.transition import DONE
+from .._features.pace import Pace
 from .._features.script import Script
 from .._features.visit import Visit
 from .carrying import carries_time, first_cut
@@ -39,17 +40,30 @@ def idle_time(machine: Machine) -> int:
         if idle > 0 and node.has_regions:
             for child in children_of(machine, node.cls):
                 idle = min(idle, idle_time(child))
-    if pace is None:
-        return idle
-    if _is_banked_and_carried(machine) or (has_stale_phase(machine, pace) and not pace.paused):
+    return idle if pace is None else _before_pace(machine, pace, idle)
+
+
+def _before_pace(machine: Machine, pace: Pace, ticks: int) -> int:
+    """The ticks that a machine can be given, before its state has had that many."""
+    if machine._parent is not None and pace.uses_bank and carries_time(machine._root):
         return 0
-    return pace.idle_time(idle)
+    return 0 if has_stale_phase(machine, pace) and not pace.paused else pace.idle_time(ticks)
 
 
-def _is_banked_and_carried(machine: Machine) -> bool:
+def will_sample(machines: list[Machine]) -> bool:
+    """Whether the next turn of a tree with these active machines samples a new state's delays."""
+    for machine in machines:
+        node, visit = machine._node, machine._visit
+        if node is not None and node.has_sampled_delay and machine._ticks == machine._entered:
+            is_sampled = visit is not None and visit.delays is not None
+            if not is_sampled and all(map(gets_every_turn, machines)):
+                return True
+    return False
+
+
+def gets_every_turn(machine: Machine) -> bool:
     pace = machine._features.pace
-    is_banked_child = machine._parent is not None and pace is not None and pace.uses_bank
-    return is_banked_child and carries_time(machine._root)
+    return pace is None or not (pace.paused or pace.uses_bank)
 
 
 def steady_time(machine: Machine) -> int:
@@ -109,13 +123,18 @@ def _script_due(machine: Machine, script: Script) -> int:
     return script.deadline if is_awaited else script.due
 
 
+def awaits_future(machine: Machine) -> bool:
+    script = script_of(machine)
+    return script is not None and script.wait is not None and script.wait.future is not None
+
+
 def in_root_time(machine: Machine, ticks: int) -> int:
     """The ticks that its root must be given, for it to get that many."""
     parent = machine._parent
     while parent is not None:
         pace = parent._features.pace
         if pace is not None:
-            ticks = 0 if _is_banked_and_carried(parent) else pace.idle_time(ticks)
+            ticks = _before_pace(parent, pace, ticks)
         parent = parent._parent
     return ticks
 
@@ -123,7 +142,7 @@ def in_root_time(machine: Machine, ticks: int) -> int:
 def _first_try(machine: Machine, edge: Edge, visit: Visit | None) -> int:
     """The time in state from which polling this edge could call a guard or fire."""
     time = edge.not_before
-    if visit is not None and edge.transition in visit.fired:
+    if edge.when is None and visit is not None and edge.transition in visit.fired:
         return NEVER
     if edge.sample is not None:
         delay = sampled_delay(machine, edge.transition)

@@ -9,10 +9,19 @@ from __future__ import annotations
 from typing import Final
 
 from .._clock import NEVER, to_ticks
-from .._definition.chart import Edge
+from .._definition.chart import Edge, Node
 from .carrying import carries_time
 from .frame import pass_time, set_clock
-from .idleness import UNKNOWN, in_root_time, quiet_time, steady_time, uncut_time
+from .idleness import (
+    UNKNOWN,
+    awaits_future,
+    gets_every_turn,
+    in_root_time,
+    quiet_time,
+    steady_time,
+    uncut_time,
+    will_sample,
+)
 from .machine import IDLE, Host, Machine, Moment
 from .tree import active_machines
 
@@ -29,50 +38,60 @@ def shorten_turns(root: Machine, clock: int, frame_ticks: int) -> int:
 
     `clock` is the time that its host has reached. With UNKNOWN, try again after the next turn.
     """
-    least, until = LEAST_FRAMES * frame_ticks, NEVER
     machines = active_machines(root)
+    if will_sample(machines):
+        return UNKNOWN
+    until = NEVER
     for machine in machines:
-        node = machine._node
-        if node is not None and node.has_sampled_delay and machine._ticks == machine._entered:
-            return UNKNOWN
-    for machine in machines:
-        node, parent, pace = machine._node, machine._parent, machine._features.pace
-        if node is None or (pace is not None and (pace.paused or pace.uses_bank)):
-            continue
-        steady, quiet = steady_time(machine), 0
-        guarded: list[Edge] = []
-        if parent is None and steady and carries_time(root):
-            steady = min(steady, uncut_time(root))
-        if steady:
-            quiet = quiet_time(machine, node, guarded if root._features.tracer is None else None)
-            quiet = steady if steady < quiet else quiet
-        if pace is not None:
-            steady, quiet = pace.idle_time(steady), pace.idle_time(quiet)
-        if parent is not None and (parent is not root or root._features.pace is not None):
-            steady, quiet = in_root_time(machine, steady), in_root_time(machine, quiet)
-        if steady <= least:  # by the next try, its fade or its request may be over
-            until = min(until, steady + least if steady else LONG_BACKOFF * frame_ticks)
-            continue
-        root._is_parked = True
-        # A parked machine copies its host's or parent's time, which is quicker than adding.
-        shared_time = clock if parent is None else parent._ticks
-        if pace is None and machine._ticks != shared_time:
-            set_clock(machine, shared_time)
-        if quiet <= least:
-            machine._steady_node = node
-            if quiet or node.has_script or node.has_cues:  # by the next try, it may have less to do
-                steady = min(steady, 2 * least if quiet else LONG_BACKOFF * frame_ticks)
-            quiet = steady
-        elif guarded or node.has_regions or pace is not None:
-            edges = node.polled_edges  # shared, if it will do
-            machine._guarded_edges = edges if len(edges) == len(guarded) else tuple(guarded)
-            machine._steady_node = node
-        elif node.has_update:
-            machine._updated_state = machine._state
-        else:
-            machine._steady_node = IDLE
-        until = quiet if quiet < until else until
+        node, pace = machine._node, machine._features.pace
+        if node is not None and (pace is None or gets_every_turn(machine)):
+            ticks = _park(machine, node, clock, frame_ticks)
+            until = ticks if ticks < until else until
     return until
+
+
+def _park(machine: Machine, node: Node, clock: int, frame_ticks: int) -> int:
+    """Give one machine the shortest turn that will do. Return the ticks until the next try."""
+    root, parent, pace = machine._root, machine._parent, machine._features.pace
+    least = LEAST_FRAMES * frame_ticks
+    steady, quiet = steady_time(machine), 0
+    guarded: list[Edge] = []
+    if parent is None and steady and carries_time(root):
+        steady = min(steady, uncut_time(root))
+    if steady:
+        quiet = quiet_time(machine, node, guarded if root._features.tracer is None else None)
+        quiet = steady if steady < quiet else quiet
+    if pace is not None:
+        steady, quiet = pace.idle_time(steady), pace.idle_time(quiet)
+    if parent is not None and (parent is not root or root._features.pace is not None):
+        steady, quiet = in_root_time(machine, steady), in_root_time(machine, quiet)
+    if steady <= least:  # by the next try, its fade or its request may be over
+        return steady + least if steady else LONG_BACKOFF * frame_ticks
+
+    root._is_parked = True
+    # A parked machine copies its host's or parent's time, which is quicker than adding.
+    shared_time = clock if parent is None else parent._ticks
+    if pace is None and machine._ticks != shared_time:
+        set_clock(machine, shared_time)
+    if quiet <= least:
+        machine._steady_node = node
+        # By the next try, it may have less to do.
+        if quiet != 0:
+            return min(steady, 2 * least)
+        if node.has_script or node.has_cues:
+            return min(steady, LONG_BACKOFF * frame_ticks)
+        return steady
+    # If on_update completes a future, the script goes on in the same turn.
+    may_resume = node.has_script and awaits_future(machine)
+    if guarded or node.has_regions or pace is not None or may_resume:
+        edges = node.polled_edges  # shared, if it will do
+        machine._guarded_edges = edges if len(edges) == len(guarded) else tuple(guarded)
+        machine._steady_node = node
+    elif node.has_update:
+        machine._updated_state = machine._state
+    else:
+        machine._steady_node = IDLE
+    return quiet
 
 
 def put_to_sleep(root: Machine, since: Moment) -> None:

@@ -152,3 +152,15 @@ def test_it_is_refused_from_the_on_init_of_a_machine_that_it_would_move(trace, m
     trace.once("A.init", lambda fsm: manager.replace_blueprint(old, Blueprint(A)))
     with refused("while it changes state"):
         manager.spawn(Hero(), old)
+
+
+def test_a_new_states_on_init_may_change_every_other_machine(trace, manager):
+    Idle, Alert, New = trace.states("Idle Alert New", "on_init")
+    old = Blueprint(Idle, Alert)
+    old.add_transition(Idle, Alert, on="alarm")
+    machines = [manager.spawn(object(), old) for _ in range(100)]
+    trace.take()
+    trace.always("New.init", lambda fsm: manager.broadcast("alarm"))
+    manager.replace_blueprint(old, old.extend(New))
+    assert trace.take() == ["New.init"] * 100
+    assert all(fsm.is_in(Alert) for fsm in machines)

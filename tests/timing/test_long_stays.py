@@ -1,12 +1,13 @@
 """A state that has lasted for many frames is updated and polled just as a new one is."""
 
+from concurrent.futures import Future
 from itertools import product
 from random import Random
 
 import pytest
 
 from gameframework import ANY, DONE, Blueprint, FsmManager, Timer
-from tests.support import VISIT, Boom, Stage, Trace, always, fail, go, never, push
+from tests.support import VISIT, Boom, Hero, Stage, Trace, always, fail, go, never, push
 
 DT = 1 / 64
 RELOAD = Timer("reload", 40 * DT)
@@ -137,3 +138,43 @@ def test_a_true_guard_from_any_hides_the_later_ones_for_as_long_as_it_is_true(tr
     plan.add_transition(A, B, when=go(B))
     stage.run(plan)
     assert stage.update(*[DT] * 30) == ["stay?"] * 30
+
+
+def test_a_script_goes_on_in_the_turn_in_which_on_update_completes_its_future(trace, stage):
+    future = Future()
+    stage.run(trace.scripted("A", lambda fsm: fsm.wait_future(future)))
+    stage.update(*[DT] * 30)
+    trace.once("A.update", lambda fsm: future.set_result(1))
+    assert stage.update(DT) == ["A.update(0.015625, 0.015625)", "A.end", "A.finally"]
+
+
+def test_a_child_keeps_its_turns_when_its_parent_is_staggered(manager):
+    trace = Trace(label=lambda fsm: fsm.name)
+    Top, A, B = trace.states("Top A B", "on_update")
+    inner, plan = Blueprint(A, B), Blueprint(Top)
+    inner.add_transition(A, B, after=DT)
+    plan.nest(Top, inner)
+    for _ in range(4):
+        manager.spawn(Hero(), plan).update_interval = 1.0
+    for frame in range(64):
+        manager.stagger_updates = frame >= 10
+        manager.update(DT)
+        updated = {line.split()[0] for line in trace.take()}
+        assert all(fsm.is_in(B) for fsm in manager if fsm.name in updated)
+    assert all(fsm.is_in(B) for fsm in manager)
+
+
+def test_a_transition_that_has_fired_is_polled_again_once_it_gains_a_guard(trace, manager):
+    Top, A, B = trace.states("Top A B", "")
+
+    def make(**options):
+        plan = Blueprint(Top)
+        plan.nest(Top, Blueprint(A, B))
+        plan.add_transition(Top, B, after=DT, **options)
+        return plan
+
+    stage, old = Stage(trace, manager), make()
+    stage.run(old)
+    stage.update(*[DT] * 10)
+    manager.replace_blueprint(old, make(when=trace.guard("again", False)))
+    assert stage.update(*[DT] * 40) == ["again?"] * 40
