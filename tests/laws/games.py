@@ -114,7 +114,7 @@ class Pawn:
         """Record a hook, perhaps meddle, and answer yes or no for the hooks that ask."""
         self.world.record(self.number, state, hook, *details, fsm.current_state_time)
         self.world.meddle(self, fsm)
-        return self.world.dice.random() < 0.4
+        return self.world.dice.random() < self.world.yes_odds
 
     async def run_script(self, fsm, state):
         try:
@@ -154,6 +154,7 @@ class World:
     """
 
     known_features, known_actions = FEATURES, ACTIONS
+    yes_odds = 0.4  # of a guard or a predicate
 
     def __init__(self, seed, host, features=FEATURES, observer=None, make_plan=Plan):
         if unknown := set(features) - self.known_features:
