@@ -26,10 +26,10 @@ class Node:
 
     __slots__ = (
         "accepted_calls", "chart", "cls", "delayed_edges", "edges_by_event_type",
-        "edges_by_local_type", "event_edges", "has_cues", "has_event", "has_plain_guard",
-        "has_polls", "has_regions", "has_sampled_delay", "has_script", "has_update",
-        "immediate_edges", "index", "is_simple", "needs_visit", "path", "polled_edges", "regions",
-        "replaces", "traits", "updates_first", "updates_last",
+        "edges_by_local_type", "event_edges", "first_poll", "has_cues", "has_event",
+        "has_plain_guard", "has_polls", "has_regions", "has_sampled_delay", "has_script",
+        "has_update", "immediate_edges", "index", "is_simple", "needs_visit", "path",
+        "polled_edges", "regions", "replaces", "traits", "updates_first", "updates_last",
     )  # fmt: skip
 
     def __init__(self, chart: Chart, index: int, spec: StateSpec) -> None:
@@ -73,6 +73,7 @@ class Node:
             not self.is_simple or self.chart.keeps_history or self.has_cues or self.immediate_edges
         )
         self.has_polls = bool(self.polled_edges)
+        self.first_poll = min([edge.not_before for edge in self.polled_edges], default=0)
         self.has_plain_guard = any(  # one that is called in every frame
             edge.when is not None and not edge.is_delayed for edge in self.polled_edges
         )

@@ -165,7 +165,11 @@ def update(
                 try_after_update(machine, node, since)
 
             # 4. The polled transitions.
-            if node.has_polls and machine._epoch <= since:
+            if (
+                node.has_polls
+                and machine._epoch <= since
+                and (node.has_plain_guard or now - machine._entered >= node.first_poll)
+            ):
                 try_edges(machine, node.polled_edges, None)
         else:
             # The fast path for a parked machine with guards: nothing else is due.
