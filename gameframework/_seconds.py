@@ -2,7 +2,7 @@
 
 from math import inf
 from numbers import Real
-from typing import Final
+from typing import Final, cast
 
 from ._errors import GameFrameworkError, show
 
@@ -17,8 +17,8 @@ def is_amount(value: object) -> bool:
 
 def check_amount(value: object, what: str, who: object) -> float:
     """Return `value` as a float, or raise unless it is a finite number of at least 0."""
-    if type(value) is float and 0.0 <= value < inf:
-        return value
+    if is_amount(value):
+        return cast("float", value)
     if not isinstance(value, bool) and isinstance(value, Real):
         try:
             number = float(value)

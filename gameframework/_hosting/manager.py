@@ -320,7 +320,7 @@ class FsmManager(GameFrameworkModule):
 
     def _all_roots(self) -> list[Machine]:
         """Also those that are in their `on_init`, which the registry does not have yet."""
-        early = [root for root in lifecycle.being_initialised() if root._manager is self]
+        early = lifecycle.being_initialised(self)
         return list(dict.fromkeys([*self._registry.machines.values(), *early]))
 
     def observe(self, observer: Callable[[StateChange], object], /) -> Callable[[], None]:

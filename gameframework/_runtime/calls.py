@@ -11,7 +11,7 @@ from .._definition.transition import CHANGE
 from .._native import mypyc_attr
 from .._seconds import check_deltas, is_amount
 from . import assembly, changes, scripts, tree
-from .core import activate, deactivate
+from .changes import ACTIVATE, DEACTIVATE
 from .errors import check_is_root, label, usage_error
 from .events import class_as_event_error, offer
 from .execution import finish, run_change, run_event
@@ -28,8 +28,6 @@ _checked: Final[list[tuple[object, object, int]]] = [(0.0, 0.0, 0)]
 # Compiled code looks a function or a builtin up by name at each use, unless it is Final.
 _issubclass: Final = issubclass
 _offer: Final = offer
-_activate: Final = activate
-_deactivate: Final = deactivate
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -81,7 +79,7 @@ class CallableMachine(Machine):
                 and (self._parent is None or tree.is_live(self))
                 and ((len(args), *kwargs) if kwargs else len(args)) in target.accepted_calls
             ):
-                return run_change(self, _deactivate, _activate, target, args, kwargs, None)
+                return run_change(self, DEACTIVATE, ACTIVATE, target, args, kwargs, None)
         changes.call(self, _state, args, kwargs, CHANGE)  # there is more to look up, or to refuse
 
     def send(self, event: object, /) -> bool:

@@ -13,8 +13,8 @@ from .execution import run_change
 from .machine import NO_TARGET, Machine
 
 # Compiled code looks a function up by name at each use as a value, unless it is Final.
-_activate: Final = core.activate
-_deactivate: Final = core.deactivate
+ACTIVATE: Final = core.activate
+DEACTIVATE: Final = core.deactivate
 _deactivate_top: Final = core.deactivate_top
 _push: Final = stack.push
 _uncover: Final = stack.uncover
@@ -58,11 +58,11 @@ def change(
     if domain._state is None and domain._parent is not None:
         run_change(domain, None, _start_early, target, args, kwargs, trigger)
     elif mode is CHANGE:
-        run_change(domain, _deactivate, _activate, target, args, kwargs, trigger)
+        run_change(domain, DEACTIVATE, ACTIVATE, target, args, kwargs, trigger)
     elif mode is PUSH and type(domain._state) is not target.cls:
         run_change(domain, None, _push, target, args, kwargs, trigger)
     else:
-        run_change(domain, _deactivate_top, _activate, target, args, kwargs, trigger)
+        run_change(domain, _deactivate_top, ACTIVATE, target, args, kwargs, trigger)
 
 
 def pop(machine: Machine, trigger: Trigger) -> None:

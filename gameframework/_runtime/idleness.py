@@ -5,7 +5,7 @@ Too short a time is harmless: a machine that is woken too soon takes an ordinary
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Any, Final
 
 from .._clock import NEVER
 from .._definition.chart import Edge, Node
@@ -16,7 +16,7 @@ from .._features.visit import Visit
 from .carrying import carries_time, first_cut
 from .cues import next_cue
 from .machine import Machine
-from .pacing import has_stale_phase
+from .pacing import gets_every_turn, has_stale_phase
 from .scripts import script_of
 from .timers import is_running
 from .transitions import is_done, sampled_delay
@@ -59,11 +59,6 @@ def will_sample(machines: list[Machine]) -> bool:
             if not is_sampled and all(map(gets_every_turn, machines)):
                 return True
     return False
-
-
-def gets_every_turn(machine: Machine) -> bool:
-    pace = machine._features.pace
-    return pace is None or not (pace.paused or pace.uses_bank)
 
 
 def steady_time(machine: Machine) -> int:
@@ -117,15 +112,14 @@ def quiet_time(machine: Machine, node: Node, guarded: list[Edge] | None = None) 
 
 
 def _script_due(machine: Machine, script: Script) -> int:
-    future = None if script.wait is None else script.wait.future
+    future = awaited_future(script)
     # A future tells the manager when it is done. A lone machine has to look for itself.
     is_awaited = future is not None and machine._root._manager is not None and not future.done()
     return script.deadline if is_awaited else script.due
 
 
-def awaits_future(machine: Machine) -> bool:
-    script = script_of(machine)
-    return script is not None and script.wait is not None and script.wait.future is not None
+def awaited_future(script: Script | None) -> Any:
+    return None if script is None or script.wait is None else script.wait.future
 
 
 def in_root_time(machine: Machine, ticks: int) -> int:

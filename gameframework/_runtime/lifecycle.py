@@ -24,8 +24,8 @@ def initialise(root: Machine) -> None:
         _awaiting_init.pop(root, None)
 
 
-def being_initialised() -> list[Machine]:
-    return list(_awaiting_init)
+def being_initialised(manager: object) -> list[Machine]:
+    return [root for root in list(_awaiting_init) if root._manager is manager]
 
 
 def _initialise(root: Machine) -> None:

@@ -18,6 +18,12 @@ def pace_of(machine: Machine) -> Pace:
     return machine._features.pace or DEFAULT_PACE
 
 
+def gets_every_turn(machine: Machine) -> bool:
+    """False while it is paused, or gathers its time for an update interval."""
+    pace = machine._features.pace
+    return pace is None or not (pace.paused or pace.uses_bank)
+
+
 def adjust(machine: Machine, setting: str, value: Any) -> None:
     begin_edit(machine, f"set {setting}")
     if setting != "paused":

@@ -14,8 +14,7 @@ from .carrying import carries_time
 from .frame import pass_time, set_clock
 from .idleness import (
     UNKNOWN,
-    awaits_future,
-    gets_every_turn,
+    awaited_future,
     in_root_time,
     quiet_time,
     steady_time,
@@ -23,6 +22,8 @@ from .idleness import (
     will_sample,
 )
 from .machine import IDLE, Host, Machine, Moment
+from .pacing import gets_every_turn
+from .scripts import script_of
 from .tree import active_machines
 
 LEAST_FRAMES: Final = 4
@@ -82,7 +83,7 @@ def _park(machine: Machine, node: Node, clock: int, frame_ticks: int) -> int:
             return min(steady, LONG_BACKOFF * frame_ticks)
         return steady
     # If on_update completes a future, the script goes on in the same turn.
-    may_resume = node.has_script and awaits_future(machine)
+    may_resume = node.has_script and awaited_future(script_of(machine)) is not None
     if guarded or node.has_regions or pace is not None or may_resume:
         edges = node.polled_edges  # shared, if it will do
         machine._guarded_edges = edges if len(edges) == len(guarded) else tuple(guarded)

@@ -10,7 +10,7 @@ from . import core, observers, scripts, tracing
 from .assembly import cut_off, release
 from .execution import begin_edit, mark_destroyed, run_locked
 from .machine import NO_FEATURES, Host, Machine, Observer
-from .pacing import pace_of
+from .pacing import gets_every_turn
 from .tree import all_machines, stays_in
 
 Tools = tuple[tuple[Observer, ...], Tracer | None]
@@ -51,8 +51,7 @@ def _close(under_way: list[tuple[Machine, Script]], root: Machine) -> None:
 
 def renew_post_notice(root: Machine) -> None:
     """Another thread's post may have been kept without its notice, which would wake the tree."""
-    pace = pace_of(root)
-    if root._is_parked and not (pace.paused or pace.uses_bank):  # or it wakes for its next update
+    if root._is_parked and gets_every_turn(root):  # or it wakes for its next update
         root._host.notice_post(root)
 
 

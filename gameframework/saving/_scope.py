@@ -81,9 +81,8 @@ class Scope:
         for manager in self.managers:
             if manager._scheduler.is_busy:
                 return type(manager).__name__
-            for root in being_initialised():
-                if root._manager is manager:
-                    return label(root)
+            if early := being_initialised(manager):
+                return label(early[0])
         for host in self.batch_hosts:
             if host._is_updating:
                 return type(host).__name__

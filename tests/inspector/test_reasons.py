@@ -48,6 +48,11 @@ def broken(fsm):
     raise ValueError("no target")
 
 
+class Faulty(FsmState[Guard]):
+    def on_update(self, fsm, dt, real_dt):
+        fsm.has_data("fixed") or broken(fsm)
+
+
 def at(function, lines_down=1):
     return f"test_reasons.py:{function.__code__.co_firstlineno + lines_down}"
 
@@ -238,10 +243,6 @@ def test_a_can_leave_that_raises_is_the_reason(rig):
 
 
 def test_an_on_update_that_raises_is_the_reason_until_it_is_fixed(rig):
-    class Faulty(FsmState[Guard]):
-        def on_update(self, fsm, dt, real_dt):
-            fsm.has_data("fixed") or broken(fsm)
-
     inner = Blueprint(Faulty, Walk)
     inner.add_transition(Faulty, Walk, when=never)
     inner.add_transition(Faulty, Walk, after=9.0)
@@ -404,10 +405,6 @@ def test_tracing_ends_when_the_page_has_gone(rig):
 
 
 def test_an_error_stays_the_reason_while_a_machine_waits_out_its_update_interval(rig):
-    class Faulty(FsmState[Guard]):
-        def on_update(self, fsm, dt, real_dt):
-            fsm.has_data("fixed") or broken(fsm)
-
     plan = Blueprint(Faulty, Walk)
     plan.add_transition(Faulty, Walk, when=never)
     fsm = watch(rig, plan)

@@ -205,7 +205,7 @@ class FaultyPawn(games.Pawn):
             if hook == "on_init" and not world.is_changing_code:  # a reload keeps such a state
                 self.checker.forget(state)
             raise
-        return world.dice.random() < 0.4
+        return world.dice.random() < world.yes_odds
 
     def no(self, fsm):
         return False
