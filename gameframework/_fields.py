@@ -8,8 +8,8 @@ from operator import itemgetter
 from typing import Any
 
 from ._clock import to_ticks
-from ._errors import GameFrameworkError, SnapshotError, show
-from ._seconds import check_amount
+from ._errors import SnapshotError, show
+from ._seconds import as_amount
 
 
 class Keys:
@@ -154,10 +154,10 @@ class Field:
         return self.value
 
     def amount(self) -> float:
-        try:
-            return check_amount(self.value, "it", self.who)
-        except GameFrameworkError:
-            raise self.damaged("a finite number of at least 0") from None
+        number = as_amount(self.value)
+        if number is None:
+            raise self.damaged("a finite number of at least 0")
+        return number
 
     def time(self, remainder: Field) -> int:
         """In ticks, from the two values that `dump_time` gives."""

@@ -53,6 +53,7 @@ from ._runtime.calls import CallableMachine, call_hook_alone
 from ._runtime.errors import (
     check_alive,
     check_is_root,
+    check_seconds,
     destroyed_error,
     full_name,
     label,
@@ -62,7 +63,6 @@ from ._runtime.execution import begin_edit
 from ._runtime.game_hooks import HookCall
 from ._runtime.machine import Machine, class_of
 from ._runtime.parking import LONE_HOST
-from ._seconds import check_amount
 from ._serialization import copying
 from ._timers import Timers
 from ._variable import Variable
@@ -380,9 +380,10 @@ class Fsm(CallableMachine, Generic[T_co]):
 
         A base class that is not itself a state matches all of its subclasses.
         """
-        if not others:
-            return lookup.is_in(self, state)
-        return True in [lookup.is_in(self, each) for each in (state, *others)]  # each is checked
+        is_active = lookup.is_in(self, state)
+        for other in others:
+            is_active = lookup.is_in(self, other) or is_active  # each is checked
+        return is_active
 
     def has_state(self, state: type[FsmState[T_co]], /) -> bool:
         """Whether `change_state` would find that state."""
@@ -456,7 +457,7 @@ class Fsm(CallableMachine, Generic[T_co]):
     @fade_time.setter
     def fade_time(self, seconds: float) -> None:
         check_alive(self, "set fade_time")
-        fading.set_fade_time(self, check_amount(seconds, "fade_time", label(self)))
+        fading.set_fade_time(self, check_seconds(self, seconds, "fade_time"))
 
     @property
     def fade_progress(self) -> float | None:

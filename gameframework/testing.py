@@ -7,7 +7,7 @@ from collections.abc import Callable
 from math import ceil
 from typing import Any, Self, TypeVar, cast
 
-from ._definition.callables import without_arguments
+from ._definition.callables import function_error, without_arguments
 from ._definition.hooks import name_of
 from ._definition.state import FsmState
 from ._errors import GameFrameworkError, is_subclass, show
@@ -135,7 +135,9 @@ def run_until(
     watched = driver if _as_machine(target) is None else target
     awaited: Any = predicate
     goal = _Goal(_machine_for(target, awaited), awaited) if is_subclass(awaited, FsmState) else None
-    holds = goal.is_met if goal else without_arguments(awaited, target, "run_until's predicate")
+    holds = goal.is_met if goal else without_arguments(awaited, target)
+    if holds is None:
+        raise function_error(awaited, (), "run_until's predicate")
     history: deque[str] = deque(maxlen=_MOST_SHOWN)
     cancels: dict[int, Callable[[], None]] = {}
     frame = 0

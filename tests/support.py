@@ -184,6 +184,12 @@ def push(target):
     return lambda fsm: fsm.push_state(target)
 
 
+def wake(fsm):
+    """Make the machine's next turn an ordinary one. Only a setting that changes does that."""
+    for _ in range(2):
+        fsm.paused = not fsm.paused
+
+
 def never(fsm, *_):
     """A guard that fails, or a `can_leave` reaction that refuses."""
     return False

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, cast
 
 from .._errors import GameFrameworkError, show
-from .signatures import accepts, signature_of
+from .signatures import takes
 from .wrappers import find_unrun, is_async
 
 
@@ -29,31 +29,38 @@ def check_runs_at_once(function: object, where: str, fix: str) -> None:
     """Raise if calling `function` would only make a coroutine or a generator, decorated or not."""
     unrun = find_unrun(function, set())
     if unrun is not None:
-        kind = "async" if is_async(unrun) else "a generator (it has a `yield`)"
-        raise GameFrameworkError(f"{where} is {kind}, so its body would never run. {fix}")
+        raise _unrun_error(unrun, where, fix)
+
+
+def _unrun_error(unrun: object, where: str, fix: str) -> GameFrameworkError:
+    kind = "async" if is_async(unrun) else "a generator (it has a `yield`)"
+    return GameFrameworkError(f"{where} is {kind}, so its body would never run. {fix}")
+
+
+def is_plain_function(function: object, count: int) -> bool:
+    """Whether a call with that many arguments would run its body."""
+    return callable(function) and takes(function, count) and find_unrun(function, set()) is None
+
+
+def function_error(function: object, parameters: tuple[str, ...], what: str) -> GameFrameworkError:
+    """Say why `function` is not a plain function that takes these parameters."""
+    example = f"lambda {', '.join(parameters)}".strip()
+    fix = f"Give a plain function, as in `{example}: ...`."
+    if not callable(function):
+        return GameFrameworkError(f"{what} is {show(function)}, not a function. {fix}")
+    if (unrun := find_unrun(function, set())) is not None:
+        return _unrun_error(unrun, what, fix)
+    return GameFrameworkError(f"{what} has the wrong number of parameters. {fix}")
 
 
 def check_function(function: object, parameters: tuple[str, ...], what: str) -> None:
     """Raise unless `function` is a plain function that takes these parameters."""
-    example = f"lambda {', '.join(parameters)}".strip()
-    fix = f"Give a plain function, as in `{example}: ...`."
-    if not callable(function):
-        raise GameFrameworkError(f"{what} is {show(function)}, not a function. {fix}")
-    check_runs_at_once(function, what, fix)
-    if not accepts(signature_of(function), len(parameters)):
-        raise GameFrameworkError(f"{what} has the wrong number of parameters. {fix}")
+    if not is_plain_function(function, len(parameters)):
+        raise function_error(function, parameters, what)
 
 
-def without_arguments(
-    predicate: Callable[..., object], subject: object, what: str
-) -> Callable[[], object]:
-    """Bind `subject` to a predicate that wants it. One that takes no arguments is as good."""
-    if callable(predicate):
-        check_runs_at_once(predicate, what, "Give a plain function.")
-        signature = signature_of(predicate)
-        if accepts(signature, 0):
-            return predicate
-        if accepts(signature, 1):
-            return partial(predicate, subject)
-    check_function(predicate, (), what)  # which says what is wrong with it
-    return predicate
+def without_arguments(predicate: Any, subject: object) -> Callable[[], object] | None:
+    """Bind `subject` to a predicate that wants it. Return None if it is not a fit predicate."""
+    if is_plain_function(predicate, 0):
+        return predicate
+    return partial(predicate, subject) if is_plain_function(predicate, 1) else None

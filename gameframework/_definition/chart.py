@@ -26,7 +26,7 @@ class Node:
 
     __slots__ = (
         "accepted_calls", "chart", "cls", "delayed_edges", "edges_by_event_type",
-        "edges_by_local_type", "event_edges", "first_poll", "has_cues", "has_event",
+        "edges_by_local_type", "event_edges", "first_poll", "has_cues", "has_event", "has_locks",
         "has_plain_guard", "has_polls", "has_regions", "has_sampled_delay", "has_script",
         "has_update", "immediate_edges", "index", "is_simple", "needs_visit", "path",
         "polled_edges", "regions", "replaces", "traits", "updates_first", "updates_last",
@@ -46,6 +46,7 @@ class Node:
             ]
         )
         self.has_regions = bool(self.regions)
+        self.has_locks: bool = self.traits.has_lock or any(it.has_locks for it in self.regions)
         # Copied from the traits, since frames, events and changes read them constantly.
         self.has_update = self.traits.has_update
         self.has_event = self.traits.has_event
@@ -61,7 +62,7 @@ class Node:
         """Set the node's edges, in the order that they are tried."""
         self.polled_edges = tuple([edge for edge in edges if edge.is_polled])
         for edge in self.polled_edges:  # these have no event to hold
-            if edge.transition.action is None and edge.cooldown is None:
+            if not edge.has_effects:
                 edge.firing = Firing(edge, None, None)
         self.delayed_edges = tuple([edge for edge in self.polled_edges if edge.is_delayed])
         self.has_sampled_delay = any(edge.sample is not None for edge in self.delayed_edges)
@@ -83,9 +84,9 @@ class Edge:
     """A transition as it applies to one source."""
 
     __slots__ = (
-        "_cause", "cooldown", "delay", "firing", "is_delayed", "is_gated", "is_internal",
-        "is_plain", "is_polled", "is_polled_from_any", "mode", "not_before", "on", "on_classes",
-        "sample", "source", "target", "transition", "when",
+        "_cause", "cooldown", "delay", "firing", "has_effects", "is_delayed", "is_gated",
+        "is_internal", "is_plain", "is_polled", "is_polled_from_any", "mode", "not_before", "on",
+        "on_classes", "sample", "source", "target", "transition", "when",
     )  # fmt: skip
 
     def __init__(self, transition: Transition, source: Node, target: Node | None) -> None:
@@ -102,6 +103,7 @@ class Edge:
         # In ticks, unless it is sampled: when it is due, and exactly.
         self.delay = None if callable(after) else (self.not_before, to_ticks(after or 0.0))
         self.cooldown = transition.cooldown
+        self.has_effects = transition.action is not None or self.cooldown is not None
         self.is_gated = callable(after) or transition.on is DONE or self.cooldown is not None
         self.is_delayed = self.is_gated or self.not_before > 0
         self.is_polled = transition.is_polled
@@ -142,7 +144,8 @@ class Firing:
     def __init__(self, edge: Edge, event: object, machine: Any) -> None:
         self.edge = edge
         self.event = event
-        self.machine = machine  # its source's, until its cooldown and action have been handled
+        # Its source's, until its cooldown and action have been handled.
+        self.machine: Any = machine if edge.has_effects else None
 
 
 @mypyc_attr(weakrefs=True)
@@ -150,10 +153,10 @@ class Chart:
     """The states of one machine. A nested machine's chart belongs to its parent's node."""
 
     __slots__ = (
-        "__weakref__", "_by_class", "_candidates", "address", "carries_time", "classes", "default",
-        "factories", "has_deep_history", "has_destroy", "has_fade_hooks", "has_fades",
+        "__weakref__", "_by_class", "_candidates", "_kinds", "address", "carries_time", "classes",
+        "default", "factories", "has_deep_history", "has_destroy", "has_fade_hooks", "has_fades",
         "has_history", "has_init", "has_locks", "has_regions", "is_edited", "keeps_history", "keys",
-        "level", "nodes", "nodes_by_key", "parent", "patches", "slot", "spec",
+        "known_matches", "level", "nodes", "nodes_by_key", "parent", "patches", "slot", "spec",
     )  # fmt: skip
 
     def __init__(
@@ -188,6 +191,7 @@ class Chart:
         self.default = self.nodes[spec.default]
         self.factories = tuple(each.factory for each in spec.states)
         self.has_regions = any(each.regions for each in spec.states)
+        self.has_locks: bool = any(node.has_locks for node in self.nodes.values())
         self.has_fade_hooks = any(node.traits.has_fade for node in self.nodes.values())
         self.has_fades = bool(spec.fade_time) or any(
             node.traits.fade_out_time for node in self.nodes.values()
@@ -196,11 +200,12 @@ class Chart:
         everything = [] if parent else list(self.walk())
         self.has_init = any(node.traits.has_init for node in everything)
         self.has_destroy = any(node.traits.has_destroy for node in everything)
-        self.has_locks = any(node.traits.has_lock for node in everything)
         self.carries_time = any(node.chart.spec.carry_time for node in everything)
         self.patches = PatchDetector([node.cls for node in everything])
         self._by_class: dict[type, list[Node]] | None = None
         self._candidates: dict[type, tuple[Chart, list[Node]]] = {}
+        self._kinds: set[type] | None = None
+        self.known_matches: dict[type, tuple[Chart, set[type]]] = {}  # see matches_of
 
     def walk(self) -> Iterator[Node]:
         """The chart's nodes and all nodes below them, depth first."""
@@ -252,12 +257,33 @@ class Chart:
         """Search for exactly this class or, if the whole tree lacks it, for its subclasses."""
         result = self._candidates.get(cls)
         if result is None:
+            if not self._has_kind(cls):  # not remembered, since a class can hold a game's entity
+                return self.root, []
             result = self._search_exactly(cls)
             if not result[1]:
                 result = self.search(lambda node: cls in node.cls.__mro__)
-            if result[1]:
-                self._candidates[cls] = result
+            self._candidates[cls] = result
         return result
+
+    def matches_of(self, cls: type) -> tuple[Chart, set[type]]:
+        """For `is_in`: the chart to look in and below, and the classes of the states that count."""
+        scope, nodes = self.candidates(cls)
+        if not nodes:
+            return scope, set()
+        classes: set[type] = {it.cls for it in nodes if it.cls is cls or cls in it.replaces}
+        if classes:
+            classes.add(cls)
+        else:
+            classes = {node.cls for node in scope.walk() if cls in node.cls.__mro__}
+        self.known_matches[cls] = scope, classes
+        return scope, classes
+
+    def _has_kind(self, cls: type) -> bool:
+        """Whether any state in the whole tree is of this class, or of a subclass."""
+        root = self.root
+        if root._kinds is None:
+            root._kinds = {cls for it in root.walk() for cls in (*it.cls.__mro__, *it.replaces)}
+        return cls in root._kinds
 
     def _search_exactly(self, cls: type) -> tuple[Chart, list[Node]]:
         """`search` for one class, or the state that took its place in `Blueprint.extend`.

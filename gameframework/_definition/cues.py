@@ -10,7 +10,7 @@ from .._clock import ticks_to_wait, to_ticks
 from .._errors import GameFrameworkError, show
 from .._seconds import check_amount, check_period
 from .callables import check_runs_at_once
-from .signatures import accepts, signature_of
+from .signatures import takes
 
 F = TypeVar("F", bound=Callable[[Any, Any], object])
 
@@ -74,7 +74,7 @@ def _marker(name: str, given: object, check: Callable[..., float]) -> Callable[[
 def _check_method(method: Callable[..., object], where: str) -> None:
     fix = "Write a plain `def name(self, fsm)`; only on_run may wait."
     check_runs_at_once(method, f"The cue {where}", fix)
-    if not accepts(signature_of(method), 2):
+    if not takes(method, 2):
         raise GameFrameworkError(f"The cue {where} has the wrong parameters. {fix}")
 
 

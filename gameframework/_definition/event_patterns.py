@@ -1,15 +1,20 @@
 """What `on=` and `wait_for` take: a class, a union of classes, an alias of either, or a value."""
 
 import typing
+from enum import Enum
 from types import FunctionType, MethodType, NoneType, UnionType
 from typing import Any, Generic, TypeVar, Union, get_args, get_origin
 
 from typing_extensions import TypeAliasType
 
 from .._flags import is_numpy_bool
+from .timer import Timer
 
 # The `type` statement makes typing's class, which typing_extensions' is not on every Python.
 _ALIASES: tuple[type, ...] = (TypeAliasType, getattr(typing, "TypeAliasType", TypeAliasType))
+
+# A script checks its pattern at every wait, and looking for a union in one is slow.
+_PLAIN_VALUES = (str, int, Enum, Timer)
 
 E_co = TypeVar("E_co", covariant=True)
 
@@ -55,6 +60,8 @@ def classes_in(pattern: object) -> tuple[type, ...] | None:
     """The classes whose instances match, or None for a value, which matches by equality."""
     if isinstance(pattern, type):
         return (pattern,)
+    if isinstance(pattern, _PLAIN_VALUES):
+        return None
     return tuple(each for each in members_of(pattern) if isinstance(each, type)) or None
 
 
@@ -73,6 +80,8 @@ def matches(pattern: Any, classes: tuple[type, ...] | None, event: object) -> bo
 
 
 def problem_with_pattern(pattern: Any, what: str, instead_of_function: str) -> str | None:
+    if isinstance(pattern, (type, _PLAIN_VALUES)):
+        return None
     if isinstance(pattern, FunctionType | MethodType):
         return f"{what} takes an event's class or value, not a function. {instead_of_function}"
     if get_origin(pattern) is not None or type(pattern) in _ALIASES:

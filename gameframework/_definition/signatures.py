@@ -5,6 +5,8 @@ import sys
 from collections.abc import Callable, Mapping
 from functools import partial
 from inspect import Parameter, Signature
+from types import FunctionType, MethodType
+from typing import Any
 
 import attrs
 
@@ -62,6 +64,19 @@ def accepts(signature: Signature | None, count: int, *, or_more: bool = False) -
     except TypeError:
         return False
     return True
+
+
+def takes(function: Any, count: int) -> bool:
+    """Can a function be called with `count` positional arguments?"""
+    plain = function.__func__ if type(function) is MethodType else function
+    if type(plain) is not FunctionType or plain.__dict__ or plain.__code__.co_kwonlyargcount:
+        return accepts(signature_of(function), count)
+    # A script may pass a new lambda to every wait, and a signature costs more than ten frames.
+    code = plain.__code__
+    missing = code.co_argcount - count - (plain is not function)
+    if missing < 0:
+        return bool(code.co_flags & inspect.CO_VARARGS)
+    return missing <= len(plain.__defaults__ or ())
 
 
 @attrs.frozen

@@ -5,6 +5,7 @@ from __future__ import annotations
 from .._clock import NEVER, dump_time, ticks_to_wait, to_ticks
 from .._definition.timer import Timer
 from .._fields import Field
+from .._seconds import SHORTEST_PERIOD
 
 
 class Countdown:
@@ -99,7 +100,7 @@ def load_timer(name: Field, seconds: Field, repeat: Field) -> Timer:
 
 
 def _seconds_in(time: Field, repeats: bool) -> float:
-    if repeats and not to_ticks(time.amount()):
+    if repeats and time.amount() < SHORTEST_PERIOD:
         raise time.damaged("a period above 0")
     return time.amount()
 

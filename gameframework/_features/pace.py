@@ -38,12 +38,16 @@ class Pace:
         self._interval = ticks_to_wait(update_interval)
         self.uses_bank = bool(update_interval or banked or banked_real)
 
-    def evolve(self, **changes: Any) -> Pace:
-        fields = "paused", "time_scale", "update_interval", "banked", "banked_real", "phase"
-        values = {name: getattr(self, name) for name in fields} | changes
-        if values["update_interval"] != self.update_interval:
-            values["phase"] = None
-        return Pace(**values)
+    def evolve(self, setting: str, value: Any) -> Pace:
+        """A copy with another value for one setting."""
+        return Pace(
+            value if setting == "paused" else self.paused,
+            value if setting == "time_scale" else self.time_scale,
+            value if setting == "update_interval" else self.update_interval,
+            self.banked,
+            self.banked_real,
+            None if setting == "update_interval" else self.phase,
+        )
 
     def set_phase(self, phase: int | None) -> None:
         self.phase = phase

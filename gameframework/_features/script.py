@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator
+from math import inf
 from typing import Any
 
 from .._clock import NEVER, ticks_to_wait
@@ -29,7 +30,7 @@ class Wait:
     ) -> None:
         self.call = call
         self.seconds = seconds
-        self.ticks = ticks_to_wait(seconds)
+        self.ticks = NEVER if seconds == inf else ticks_to_wait(seconds)
         self.predicate = predicate
         self.event = event
         self.when = when  # which of those events it takes

@@ -7,7 +7,7 @@ from types import FunctionType
 from typing import TYPE_CHECKING, Self, TypeVar, cast
 
 from .._definition.callables import check_runs_at_once
-from .._definition.signatures import accepts, signature_of, signature_of_method
+from .._definition.signatures import accepts, signature_of_method, takes
 from .._errors import GameFrameworkError, call_each, is_subclass, show
 from .._integers import is_integer
 from .._seconds import check_amount, check_deltas
@@ -94,7 +94,7 @@ class GameFramework:
                 f"{name} is asked for while its own __init__ runs. "
                 "Let one of the modules that need each other ask in update instead."
             )
-        if not accepts(signature_of(module_class), 0):
+        if not takes(module_class, 0):
             raise GameFrameworkError(
                 f"{name} needs arguments, so get_module cannot make it. "
                 f"Call game.add_module({name}(...)) first."

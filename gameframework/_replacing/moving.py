@@ -159,7 +159,7 @@ class Move:
             return firing
         for edge in () if source is None else source.event_edges:
             if edge.transition is match.transitions.get(old):
-                return Firing(edge, firing.event, firing.machine)
+                return Firing(edge, firing.event, tree.machine_of(self.root, edge.source))
         return None
 
     def _find(self, old: Node) -> tuple[Match, Node | None]:

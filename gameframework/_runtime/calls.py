@@ -8,22 +8,38 @@ from typing import Any, Final
 from .._blackboard import Blackboard
 from .._clock import SECONDS_PER_TICK, to_seconds, to_ticks
 from .._definition.transition import CHANGE
-from .._native import mypyc_attr
-from .._seconds import check_deltas, is_amount
+from .._native import Delta, mypyc_attr
+from .._seconds import DT
 from . import assembly, changes, scripts, tree
 from .changes import ACTIVATE, DEACTIVATE
-from .errors import check_is_root, label, usage_error
+from .errors import check_is_root, check_seconds, label, usage_error
 from .events import class_as_event_error, offer
 from .execution import finish, run_change, run_event
 from .frame import NO_FRAME, update
 from .game_hooks import HookCall, call_each
-from .machine import Machine
+from .machine import RELEASED, Machine
 from .pacing import pace_of
 from .parking import LONE_HOST
 from .tracing import report_failed_turn
 
-# The deltas last checked, with the ticks in `dt`. A game gives all its machines the same ones.
-_checked: Final[list[tuple[object, object, int]]] = [(0.0, 0.0, 0)]
+
+class _Deltas:
+    """The arguments of an `update`, as given and as checked."""
+
+    __slots__ = ("dt", "given_dt", "given_real_dt", "real_dt", "ticks")
+
+    def __init__(self, machine: Machine, dt: object, real_dt: object) -> None:
+        self.given_dt = dt
+        self.given_real_dt = real_dt
+        self.dt: Delta = check_seconds(machine, dt, DT)
+        self.real_dt: Delta = (
+            self.dt if real_dt is None else check_seconds(machine, real_dt, "real_dt")
+        )
+        self.ticks = to_ticks(self.dt)
+
+
+# A game gives all its machines the same ones, so they are checked once.
+_last_deltas: Final = [_Deltas(RELEASED, 0.0, None)]
 
 # Compiled code looks a function or a builtin up by name at each use, unless it is Final.
 _issubclass: Final = issubclass
@@ -126,14 +142,10 @@ class CallableMachine(Machine):
             or self._depth > 0
         ):
             _refuse(self)
-        if real_dt is None:
-            real_dt = dt
-        last_dt, last_real_dt, ticks = _checked[0]
-        if dt is not last_dt or real_dt is not last_real_dt:
-            if not (is_amount(dt) and is_amount(real_dt)):
-                dt, real_dt = check_deltas(dt, real_dt, label(self))
-            ticks = to_ticks(dt)
-            _checked[0] = dt, real_dt, ticks
+        deltas = _last_deltas[0]
+        if dt is not deltas.given_dt or real_dt is not deltas.given_real_dt:
+            _last_deltas[0] = deltas = _Deltas(self, dt, real_dt)
+        ticks = deltas.ticks
         clock = self._ticks + ticks
         if self._inbox and self._is_parked:  # no manager tells it of a post
             LONE_HOST.wake(self)
@@ -141,7 +153,7 @@ class CallableMachine(Machine):
             LONE_HOST.review_alone(self, ticks)
         try:
             self._is_held = True
-            update((self,), ticks, dt, real_dt, clock, NO_FRAME, None, 0)
+            update((self,), ticks, deltas.dt, deltas.real_dt, clock, NO_FRAME, None, 0)
         except BaseException as error:
             report_failed_turn(self, error)
             if self._is_parked:  # or its children would make up for the turn that they missed

@@ -7,6 +7,7 @@ from traceback import walk_tb
 from .._definition.chart import Edge
 from .._definition.hooks import name_of
 from .._errors import FsmDestroyedError, GameFrameworkError, Note, TransitionLoopError, add_note
+from .._seconds import amount_error, as_amount
 from .machine import Machine, class_of
 from .tracing import report_error
 
@@ -63,6 +64,14 @@ def check_is_root(machine: Machine, action: str) -> None:
         raise usage_error(
             machine, f"cannot {action}: its parent drives a child machine. Use fsm.root."
         )
+
+
+def check_seconds(machine: Machine, value: object, what: str) -> float:
+    """`check_amount`, but the machine's name is put into words only for an error."""
+    number = as_amount(value)
+    if number is None:
+        raise amount_error(value, what, label(machine))
+    return number
 
 
 def _note(

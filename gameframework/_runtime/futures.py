@@ -53,7 +53,7 @@ def wait_future(machine: Machine, future: Any, timeout: object, cancel: object) 
             f"wait_future got {show(future)}. "
             "Give a future or a task, as from executor.submit(...) or asyncio.create_task(...).",
         )
-    cancels = check_flag(cancel, "cancel", label(machine))
+    cancels = cancel is True or check_flag(cancel, "cancel", label(machine))
     # asyncio runs callbacks some time after the fact, so its futures are polled in every frame.
     waking = future if is_concurrent else None
     wait = Wait("wait_future", check_timeout(machine, timeout), future.done, future=waking)

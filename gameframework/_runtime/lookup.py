@@ -39,9 +39,11 @@ def check_class(machine: Machine, state: object) -> type:
 
 def find(machine: Machine, state: object) -> Node | None:
     cls = check_class(machine, state)
-    return machine._chart.nodes.get(cls) or _choose(
-        machine, *machine._chart.candidates(cls), cls.__name__
-    )
+    node = machine._chart.nodes.get(cls)
+    if node is not None:
+        return node
+    scope, nodes = machine._chart.candidates(cls)
+    return nodes[0] if len(nodes) == 1 else _choose(machine, scope, nodes, cls.__name__)
 
 
 def require(machine: Machine, state: object) -> Node:
@@ -75,25 +77,28 @@ def instance_of(machine: Machine, state: object) -> Any:
 
 
 def is_in(machine: Machine, state: object) -> bool:
-    cls = check_class(machine, state)
-    root = machine._root
-    if not tree.is_running(root):
+    cls = state if isinstance(state, type) else check_class(machine, state)
+    root, chart = machine._root, machine._chart
+    if root._state is None or root._is_destroyed:
         return False
-    if machine is root and type(machine._state) is cls:
-        return True
-    scope, nodes = machine._chart.candidates(cls)
-    if not nodes:
+    scope, classes = chart.known_matches.get(cls) or chart.matches_of(cls)
+    while machine._chart is not scope and machine._parent is not None:
+        machine = machine._parent
+    if machine is not root and not tree.is_live(machine):
         return False
-    exact = [node.cls for node in nodes if node.cls is cls or cls in node.replaces]
-    top = machine
-    while top._chart is not scope and top._parent is not None:
-        top = top._parent
-    if scope.parent is not None and not tree.is_active(root, scope.parent):
-        return False
-    active = [class_of(machine._state) for machine in tree.active_machines(top)]
-    if exact:
-        return cls in active or any(map(active.__contains__, exact))
-    return any(cls in each.__mro__ for each in active)
+    return type(machine._state) in classes or (
+        machine._children is not None and _is_below(machine, classes)
+    )
+
+
+def _is_below(machine: Machine, classes: set[type]) -> bool:
+    """Whether a state of one of these classes is active under the machine's current state."""
+    for child in tree.children_of(machine, class_of(machine._state)):
+        if type(child._state) in classes or (
+            child._children is not None and _is_below(child, classes)
+        ):
+            return True
+    return False
 
 
 def active_states(machine: Machine, kind: Any, flag: object) -> Iterator[Any]:

@@ -8,8 +8,8 @@ from .._clock import to_ticks
 from .._errors import show
 from .._features.pace import DEFAULT_PACE, Pace
 from .._flags import check_flag
-from .._seconds import SHORTEST_PERIOD, check_amount
-from .errors import label, usage_error
+from .._seconds import SHORTEST_PERIOD
+from .errors import check_alive, check_seconds, label, usage_error
 from .execution import begin_edit
 from .machine import Machine, own_features
 
@@ -25,14 +25,18 @@ def gets_every_turn(machine: Machine) -> bool:
 
 
 def adjust(machine: Machine, setting: str, value: Any) -> None:
-    begin_edit(machine, f"set {setting}")
+    action = f"set {setting}"
+    check_alive(machine, action)
     if setting != "paused":
-        value = check_amount(value, setting, label(machine))
-    elif check_flag(value, setting, label(machine)) != value:
-        raise usage_error(machine, f"paused is {show(value)}. Set it to True or False.")
-    else:
+        value = check_seconds(machine, value, setting)
+    elif not isinstance(value, bool):
+        if check_flag(value, setting, label(machine)) != value:
+            raise usage_error(machine, f"paused is {show(value)}. Set it to True or False.")
         value = bool(value)
-    set_pace(machine, pace_of(machine).evolve(**{setting: value}))
+    pace = pace_of(machine)
+    if getattr(pace, setting) != value:  # a game may set it in every frame, which must not wake it
+        begin_edit(machine, action)
+        set_pace(machine, pace.evolve(setting, value))
 
 
 def set_pace(machine: Machine, pace: Pace | None) -> None:

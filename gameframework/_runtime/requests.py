@@ -19,7 +19,7 @@ def request_state(machine: Machine, state: object, args: Args, kwargs: Kwargs) -
     domain, target = changes.resolve(machine, state, args, kwargs)
     if tree.is_final(domain):
         return
-    if machine._root._chart.has_locks:
+    if may_refuse(domain) or machine._root._features.has_requests:
         _try(make_pending(machine, domain, Entry(target, args, kwargs), CHANGE))
     else:
         changes.change(domain, target, args, kwargs, None, CHANGE)
@@ -76,14 +76,26 @@ def _try(request: Request) -> None:
         changes.change(domain, entry.target, entry.args, entry.kwargs, entry.trigger, mode)
 
 
+def may_refuse(domain: Machine) -> bool:
+    """Whether a change in this machine could leave a state that has a `can_leave`."""
+    node = domain._node
+    if node is None or domain._features.stack:
+        return domain._chart.has_locks
+    return node.has_locks
+
+
 def states_to_ask(domain: Machine, mode: Mode, target: Node) -> list[tree.Stay]:
     """The states with a `can_leave` that a change would leave or cover, outermost first."""
-    if mode is CHANGE:
-        stays = tree.stays_in(domain, covered=True)
-    else:
-        only_covers = mode is PUSH and type(domain._state) is not target.cls
-        stays = tree.top_stays_in(domain, covered=not only_covers)
-    return [stay for stay in stays if stay.node.traits.has_lock]
+    stays: list[tree.Stay] = []
+    if mode is CHANGE and domain._features.stack:
+        tree.add_covered_stays(stays, domain)
+    only_covers = mode is PUSH and type(domain._state) is not target.cls
+    tree.add_top_stays(stays, domain, not only_covers, False)
+    locked: list[tree.Stay] = []
+    for stay in stays:
+        if stay.machine._chart.nodes[type(stay.state)].traits.has_lock:
+            locked.append(stay)
+    return locked
 
 
 def all_agree(domain: Machine, mode: Mode, target: Node) -> bool:
@@ -92,7 +104,7 @@ def all_agree(domain: Machine, mode: Mode, target: Node) -> bool:
     If a hook changes state meanwhile, the question is out of date and the answer is no.
     """
     root = domain._root
-    if not root._chart.has_locks or domain._state is None:
+    if domain._state is None or not may_refuse(domain):
         return True
     unasked = states_to_ask(domain, mode, target)
     since = root._changes

@@ -7,7 +7,7 @@ from math import inf
 from typing import Any, Final
 
 from .._clock import NEVER
-from .._definition.callables import check_function, without_arguments
+from .._definition.callables import function_error, is_plain_function, without_arguments
 from .._definition.event_patterns import matches, problem_with_pattern
 from .._definition.hooks import name_of
 from .._definition.transition import NO_EVENT
@@ -15,8 +15,7 @@ from .._errors import GameFrameworkError, show
 from .._features.script import Script, Wait
 from .._features.timed_wait import TimedWait
 from .._features.visit import Visit
-from .._seconds import check_amount, is_amount
-from .errors import annotate, label, usage_error
+from .errors import annotate, check_seconds, label, usage_error
 from .execution import begin_edit, collect, run_locked
 from .machine import Machine, class_of, own_features
 from .tracing import report_error
@@ -205,9 +204,7 @@ def begin_wait(machine: Machine, wait: Wait) -> Wait:
 
 
 def wait(machine: Machine, seconds: Any) -> TimedWait:
-    if not is_amount(seconds):
-        seconds = check_amount(seconds, "the time to wait", label(machine))
-    awaitable = _timed_wait(seconds)
+    awaitable = _timed_wait(check_seconds(machine, seconds, "the time to wait"))
     begin_wait(machine, awaitable[0])
     return awaitable
 
@@ -218,19 +215,19 @@ def _timed_wait(seconds: float) -> TimedWait:
 
 
 def wait_until(machine: Machine, predicate: Any, timeout: object) -> Wait:
-    check = without_arguments(predicate, machine, f"{label(machine)}: wait_until's predicate")
+    check = without_arguments(predicate, machine)
+    if check is None:
+        raise function_error(predicate, (), f"{label(machine)}: wait_until's predicate")
     return begin_wait(machine, Wait("wait_until", check_timeout(machine, timeout), check))
 
 
 def wait_for(machine: Machine, event: object, timeout: object, when: Any) -> Wait:
     if problem := problem_with_pattern(event, "wait_for", "Use wait_until for that."):
         raise usage_error(machine, problem)
-    if when is not None:
-        check_function(when, ("event",), f"{label(machine)}: wait_for's when")
+    if when is not None and not is_plain_function(when, 1):
+        raise function_error(when, ("event",), f"{label(machine)}: wait_for's when")
     return begin_wait(machine, Wait("wait_for", check_timeout(machine, timeout), None, event, when))
 
 
 def check_timeout(machine: Machine, timeout: Any) -> float:
-    if timeout is None or is_amount(timeout):
-        return inf if timeout is None else timeout
-    return check_amount(timeout, "timeout", label(machine))
+    return inf if timeout is None else check_seconds(machine, timeout, "timeout")

@@ -10,7 +10,7 @@ from .._definition.event_patterns import matches
 from .._definition.transition import CHANGE, DONE, Transition
 from .._features.tracer import GUARD_FALSE, NOT_READY, REFUSED
 from .._features.visit import NO_KWARGS, Entry, Visit
-from .._seconds import check_amount, is_amount
+from .._seconds import amount_error, as_amount
 from . import changes, core, requests, timers, tree
 from .errors import annotate_edge, label
 from .execution import collect
@@ -103,9 +103,10 @@ def sampled_delay(machine: Machine, transition: Transition) -> tuple[float, int]
 def sample_delay(machine: Machine, edge: Edge) -> tuple[float, int] | None:
     """Call the function given as `after`. Return None if it ended the visit."""
     epoch, transition = machine._epoch, edge.transition
-    seconds = edge.sample(machine)
-    if not is_amount(seconds):
-        seconds = check_amount(seconds, f"the after= of {transition}", label(machine))
+    sampled: object = edge.sample(machine)
+    seconds = as_amount(sampled)
+    if seconds is None:
+        raise amount_error(sampled, f"the after= of {transition}", label(machine))
     if machine._epoch != epoch:
         return None
     return set_delay(core.own_visit(machine), transition, seconds)

@@ -165,29 +165,39 @@ class Stay:
         return self.machine._chart.nodes[class_of(self.state)]
 
 
-def stays_in(machine: Machine, *, covered: bool, is_covered: bool = False) -> list[Stay]:
+def stays_in(machine: Machine, *, covered: bool) -> list[Stay]:
     """The stays at and below it in order of entry, which with `covered` is from the bottom."""
     found: list[Stay] = []
     if covered:
-        for visit in machine._features.stack:
-            if visit.state is not machine._state:
-                found += _with_children(Stay(machine, visit.state, visit.time, True), covered)
-    return found + top_stays_in(machine, covered=covered, is_covered=is_covered)
-
-
-def top_stays_in(machine: Machine, *, covered: bool, is_covered: bool = False) -> list[Stay]:
-    """As `stays_in`, without what this machine itself has covered."""
-    if machine._state is None:
-        return []
-    time = machine._ticks - machine._entered
-    return _with_children(Stay(machine, machine._state, time, is_covered), covered)
-
-
-def _with_children(stay: Stay, covered: bool) -> list[Stay]:
-    found = [stay]
-    for child in children_of(stay.machine, class_of(stay.state)):
-        found += stays_in(child, covered=covered, is_covered=stay.is_covered)
+        add_covered_stays(found, machine)
+    add_top_stays(found, machine, covered, False)
     return found
+
+
+def add_covered_stays(found: list[Stay], machine: Machine) -> None:
+    """Add what this machine itself has covered, and all that is below those states."""
+    for visit in machine._features.stack:
+        if visit.state is not machine._state:
+            found.append(Stay(machine, visit.state, visit.time, True))
+            _add_children(found, machine, visit.state, True, True)
+
+
+def add_top_stays(found: list[Stay], machine: Machine, covered: bool, is_covered: bool) -> None:
+    """Add its current state and those below. With `covered`, also what is covered below."""
+    state = machine._state
+    if state is not None:
+        found.append(Stay(machine, state, machine._ticks - machine._entered, is_covered))
+        if machine._children is not None:
+            _add_children(found, machine, state, covered, is_covered)
+
+
+def _add_children(
+    found: list[Stay], machine: Machine, state: object, covered: bool, is_covered: bool
+) -> None:
+    for child in children_of(machine, type(state)):
+        if covered and child._features.stack:
+            add_covered_stays(found, child)
+        add_top_stays(found, child, covered, is_covered)
 
 
 def clock_of(machine: Machine) -> int:

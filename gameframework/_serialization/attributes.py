@@ -6,7 +6,7 @@ from types import BuiltinFunctionType, MemberDescriptorType
 from typing import Any, Final
 from weakref import finalize
 
-from .._definition.signatures import accepts, signature_of
+from .._definition.signatures import takes
 
 
 def is_data(name: str) -> bool:
@@ -78,7 +78,7 @@ def reset_attributes(state: object, keep: Mapping[str, object], make: Callable[[
     cls = type(state)
     from_on_init = _names_used_by(cls, ["on_init"])
     fresh: Container[str]
-    if accepts(signature_of(make), 0):
+    if takes(make, 0):
         fresh = values = attributes_of(make())
         reset = (values.keys() & extra) - from_on_init
         set_attributes(state, {name: values[name] for name in reset})

@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from .._definition.callables import check_runs_at_once
-from .._definition.signatures import accepts, signature_of
+from .._definition.signatures import takes
 from .._errors import GameFrameworkError, show
 
 
@@ -17,7 +17,7 @@ def check_target(target: object, who: str) -> None:
     """Raise unless `target.update(dt, real_dt)` would run a frame."""
     update = getattr(target, "update", None)
     fix = "Pass a GameFramework(), or another object with a plain `update(dt, real_dt)` method."
-    if isinstance(target, type) or not callable(update) or not accepts(signature_of(update), 2):
+    if isinstance(target, type) or not callable(update) or not takes(update, 2):
         raise GameFrameworkError(f"{who} cannot update {show(target)}. {fix}")
     check_runs_at_once(update, f"{who}: {type(target).__name__}.update", fix)
 

@@ -213,7 +213,7 @@ def test_a_machine_that_was_being_parked_misses_that_frame_at_most(name, is_mana
 @each_host
 def test_a_machine_that_was_being_woken_keeps_its_time(name, is_managed):
     def wake(game):
-        game.machines[0].time_scale = 1
+        game.machines[0].carry_time = False
 
     # Five frames are enough to be parked, and come before the first alarm, which would wake it.
     for game in each_interrupt(RESTING[name](), is_managed, 5, wake):

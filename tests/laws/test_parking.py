@@ -8,6 +8,7 @@ import os
 import pytest
 
 from gameframework import FsmManager
+from tests.support import wake
 
 from .games import ByHand, World, assert_same
 
@@ -27,7 +28,7 @@ class CalmWorld(World):
             self.host.stagger_updates = self.dice.random() < 0.5
         for pawn in self.pawns if self._is_disturbed else ():
             if not pawn.fsm.is_destroyed:
-                pawn.fsm.time_scale = pawn.fsm.time_scale  # any setting wakes it
+                wake(pawn.fsm)
         super().update(dt)
 
 

@@ -139,3 +139,12 @@ def test_damage_anywhere_is_refused_with_its_place_and_changes_nothing_or_else_l
                 refusals += 1
         holder[key] = good
     assert refusals > 500
+
+
+@pytest.mark.parametrize("key", ["seconds", "period"])
+@pytest.mark.parametrize("seconds", [0, 1e-35])
+def test_a_repeating_timer_with_too_short_a_period_is_refused(key, seconds):
+    data = read("archer")
+    next(each for each in data["machine"]["timers"] if each["repeat"])[key] = seconds
+    with refused(key, "a period above 0", error=SnapshotError):
+        restore(game_2.unstarted_archer(), data, codec=game.CODEC)

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from gameframework import ANY, DONE, Blueprint, FsmManager, Timer
-from tests.support import VISIT, Boom, Hero, Stage, Trace, always, fail, go, never, push
+from tests.support import VISIT, Boom, Hero, Stage, Trace, always, fail, go, never, push, wake
 
 DT = 1 / 64
 RELOAD = Timer("reload", 40 * DT)
@@ -68,8 +68,8 @@ class Game:
         for _ in range(frames):
             if self.fsm.is_destroyed:
                 break
-            if is_disturbed:  # any setting makes the next turn an ordinary one
-                self.fsm.time_scale = self.fsm.time_scale
+            if is_disturbed:
+                wake(self.fsm)
             try:
                 lines += self.stage.update(DT)
             except Boom as error:

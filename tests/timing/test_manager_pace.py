@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from gameframework import FsmManager, FsmState, GameFramework
-from tests.support import Hero, refused
+from tests.support import Hero, refused, wake
 
 
 class Menus(FsmManager): ...
@@ -85,7 +85,7 @@ def test_switching_it_reaches_sleeping_machines_as_it_does_the_others(first):
             crowd.manager.stagger_updates = is_on
             for _ in range(40):
                 for fsm in crowd.manager if stays_awake else ():
-                    fsm.paused = False
+                    wake(fsm)
                 yield from crowd.run(1 / 60)
 
     assert list(play(False)) == list(play(True))

@@ -446,3 +446,28 @@ def test_the_error_of_a_predicate_that_covered_its_state_does_not_resume_the_scr
     with pytest.raises(Boom):
         stage.update(1)
     assert trace.take() == ["A.run", "B.enter"]
+
+
+PARAMETERS = [
+    *["", "a", "a, b", "a, b, c", "a=1", "a, b=1", "a, b, c=1", "a, /", "*a", "a, *b", "a, b, *c"],
+    *["**k", "a, **k", "a, *, k", "a, *, k=1", "*a, k"],
+]
+
+
+@pytest.mark.parametrize("is_method", [False, True])
+@pytest.mark.parametrize("parameters", PARAMETERS)
+def test_a_predicate_gets_the_machine_only_if_it_needs_an_argument(script, parameters, is_method):
+    calls = []
+    function = eval(f"lambda {parameters}: record(locals())", {"record": calls.append})
+    predicate = function.__get__(Hit()) if is_method else function
+    expected = None
+    for arguments in (), ["the machine"]:
+        with suppress(TypeError):
+            expected = expected or (predicate(*arguments), calls.pop())
+    if expected is None:
+        with refused("wait_until's predicate", "wrong number of parameters"):
+            script(lambda fsm: fsm.wait_until(predicate))
+        return
+    fsm = script(lambda fsm: fsm.wait_until(predicate))
+    (fsm.manager or fsm).update(1.0)
+    assert [repr(each).replace(repr(fsm), "'the machine'") for each in calls] == [repr(expected[1])]
