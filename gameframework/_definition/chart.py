@@ -29,7 +29,8 @@ class Node:
         "edges_by_local_type", "event_edges", "first_poll", "has_cues", "has_event", "has_locks",
         "has_plain_guard", "has_polls", "has_regions", "has_sampled_delay", "has_script",
         "has_update", "immediate_edges", "index", "is_simple", "needs_visit", "path",
-        "polled_edges", "regions", "replaces", "traits", "updates_first", "updates_last",
+        "polled_edges", "regions", "replaces", "traits", "tried_at_cut", "updates_first",
+        "updates_last",
     )  # fmt: skip
 
     def __init__(self, chart: Chart, index: int, spec: StateSpec) -> None:
@@ -65,6 +66,12 @@ class Node:
             if not edge.has_effects:
                 edge.firing = Firing(edge, None, None)
         self.delayed_edges = tuple([edge for edge in self.polled_edges if edge.is_delayed])
+        # With carry_time, an edge that comes due gives way to the guards that outrank it.
+        guarded = [edge for edge in self.polled_edges if edge.when is not None]
+        self.tried_at_cut: dict[Edge, tuple[Edge, ...]] = {
+            edge: (*[each for each in guarded if each.rank > edge.rank], edge)
+            for edge in self.delayed_edges
+        }
         self.has_sampled_delay = any(edge.sample is not None for edge in self.delayed_edges)
         self.event_edges = tuple([edge for edge in edges if not edge.is_polled])
         self.edges_by_event_type: dict[type, tuple[Edge, ...]] = {}  # see edges_for
@@ -121,6 +128,11 @@ class Edge:
         )
         self._cause: Cause | None = None
         self.firing: Firing | None = None  # one that serves every time, if there can be one
+
+    @property
+    def rank(self) -> tuple[int, bool]:
+        """Edges of a higher rank are tried first, and those of one rank in the order declared."""
+        return self.transition.priority, self.transition.source is ANY
 
     def cause(self, event: object) -> Cause:
         if not self.is_polled:

@@ -75,6 +75,11 @@ class Pace:
         self.empty_bank()
         return deltas
 
+    def start_over(self) -> None:
+        """For a machine that stops. Those that start together must be staggered anew."""
+        self.empty_bank()
+        self.phase = None
+
     def empty_bank(self) -> None:
         self.banked = self.banked_real = 0
         self.uses_bank = bool(self.update_interval)

@@ -86,8 +86,13 @@ def _rebound(value: object, fresh: object, state: object) -> object:
     return value
 
 
-def is_same(old: object, new: object) -> bool:
+def is_same(old: Any, new: Any) -> bool:
     try:
-        return old is new or (type(old) is type(new) and bool(old == new))
-    except Exception:  # such as for two arrays
+        if old is new or type(old) is not type(new):
+            return old is new
+        is_equal = old == new
+        if hasattr(is_equal, "all"):  # arrays compare item by item
+            return old.shape == new.shape and bool(is_equal.all())
+        return bool(is_equal)
+    except Exception:  # such as for two lists of arrays
         return False

@@ -20,6 +20,7 @@ from .events import send_due_timers
 from .execution import begin_edit
 from .loops import MAX_IN_A_FRAME, overrun_error
 from .machine import Machine, own_features
+from .requests import try_pending
 from .transitions import try_edges
 from .tree import active_machines, children_of
 
@@ -161,10 +162,11 @@ def _run_moment(machine: Machine, tried: int, since: int, ended: list[Timer]) ->
             if edge.sample is not None and machine._epoch <= since:
                 _sample(machine, edge)
     for edge in node.delayed_edges:
-        if machine._epoch > since:
-            return
-        if _is_edge_due(machine, edge, tried, ended) and try_edges(machine, (edge,), None):
-            break
+        if machine._epoch <= since and _is_edge_due(machine, edge, tried, ended):
+            if machine._root._features.has_requests:  # or the change would drop them untried
+                try_pending(machine._root, machine)
+            if machine._epoch > since or try_edges(machine, node.tried_at_cut[edge], None):
+                break
     if node.has_regions and machine._epoch <= since:
         for child in children_of(machine, node.cls):
             _run_moment(child, tried, since, ended)
@@ -186,12 +188,16 @@ def _sample(machine: Machine, edge: Edge) -> None:
 
 def _is_edge_due(machine: Machine, edge: Edge, tried: int, ended: list[Timer]) -> bool:
     delay = edge.delay or _sampled_delay(machine, edge)
-    if delay is None or edge.on is DONE:
-        return delay is not None
+    if delay is None:
+        return False
     due, moment = delay
     time = machine._ticks - machine._entered
-    if not 0 < due <= time:
+    if time < due:
         return False
-    # One that was held back at its moment is left to the ordinary turn, unless by its cooldown.
-    is_its_moment = time - moment <= moment - due
-    return (is_its_moment and machine._epoch > tried) or edge.cooldown in ended
+    if edge.on is DONE:
+        return transitions.is_done(machine)
+    cooldown = edge.cooldown
+    if cooldown is not None and cooldown in ended:
+        return due > 0 or to_ticks(cooldown.seconds) > 0  # with no time at all, it would never stop
+    # One that was held back at its moment is left to the ordinary turn.
+    return due > 0 and time - moment <= moment - due and machine._epoch > tried

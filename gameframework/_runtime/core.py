@@ -150,7 +150,7 @@ def stop(machine: Machine, trigger: Trigger) -> None:
         if features.fade is not None:
             fading.set_fade(machine, None)
         if features.pace is not None:
-            features.pace.empty_bank()
+            features.pace.start_over()
     if machine._state is not None:
         root = machine._root
         machine._previous = state

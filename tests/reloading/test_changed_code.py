@@ -214,6 +214,13 @@ def test_cues_neither_repeat_nor_make_up_for_the_time_before_the_edit(project, h
     assert host.run() == ["beat"]
 
 
+def test_a_method_keeps_its_later_cue_when_one_that_has_run_is_removed(project, host):
+    resting(project, host, *rest_with("@at(0.2)", *cue("at(0.8)", "hit")))
+    assert host.run(5) == ["hit"]
+    project.reload("@at(0.2)", "")
+    assert [host.run(2), host.run(1), host.run(9)] == [[], ["hit"], []]
+
+
 def test_a_sleeping_state_gains_its_first_cue(project, host):
     resting(project, host)
     host.run(30)
@@ -287,6 +294,20 @@ def test_a_changed_default_or_argument_applies_where_the_old_value_still_stands(
     assert vars(plain) == {"speed": 10.0, "reach": 30.0}
     assert vars(tired.get_state(enemy.Chase)) == {"speed": 0.5, "reach": 30.0}
     assert vars(by_hand.get_state(enemy.Chase)) == {"speed": 10.0, "reach": 7.0}
+
+
+def test_a_changed_array_applies_where_the_old_value_still_stands(project):
+    pytest.importorskip("numpy")
+    enemy = project.load("""
+        import numpy
+        class Jump(FsmState):
+            def __init__(self):
+                self.push = numpy.array([0, 10])
+    """)
+    machines = [Fsm(Owner(), enemy.Jump()) for _ in range(2)]
+    machines[1].get_state(enemy.Jump).push[0] = 5
+    project.reload("10", "20")
+    assert [fsm.get_state(enemy.Jump).push.tolist() for fsm in machines] == [[0, 20], [5, 10]]
 
 
 def test_each_state_gains_new_attributes_of_its_own(project):

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from gameframework import DONE, Blueprint, Fsm, Timer, TransitionLoopError
+from gameframework import ANY, DONE, Blueprint, Fsm, Timer, TransitionLoopError
 from gameframework.saving import restore, snapshot
 from tests.support import VISIT, Hero, always, never, refused
 
@@ -134,3 +134,58 @@ def test_more_than_10_000_cuts_raise_and_the_game_can_go_on(trace, stage):
         stage.update(1e12)
     trace.take()
     assert len(stage.update(4 / 1024)) in (4, 5)
+
+
+@pytest.mark.parametrize("is_nested", [False, True])
+@pytest.mark.parametrize("exit_when", [{"after": 0.5}, {"on": DONE}])
+def test_a_buffered_event_comes_before_the_timed_exit(trace, stage, exit_when, is_nested):
+    Attack = trace.scripted("Attack", lambda fsm: fsm.wait(0.5), "can_leave")
+    Idle, Combo, Parent = trace.states("Idle Combo Parent", "on_enter")
+    blueprint = Blueprint(Attack, Idle, Combo, carry_time=True)
+    blueprint.add_transition(Attack, Idle, **exit_when)
+    blueprint.add_transition(Attack, Combo, on="punch", defer=True)
+    if is_nested:
+        blueprint, child = Blueprint(Parent), blueprint
+        blueprint.nest(Parent, child)
+    trace.always("Attack.can_leave", lambda fsm: fsm.current_state_time >= 0.5)
+    stage.run(blueprint).send("punch")
+    trace.take()
+    assert stage.update(0.75) == ["Attack.end", "Attack.finally", "Attack.can_leave", "Combo.enter"]
+
+
+def test_a_guard_from_any_comes_before_a_timed_transition_and_holds_its_target(trace, stage):
+    Aim, Shoot, Down = trace.states("Aim Shoot Down", "on_enter")
+    blueprint = Blueprint(Aim, Shoot, Down, carry_time=True)
+    blueprint.add_transition(ANY, Down, when=always)
+    blueprint.add_transition(Aim, Shoot, after=0.25)
+    blueprint.add_transition(Down, Aim, after=0.25)
+    stage.run(blueprint)
+    assert stage.update(*[0.375] * 8) == ["Down.enter"]
+
+
+def test_only_the_guards_of_a_higher_priority_are_tried_at_a_cut(trace, stage):
+    A, B = trace.states("A B", VISIT)
+    blueprint = Blueprint(A, B, carry_time=True)
+    blueprint.add_transition(A, B, when=trace.guard("equal", False))
+    blueprint.add_transition(A, B, when=trace.guard("higher", False), priority=1)
+    blueprint.add_transition(A, B, after=0.25)
+    stage.run(blueprint)
+    assert stage.update(1.0) == ["higher?", "A.leave(False)", "B.enter", "B.update(1, 1)"]
+
+
+@pytest.mark.parametrize("rate", [24, 60, 144])
+@pytest.mark.parametrize("guard", [None, always])
+def test_a_cooldown_allows_as_many_changes_at_any_rate(trace, stage, rate, guard):
+    Fire = trace.state("Fire", "on_enter")
+    blueprint = Blueprint(Fire, carry_time=True)
+    blueprint.add_transition(Fire, Fire, when=guard, cooldown=Timer("reload", 0.1))
+    stage.run(blueprint)
+    assert len(stage.update(*[1 / rate] * 10 * rate)) == 100
+
+
+def test_a_cooldown_of_zero_takes_a_frame(trace, stage):
+    Fire = trace.state("Fire", "on_enter")
+    blueprint = Blueprint(Fire, carry_time=True)
+    blueprint.add_transition(Fire, Fire, cooldown=Timer("reload", 0))
+    stage.run(blueprint)
+    assert stage.update(1.0, 1.0, 1.0) == ["Fire.enter"] * 3

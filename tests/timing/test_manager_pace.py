@@ -109,3 +109,11 @@ def test_it_can_be_turned_on_in_a_running_game():
     assert sorted(map(len, crowd.run(*[1 / 60] * 24)))[-3:] == [0, 120, 120]
     crowd.manager.stagger_updates = True
     assert [len(frame) for frame in crowd.run(*[1 / 60] * 48)][24:] == [10] * 24
+
+
+def test_machines_that_are_reset_together_are_spread_again():
+    crowd = Crowd(120, 0.2)
+    crowd.run(*[1 / 60] * 100)
+    for fsm in crowd.manager:
+        fsm.reset()
+    assert [len(frame) for frame in crowd.run(*[1 / 60] * 48)][12:] == [10] * 36

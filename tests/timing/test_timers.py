@@ -252,3 +252,15 @@ def test_a_huge_frame_against_a_tiny_period_raises_and_the_game_can_go_on(stage,
     heard = fsm.current_state.heard
     stage.update(1e-5)
     assert fsm.current_state.heard - heard in (9, 10, 11)
+
+
+@pytest.mark.parametrize("carry_time", [False, True])
+@pytest.mark.parametrize(("seconds", "shots"), [(0.5, 10), (1.0, 5)])
+def test_a_cooldown_that_ends_with_a_period_is_over_for_its_event(
+    trace, stage, carry_time, seconds, shots
+):
+    beat, Fire = Timer("beat", 0.5, repeat=True), trace.state("Fire", "on_enter")
+    blueprint = Blueprint(Fire, carry_time=carry_time)
+    blueprint.add_transition(Fire, Fire, on=beat, cooldown=Timer("reload", seconds))
+    stage.run(blueprint).timers.start(beat)
+    assert stage.update(*[1 / 60] * 300) == ["Fire.enter"] * shots
