@@ -1,12 +1,9 @@
 """An object's own attributes, whether they live in its `__dict__` or in slots."""
 
-from collections.abc import Callable, Container, Mapping
-from inspect import isfunction, unwrap
+from collections.abc import Mapping
 from types import BuiltinFunctionType, MemberDescriptorType
 from typing import Any, Final
 from weakref import finalize
-
-from .._definition.signatures import takes
 
 
 def is_data(name: str) -> bool:
@@ -64,43 +61,6 @@ def set_attributes(instance: object, values: Mapping[str, object]) -> None:
             object.__setattr__(instance, name, value)
         else:
             vars(instance)[name] = value
-
-
-def reset_attributes(state: object, keep: Mapping[str, object], make: Callable[[], object]) -> None:
-    """Make a state's attributes, other than those in `keep`, as they are on a new instance.
-
-    One that a save lacks was either set after the save, or comes from a newer version's set-up.
-    """
-    present = attributes_of(state)
-    if not present or present.keys() <= keep.keys():
-        return
-    extra = [name for name in present if name not in keep]
-    cls = type(state)
-    from_on_init = _names_used_by(cls, ["on_init"])
-    fresh: Container[str]
-    if takes(make, 0):
-        fresh = values = attributes_of(make())
-        reset = (values.keys() & extra) - from_on_init
-        set_attributes(state, {name: values[name] for name in reset})
-    else:  # it was made with arguments that only the game knows
-        fresh = _names_used_by(cls, ["__init__"]) | set(getattr(cls, "__dataclass_fields__", ()))
-    for name in extra:
-        if name not in fresh and name not in from_on_init:
-            object.__delattr__(state, name)
-
-
-def _names_used_by(cls: type, methods: list[str]) -> set[str]:
-    """The names in the code of some methods, and of the methods that they name in their turn."""
-    names = set(methods)
-    for method in methods:
-        for base in cls.__mro__:
-            function: Any = vars(base).get(method)
-            if isfunction(function) and isfunction(function := unwrap(function)):
-                code = function.__code__
-                used = {*code.co_names, *(each for each in code.co_consts if type(each) is str)}
-                methods += used - names
-                names |= used
-    return names
 
 
 def has_empty_slot(state: object) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -26,8 +27,9 @@ from .._runtime.execution import collect, run_change
 from .._runtime.lifecycle import stop_tree
 from .._runtime.machine import NO_TARGET, Machine, Request
 from .._runtime.stack import pause_silently
-from .attributes import reset_attributes, set_attributes
+from .attributes import set_attributes
 from .parsed import ParsedMachine, ParsedRequest, ParsedTree, ParsedVisit
+from .resetting import reset_attributes
 
 
 def install(root: Machine, parsed: ParsedTree, slots: dict[str, Any] | None) -> None:
@@ -73,6 +75,14 @@ def _with_trigger(root: Machine, request: ParsedRequest) -> Entry:
     return Entry(entry.target, entry.args, entry.kwargs, firing)
 
 
+def _factory_of(node: Node) -> Callable[[], object] | None:
+    """None if the game may have made the state itself."""
+    chart = node.chart
+    factory = chart.factories[node.index]
+    is_given = factory is node.cls and (chart.spec.blueprint is None or chart.is_edited)
+    return None if is_given else factory
+
+
 def _install_settings(machine: Machine, parsed: ParsedMachine, runs_hooks: bool) -> None:
     core.set_history(machine, parsed.history)
     core.set_previous(machine, parsed.previous and machine._states[parsed.previous.index])
@@ -87,7 +97,7 @@ def _install_settings(machine: Machine, parsed: ParsedMachine, runs_hooks: bool)
     for node in machine._chart.nodes.values():
         state, values = machine._states[node.index], parsed.attributes.get(node.cls, NO_KWARGS)
         if may_have_more and not node.traits.has_save:
-            reset_attributes(state, values, machine._chart.factories[node.index])
+            reset_attributes(state, values, _factory_of(node))
         if runs_hooks and values:
             set_attributes(state, values)
         if node.has_regions:

@@ -14,11 +14,11 @@ from .._serialization.attributes import (
     attributes_of,
     can_hold,
     is_data,
-    reset_attributes,
     set_attributes,
 )
 from .._serialization.format import Decode, Encode
 from .._serialization.naming import match
+from .._serialization.resetting import reset_attributes
 from ._arrays import NO_TAG, Floats, Rows, Tags
 from ._packing import BYTE, FLOAT, TAG, check_each, pack, unpack
 from ._state import BatchState
@@ -109,7 +109,7 @@ def load(
 
     for tag, state in enumerate(batch._roster.states):
         values = attributes.get(tag, {})
-        reset_attributes(state, values, type(state))
+        reset_attributes(state, values, None)
         set_attributes(state, values)
     batch._table.load(new_tags, new_times, new_targets, new_delays)
     batch._fades.load(seconds, reader.capacity, new_fades)

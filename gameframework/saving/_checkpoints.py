@@ -37,8 +37,8 @@ class Checkpoint:
     """A moment that `rewind` can return to. `checkpoint` makes it, and it lives only in memory."""
 
     __slots__ = (
-        "__weakref__", "_answers", "_edited", "_machines", "_reloads", "_scope", "_steps",
-        "_subject", "_who",
+        "__weakref__", "_answers", "_edited", "_inner", "_machines", "_reloads", "_scope",
+        "_steps", "_subject", "_who",
     )  # fmt: skip
 
     _subject: Subject
@@ -49,6 +49,7 @@ class Checkpoint:
     _edited: dict[Machine, list[Machine]]  # the trees that may have lost child machines
     _steps: list[Step]
     _answers: list[tuple[Any, object]]
+    _inner: list[Checkpoint]  # taken in an on_checkpoint, for its on_rewind
 
     def __init__(self) -> None:
         raise SnapshotError("A Checkpoint is not made directly. Call checkpoint(game).")
@@ -103,7 +104,8 @@ def checkpoint(subject: Subject, /) -> Checkpoint:
         states += batch._state_instances
     search.run(entities, states, [root._chart for root in point._edited])
     point._steps += search.steps()
-    point._answers = search.answers
+    point._answers, point._inner = search.answers, search.inner
+    search.report(point)
     return point
 
 
@@ -137,13 +139,14 @@ def rewind(point: Checkpoint, /) -> None:
     if type(point) is not Checkpoint:
         raise SnapshotError(f"rewind got {show(point)}. Pass what checkpoint returned.")
     errors: list[BaseException] = []
-    now = _check_can_rewind(point)
     for _ in range(_MAX_ROUNDS):
-        busy = list(filter(scripts_under_way, _with_features(now.roots)))
+        # In each round, as a `finally` may have done anything.
+        now, *inner = map(_check_can_rewind, [point, *point._inner])
+        roots = [*now.roots, *flatten(each.roots for each in inner)]
+        busy = list(filter(scripts_under_way, _with_features(roots)))
         if not busy:
             break
         call_collecting([partial(close_scripts, root) for root in busy], errors)
-        now = _check_can_rewind(point)  # a `finally` may have done anything
     else:
         raise SnapshotError(
             f"{point._who}: cannot rewind, as scripts keep starting other scripts when they are "

@@ -24,6 +24,7 @@ _EMPTY = object()
 # Looking a method up on `list[Any]` is slow, so the types are given once, here.
 _dict = cast("type[dict[Any, Any]]", dict)
 _list = cast("type[list[Any]]", list)
+_tuple = cast("type[tuple[Any, ...]]", tuple)
 _set = cast("type[set[Any]]", set)
 _deque = cast("type[deque[Any]]", deque)
 flatten: Callable[[Iterable[Iterable[Any]]], Iterable[Any]] = chain.from_iterable
@@ -45,6 +46,11 @@ def _rewind_each(
 
 def of_immutables(objects: list[Any]) -> Captured:
     return None, flatten(objects)
+
+
+def of_tuples(objects: list[Any]) -> Captured:
+    # A subclass may refuse to be iterated, as pygame's key states do.
+    return None, flatten(objects if type(objects[0]) is tuple else map(_tuple.__iter__, objects))
 
 
 def of_mapping_proxies(objects: list[Any]) -> Captured:

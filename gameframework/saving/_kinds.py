@@ -49,7 +49,7 @@ HASHING: Any = (set, OrderedDict, *_WEAK)
 """Refilling one of these hashes its members again, so they must have their old contents first."""
 
 _BY_BASE: Mapping[type, Capture] = {
-    tuple: _contents.of_immutables,
+    tuple: _contents.of_tuples,
     frozenset: _contents.of_immutables,
     MappingProxyType: _contents.of_mapping_proxies,
     list: _contents.of_lists,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
+from contextvars import ContextVar
 from itertools import chain
 from types import FunctionType
 from typing import Any
@@ -13,20 +14,21 @@ from .._definition.callables import check_runs_at_once
 from .._definition.signatures import accepts, signature_of_method
 from .._definition.wrappers import SUSPENDS
 from .._errors import SnapshotError, add_note
+from .._serialization.attributes import attributes_of
 from ._contents import Capture, Step
 from ._kinds import HASHING, INERT, attribute_captures, captures_for
 from ._records import of_records
 
-# The ids of the objects that are in their on_checkpoint now. One may take a checkpoint there of a
-# lone machine that it owns, which must not ask it again.
-_being_asked: set[int] = set()
+# The search that is in an on_checkpoint now, which may take a checkpoint of a lone machine.
+_asking: ContextVar[Search | None] = ContextVar("asking", default=None)
 
 
 class Search:
     """Meets each object once, level by level, so that neither cycles nor depth trouble it."""
 
     __slots__ = (
-        "_captures", "_hashing_steps", "_held", "_seen", "_steps", "_to_ask", "_who", "answers",
+        "_asked", "_captures", "_hashing_steps", "_held", "_outer", "_seen", "_steps", "_to_ask",
+        "_who", "answers", "inner",
     )  # fmt: skip
 
     def __init__(self, who: str) -> None:
@@ -38,6 +40,15 @@ class Search:
         self._captures: dict[type, list[Capture]] = {}
         self._held: list[Iterable[object]] = []
         self._to_ask: list[Any] = []
+        self._outer = outer = _asking.get()
+        # Shared with the searches inside it, so that they ask each object once between them.
+        self._asked: dict[int, object] = {} if outer is None else outer._asked
+        self.inner: list[Any] = []  # the checkpoints that were taken while it asked
+
+    def report(self, point: object) -> None:
+        """Give the search that this one ran inside, if any, the checkpoint that it was for."""
+        if self._outer is not None:
+            self._outer.inner += point, *self.inner
 
     def steps(self) -> list[Step]:
         """What rewinds all that it has met, from the inside out."""
@@ -97,12 +108,21 @@ class Search:
                 steps.append(step)
 
     def _ask(self) -> None:
-        answers: list[object] = []
-        for each in self._to_ask:
-            if id(each) not in _being_asked:
-                answers.append(_answer_of(each))
-                self.answers.append((each, answers[-1]))
+        new = {id(each): each for each in self._to_ask if id(each) not in self._asked}
         self._to_ask.clear()
+        self._asked |= new
+        answers: list[object] = []
+        token = _asking.set(self)
+        try:
+            for holder in new.values():
+                answer = _answer_of(holder)
+                self.answers.append((holder, answer))
+                if type(answer) is type(holder) and _is_copy(answer, holder):
+                    answers += _shared_by(answer, holder)  # to ask the copy would make another
+                else:
+                    answers.append(answer)
+        finally:
+            _asking.reset(token)
         if answers:
             self._held.append(answers)
 
@@ -141,13 +161,20 @@ def _answer_of(holder: Any) -> object:
     if not _has_hook(cls, "on_checkpoint"):
         return None
     try:
-        _being_asked.add(id(holder))
         return holder.on_checkpoint()
     except BaseException as error:
         add_note(error, f"Raised in {cls.__name__}.on_checkpoint.")
         raise
-    finally:
-        _being_asked.discard(id(holder))
+
+
+def _is_copy(answer: object, holder: object) -> bool:
+    """For an answer of its holder's class. Another entity would be in one of its attributes."""
+    return all(answer is not each for each in (holder, *attributes_of(holder).values()))
+
+
+def _shared_by(copy: object, holder: object) -> list[object]:
+    own = attributes_of(holder)
+    return [value for name, value in attributes_of(copy).items() if own.get(name) is value]
 
 
 def tell(answers: list[tuple[Any, object]], errors: list[BaseException]) -> None:

@@ -221,3 +221,15 @@ def test_any_damage_is_refused_with_its_place_or_else_leaves_a_batch_that_runs()
 def test_a_snapshot_of_another_kind_is_refused_by_name():
     with refused("is that of an FsmBatch, not of a Blackboard", error=SnapshotError):
         restore(Blackboard(), snapshot(make_batch()))
+
+
+def test_a_state_that_the_save_lacks_keeps_the_arguments_that_it_was_made_with():
+    class Sit(BatchState): ...
+
+    class Fly(BatchState):
+        def __init__(self, speed=1.0):
+            self.speed = speed
+
+    data = snapshot(FsmBatch(object(), Sit(), capacity=1))
+    restore(FsmBatch(object(), Sit(), fly := Fly(9.0), capacity=1), data)
+    assert fly.speed == 9.0

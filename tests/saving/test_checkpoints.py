@@ -522,3 +522,75 @@ def test_a_ring_of_600_checkpoints_has_flat_memory_without_the_collector():
     assert len(owners) > 100
     ring.clear()
     assert set(owners) == {fsm.owner for fsm in manager}
+
+
+class Copied:
+    def __init__(self, make_copy):
+        self.make_copy, self.hp, self.bag, self.asked, self.target = make_copy, 3, [], [], None
+
+    def on_checkpoint(self):
+        assert len(self.asked) < 5, "it asks each copy in its turn"
+        self.asked = [*self.asked, 1]
+        return self.make_copy(self)
+
+    def on_rewind(self, data):
+        self.hp, self.bag = data.hp, list(data.bag)
+
+
+@pytest.mark.parametrize("make_copy", [copy.copy, copy.deepcopy])
+def test_an_owner_may_return_a_copy_of_itself(make_copy):
+    owner, other = Copied(make_copy), Copied(make_copy)
+    owner.target, other.target = other, owner
+    point = checkpoint(Fsm(owner, FsmState()))
+    owner.hp = 0
+    owner.bag.append("key")
+    rewind(point)
+    assert (owner.hp, owner.bag, owner.asked) == (3, [], [1])
+
+
+class Animated:
+    def __init__(self, trace, name, *states):
+        self.trace, self.name = trace, name
+        self.animator = Fsm(self, *states or [FsmState()])
+        self.animator.start()
+
+    def on_checkpoint(self):
+        self.trace.add(f"ask {self.name}")
+        return checkpoint(self.animator)
+
+    def on_rewind(self, data):
+        self.trace.add(f"tell {self.name}")
+        rewind(data)
+
+
+@pytest.mark.parametrize("managed", [1, 3])
+def test_owners_that_reach_each_other_through_their_animators_are_asked_once(trace, managed):
+    manager, units = FsmManager(), [Animated(trace, name) for name in "abc"]
+    for unit in units:
+        unit.animator.blackboard["squad"] = units
+    for unit in units[:managed]:
+        manager.spawn(unit, FsmState())
+    point = checkpoint(manager)
+    for unit in units:
+        unit.animator.update(1.0)
+    rewind(point)
+    assert trace.take() == [f"{call} {name}" for call in ("ask", "tell") for name in "abc"]
+    assert [unit.animator.current_state_time for unit in units] == [0.0] * 3
+
+
+def test_an_animators_script_is_closed_before_anything_is_put_back(trace):
+    async def swing(fsm):
+        try:
+            await fsm.wait(9)
+        finally:
+            brain.change_state(Recover)
+
+    Idle, Recover = trace.states("Idle Recover", "")
+    Swing = trace.scripted("Swing", swing, "")
+    unit, manager = Animated(trace, "a", Idle(), Swing()), FsmManager()
+    brain = manager.spawn(unit, Idle(), Recover())
+    point = checkpoint(manager)
+    unit.animator.change_state(Swing)
+    rewind(point)
+    assert trace.take() == ["ask a", "Swing.run", "Swing.finally", "tell a"]
+    assert (brain.current_state_name, unit.animator.current_state_name) == ("Idle", "Idle")

@@ -148,3 +148,43 @@ def test_one_save_can_be_loaded_again_and_again(stage):
         assert (fsm.get_state(WithInit).seen, fsm.get_state(Data).seen) == ([], [])
         assert not any(hasattr(fsm.get_state(cls), "target") for cls in CLASSES)
         assert fsm.get_state(Unset).speed == 3
+
+
+class Listens(FsmState):
+    hits, target = 0, None
+
+    def on_init(self, fsm):
+        fsm.owner.on_hit = self.hit
+        self.find_home(fsm.owner.target)
+
+    def find_home(self, place):
+        self.home = place
+
+    def hit(self):
+        self.hits, self.target = self.hits + 1, "orc"
+
+
+def test_only_what_on_init_assigns_is_kept_and_not_all_that_it_names():
+    owner = Hero()
+    owner.target = "camp"
+    fsm = Fsm(owner, Idle(), Listens())
+    fsm.start()
+    owner.on_hit()
+    restore(fsm, snapshot(Fsm(Hero(), Idle())))
+    assert vars(fsm.get_state(Listens)) == {"home": "camp"}
+
+
+@dataclass
+class Flee(FsmState):
+    speed: float = 1.0
+
+
+def test_a_state_that_the_save_lacks_keeps_the_arguments_that_it_was_made_with():
+    given, added = Fsm(Hero(), Idle(), Flee(9.0)), Fsm(Hero(), Blueprint(Idle))
+    added.add_state(Flee(9.0))
+    declared = Fsm(Hero(), Blueprint(Idle, Flee))
+    declared.get_state(Flee).speed = 9.0
+    for fsm in given, added, declared:
+        fsm.start()
+        restore(fsm, snapshot(Fsm(Hero(), Idle())))
+    assert [fsm.get_state(Flee).speed for fsm in (given, added, declared)] == [9.0, 9.0, 1.0]

@@ -164,6 +164,19 @@ def test_pygames_values_are_rewound():
     rewind(checkpoint(holding([pygame.Surface((1, 1)), pygame.sprite.Group()])))
 
 
+def test_pygames_key_states_can_be_held_though_they_cannot_be_iterated(monkeypatch):
+    pygame = pytest.importorskip("pygame")
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    pygame.display.init()
+    keys = pygame.key.get_pressed()
+    pygame.display.quit()
+    held = [keys]
+    point = checkpoint(holding(held))
+    held.clear()
+    rewind(point)
+    assert held[0] is keys
+
+
 def test_panda3ds_values_are_rewound():
     core = pytest.importorskip("panda3d.core")
     check_winds_back(core.Vec3(1, 2, 3), lambda it: it.normalize())
