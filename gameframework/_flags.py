@@ -12,6 +12,11 @@ def check_flag(value: object, what: str, who: object) -> bool:
     return bool(value)
 
 
+def check_pause(value: object, who: object) -> int:
+    """`check_flag` for a manager's `paused`, in which a game may count its pauses."""
+    return value if type(value) is int and value > 1 else check_flag(value, "paused", who)
+
+
 def is_numpy_bool(value: object) -> bool:
     dtype = getattr(value, "dtype", None)
     return getattr(dtype, "kind", None) == "b" and getattr(value, "shape", None) == ()

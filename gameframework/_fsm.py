@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Iterator
 from enum import Enum
+from functools import wraps
 from typing import (
     TYPE_CHECKING,
     Any,
@@ -19,6 +20,7 @@ from typing import (
     overload,
 )
 
+from ._build import COMPILED
 from ._definition.blueprint import Blueprint
 from ._definition.event_patterns import EventPattern
 from ._definition.game_hooks import check_hook
@@ -35,11 +37,11 @@ from ._runtime import (
     changes,
     core,
     editing,
-    events,
     fading,
     futures,
     inbox,
     lifecycle,
+    lone,
     lookup,
     observers,
     pacing,
@@ -49,20 +51,24 @@ from ._runtime import (
     transitions,
     tree,
 )
-from ._runtime.calls import CallableMachine, call_hook_alone
+from ._runtime.changes import ACTIVATE, DEACTIVATE
 from ._runtime.errors import (
     check_alive,
     check_is_root,
     check_seconds,
+    class_as_event_error,
     destroyed_error,
     full_name,
     label,
     root_name,
 )
-from ._runtime.execution import begin_edit
+from ._runtime.events import offer
+from ._runtime.execution import begin_edit, run_change, run_event
 from ._runtime.game_hooks import HookCall
 from ._runtime.machine import Machine, class_of
 from ._runtime.parking import LONE_HOST
+from ._runtime.properties import MachineProperties
+from ._runtime.scripts import FRAME_WAIT, NEXT_FRAME, begin_wait
 from ._serialization import copying
 from ._timers import Timers
 from ._variable import Variable
@@ -87,7 +93,7 @@ class _Future(Protocol[T_co]):
 
 
 @final
-class Fsm(CallableMachine, Generic[T_co]):
+class Fsm(MachineProperties, Generic[T_co]):
     """A state machine for one owner of type `T`.
 
     A method that takes a state needs its class. It raises `GameFrameworkError` if it gets anything
@@ -109,7 +115,7 @@ class Fsm(CallableMachine, Generic[T_co]):
             have the same class, or the blueprint has a mistake.
     """
 
-    if TYPE_CHECKING:  # the base class has these methods, with looser types
+    if TYPE_CHECKING:
         # A plain slot at run time: hooks read it constantly, and a property would slow every frame.
         @property
         def owner(self) -> T_co:
@@ -117,39 +123,6 @@ class Fsm(CallableMachine, Generic[T_co]):
 
             Raises:
                 FsmDestroyedError: The machine was destroyed, and that call or frame is over.
-            """
-            ...
-
-        def change_state(
-            self, state: type[Enterable[T_co, P]], /, *args: P.args, **kwargs: P.kwargs
-        ) -> None:
-            """Leave the current state and enter `state` now.
-
-            Further arguments go to its `on_enter`. Changing to the current state enters it again.
-            The hook that calls this continues afterwards, so write
-            `return fsm.change_state(Chase)`. If a hook raises an error, the change completes first.
-
-            Raises:
-                GameFrameworkError: The machine is not running or has no such state, or the
-                    arguments do not fit `on_enter`. Or the call comes from `on_init`, `on_leave`,
-                    `on_destroy`, `on_save`, an action or an observer.
-                TransitionLoopError: States change to each other in an infinite loop.
-            """
-
-        def update(self, dt: float, real_dt: float | None = None) -> None:
-            """Run one frame of `dt` seconds, in a machine that has no manager.
-
-            Raises:
-                GameFrameworkError: The machine has a manager or a parent, the call comes from one
-                    of its own hooks, or a time is negative or not finite.
-            """
-
-        def wait(self, seconds: float) -> Awaitable[None]:
-            """In a script: wait that many game seconds, and at least until the next update.
-
-            Raises:
-                GameFrameworkError: The call is not in a script of this machine, or `seconds` is
-                    negative or not finite.
             """
             ...
 
@@ -170,9 +143,10 @@ class Fsm(CallableMachine, Generic[T_co]):
             lifecycle.initialise(self)
 
     def _release(self) -> None:
-        Machine._release(self)
-        self.__class__ = _ReleasedFsm  # pyright: ignore[reportAttributeAccessIssue]
-        _delete_owner(self)
+        if type(self) is Fsm:  # a subclass would lose its methods, so it is left to the collector
+            Machine._release(self)
+            self.__class__ = _ReleasedFsm
+            _delete_owner(self)
 
     def _try_immediate_transitions(self) -> None:
         transitions.try_immediate(self)
@@ -260,6 +234,36 @@ class Fsm(CallableMachine, Generic[T_co]):
         """
         lifecycle.start(self, state, args, kwargs)
 
+    def change_state(
+        self, state: type[Enterable[T_co, P]], /, *args: P.args, **kwargs: P.kwargs
+    ) -> None:
+        """Leave the current state and enter `state` now.
+
+        Further arguments go to its `on_enter`. Changing to the current state enters it again. The
+        hook that calls this continues afterwards, so write `return fsm.change_state(Chase)`. If a
+        hook raises an error, the change completes first.
+
+        Raises:
+            GameFrameworkError: The machine is not running or has no such state, or the arguments do
+                not fit `on_enter`. Or the call comes from `on_init`, `on_leave`, `on_destroy`,
+                `on_save`, an action or an observer.
+            TransitionLoopError: States change to each other in an infinite loop.
+        """
+        if not COMPILED:  # in Python, the calls that check the usual case would double its cost
+            try:
+                target = self._chart.nodes[state]
+            except (KeyError, TypeError):
+                pass  # a hook that ran in this block would have the error as its errors' context
+            else:
+                if (
+                    not self._root._is_locked
+                    and self._node is not None
+                    and (self._parent is None or tree.is_live(self))
+                    and ((len(args), *kwargs) if kwargs else len(args)) in target.accepted_calls
+                ):
+                    return run_change(self, DEACTIVATE, ACTIVATE, target, args, kwargs, None)
+        changes.call(self, state, args, kwargs, CHANGE)
+
     def ensure_state(
         self, state: type[Enterable[T_co, P]], /, *args: P.args, **kwargs: P.kwargs
     ) -> None:
@@ -330,6 +334,15 @@ class Fsm(CallableMachine, Generic[T_co]):
     def cancel_request(self) -> None:
         """Cancel the request that is waiting, if there is one."""
         pending.drop(self)
+
+    def update(self, dt: float, real_dt: float | None = None) -> None:
+        """Run one frame of `dt` seconds, in a machine that has no manager.
+
+        Raises:
+            GameFrameworkError: The machine has a manager or a parent, the call comes from one of
+                its own hooks, or a time is negative or not finite.
+        """
+        lone.update(self, dt, real_dt)
 
     def stop(self) -> None:
         """Leave the current state with `is_shutdown` true. The machine can be started again.
@@ -405,6 +418,16 @@ class Fsm(CallableMachine, Generic[T_co]):
         """
         return lookup.require_named(self, name).cls
 
+    def send(self, event: object, /) -> bool:
+        """Offer an event to the active states now, innermost first. Return whether one took it.
+
+        During a change of state or another event, the event is queued and this returns False.
+
+        Raises:
+            GameFrameworkError: The event is a class, not an instance.
+        """
+        return run_event(self, offer, event)
+
     def post(self, event: object, /) -> None:
         """Queue an event, to be sent at the start of the next update. Any thread may call this.
 
@@ -412,7 +435,7 @@ class Fsm(CallableMachine, Generic[T_co]):
             GameFrameworkError: The event is a class, not an instance.
         """
         if isinstance(event, type):
-            raise events.class_as_event_error(event, label(self._root))
+            raise class_as_event_error(event, label(self._root))
         inbox.post(self._root, event)
 
     def call_hook(
@@ -436,7 +459,7 @@ class Fsm(CallableMachine, Generic[T_co]):
         check_hook(method, self)
         manager: Any = self._root._manager
         is_paused = manager is not None and bool(manager.paused)
-        call_hook_alone(self, HookCall(method, args, kwargs), is_paused)
+        lone.call_hook(self, HookCall(method, args, kwargs), is_paused)
 
     def observe(self, observer: Callable[[StateChange], object], /) -> Callable[[], None]:
         """Call `observer(change)` for each change of state in this machine or its children.
@@ -537,6 +560,24 @@ class Fsm(CallableMachine, Generic[T_co]):
     def timers(self) -> Timers:
         """The timers that the machine shares with its tree. They keep running across states."""
         return Timers(self)
+
+    def wait(self, seconds: float) -> Awaitable[None]:
+        """In a script: wait that many game seconds, and at least until the next update.
+
+        Raises:
+            GameFrameworkError: The call is not in a script of this machine, or `seconds` is
+                negative or not finite.
+        """
+        return scripts.wait(self, seconds)
+
+    def next_frame(self) -> Awaitable[None]:
+        """In a script: wait until after the next `on_update`.
+
+        Raises:
+            GameFrameworkError: The call is not in a script of this machine.
+        """
+        begin_wait(self, FRAME_WAIT)
+        return NEXT_FRAME
 
     def wait_until(
         self,
@@ -738,6 +779,9 @@ class Fsm(CallableMachine, Generic[T_co]):
         """Remove a value from the blackboard itself. Return whether there was one."""
         return self.blackboard._remove(key)
 
+
+if not COMPILED:  # a Python function can be the method itself, which spares each frame a call
+    Fsm.update = wraps(vars(Fsm)["update"])(lone.update)  # pyright: ignore[reportAttributeAccessIssue]
 
 # The slot itself, which the property below hides.
 _delete_owner = vars(Fsm)["owner"].__delete__

@@ -48,19 +48,3 @@ def test_each_field_is_written_by_one_module():
     assert writers["_state"] == writers["_epoch"] == {"_runtime/core.py"}
     assert writers["_depth"] == writers["queue"] == {"_runtime/execution.py"}
     assert {field: names for field, names in writers.items() if len(names) > 1} == SHARED
-
-
-def docstrings_in(file, class_name):
-    classes = ast.parse((PACKAGE / file).read_text()).body
-    (cls,) = [each for each in classes if getattr(each, "name", "") == class_name]
-    methods = [node for node in ast.walk(cls) if isinstance(node, ast.FunctionDef)]
-    return {each.name: (ast.get_docstring(each) or "").split() for each in methods}
-
-
-def test_editors_and_help_show_the_same_docstrings():
-    """`Fsm` declares some inherited methods again, with exact types, and editors show those."""
-    declared = docstrings_in("_fsm.py", "Fsm")
-    inherited = docstrings_in("_runtime/calls.py", "CallableMachine")
-    both = declared.keys() & inherited.keys()
-    assert both == {"change_state", "update", "wait"}
-    assert {name: declared[name] for name in both} == {name: inherited[name] for name in both}

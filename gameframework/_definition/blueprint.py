@@ -316,7 +316,7 @@ class Blueprint(Generic[T_contra]):
         """Users' pickles call this by name, so it may never be renamed."""
         from .named import find_blueprint
 
-        return find_blueprint(data, lambda value: type(value) is Blueprint)
+        return find_blueprint(data, lambda value: Blueprint in type(value).__mro__)
 
     def __setstate__(self, data: dict[str, Any]) -> None:
         check_format(data.get("format"), "The pickled Blueprint's format")

@@ -10,7 +10,7 @@ from weakref import ref
 
 from .._clock import ticks_to_wait, to_ticks
 from .._errors import is_subclass
-from .._native import mypyc_attr
+from .._native import Ticks, mypyc_attr
 from .cause import Cause
 from .event_patterns import classes_in
 from .hooks import name_of
@@ -106,7 +106,7 @@ class Edge:
         self.when: Callable[..., object] | None = transition.when
         after: Any = transition.after
         self.sample: Any = after if callable(after) else None
-        self.not_before = 0 if after is None or callable(after) else ticks_to_wait(after)
+        self.not_before: Ticks = 0 if after is None or callable(after) else ticks_to_wait(after)
         # In ticks, unless it is sampled: when it is due, and exactly.
         self.delay = None if callable(after) else (self.not_before, to_ticks(after or 0.0))
         self.cooldown = transition.cooldown

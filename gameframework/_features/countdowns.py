@@ -5,13 +5,14 @@ from __future__ import annotations
 from .._clock import NEVER, dump_time, ticks_to_wait, to_ticks
 from .._definition.timer import Timer
 from .._fields import Field
+from .._native import Ticks
 from .._seconds import SHORTEST_PERIOD
 
 
 class Countdown:
     __slots__ = ("due", "end", "period", "timer")
 
-    def __init__(self, timer: Timer, period: float, end: int) -> None:
+    def __init__(self, timer: Timer, period: float, end: Ticks) -> None:
         self.timer = timer
         self.period = period
         self.end = end
@@ -27,13 +28,13 @@ class Countdowns:
     __slots__ = ("lead", "running")
 
     def __init__(self) -> None:
-        self.lead = 0
+        self.lead: Ticks = 0
         self.running: dict[str, Countdown] = {}  # by name, in the order that they were started
 
-    def shift(self, ticks: int) -> None:
+    def shift(self, ticks: Ticks) -> None:
         self.lead += ticks
 
-    def start(self, timer: Timer, seconds: float, clock: int) -> None:
+    def start(self, timer: Timer, seconds: float, clock: Ticks) -> None:
         self.running.pop(timer.name, None)
         self.running[timer.name] = Countdown(timer, seconds, clock + self.lead + to_ticks(seconds))
 
@@ -49,12 +50,12 @@ class Countdowns:
                 first = each
         return first
 
-    def time_left(self, clock: int) -> int:
+    def time_left(self, clock: Ticks) -> Ticks:
         """The ticks until the first is due."""
         first = self.first()
         return NEVER if first is None else max(first.due - self.lead - clock, 0)
 
-    def pop_due(self, clock: int) -> Timer | None:
+    def pop_due(self, clock: Ticks) -> Timer | None:
         """End or restart the first that has run out, and return it."""
         first = self.first()
         if first is None or first.due > clock + self.lead:
@@ -66,7 +67,7 @@ class Countdowns:
             del self.running[timer.name]
         return timer
 
-    def skip_missed_periods(self, clock: int) -> None:
+    def skip_missed_periods(self, clock: Ticks) -> None:
         for each in list(self.running.values()):
             if each.timer.repeat and each.due <= clock + self.lead:
                 self._repeat(each, (clock + self.lead - each.due) // to_ticks(each.period) + 1)
@@ -75,7 +76,7 @@ class Countdowns:
         timer, end = countdown.timer, countdown.end + periods * to_ticks(countdown.period)
         self.running[timer.name] = Countdown(timer, countdown.period, end)
 
-    def dump(self, clock: int) -> list[dict[str, object]]:
+    def dump(self, clock: Ticks) -> list[dict[str, object]]:
         found: list[dict[str, object]] = []
         for each in self.running.values():
             timer = each.timer

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 
 from .._clock import dump_time, ticks_to_wait, to_seconds
 from .._fields import Field
+from .._native import Ticks
 
 
 class Fade:
@@ -14,7 +15,7 @@ class Fade:
     __slots__ = ("_length", "duration", "others", "start", "target")
 
     def __init__(
-        self, target: type, others: dict[type, float], duration: float, start: int
+        self, target: type, others: dict[type, float], duration: float, start: Ticks
     ) -> None:
         self.target = target
         self.others = others  # their weights when it began; the target has the rest
@@ -22,17 +23,17 @@ class Fade:
         self.start = start
         self._length = ticks_to_wait(duration)
 
-    def shift(self, ticks: int) -> None:
+    def shift(self, ticks: Ticks) -> None:
         self.start += ticks
 
-    def time_left(self, now: int) -> int:
+    def time_left(self, now: Ticks) -> Ticks:
         return self.start + self._length - now
 
-    def progress(self, now: int) -> float:
+    def progress(self, now: Ticks) -> float:
         elapsed = now - self.start
         return 1.0 if elapsed >= self._length else to_seconds(elapsed) / self.duration
 
-    def weights(self, now: int) -> dict[type, float]:
+    def weights(self, now: Ticks) -> dict[type, float]:
         remaining = 1.0 - self.progress(now)
         weights = {cls: weight * remaining for cls, weight in self.others.items()}
         weights[self.target] = max(1.0 - sum(weights.values()), 0.0)
@@ -41,7 +42,7 @@ class Fade:
     def forget(self, state_class: type) -> None:
         self.others.pop(state_class, None)
 
-    def dump(self, keys: Mapping[type, str], now: int) -> dict[str, object]:
+    def dump(self, keys: Mapping[type, str], now: Ticks) -> dict[str, object]:
         elapsed, remainder = dump_time(now - self.start)
         return {
             "from": [[keys[cls], weight] for cls, weight in self.others.items()],

@@ -6,6 +6,7 @@ from typing import Any, Final
 
 from .._clock import NEVER, dump_time, ticks_to_wait, to_seconds, to_ticks
 from .._fields import Field
+from .._native import Ticks
 
 
 class Pace:
@@ -21,9 +22,9 @@ class Pace:
         paused: bool = False,
         time_scale: float = 1.0,
         update_interval: float = 0.0,
-        banked: int = 0,
-        banked_real: int = 0,
-        phase: int | None = None,
+        banked: Ticks = 0,
+        banked_real: Ticks = 0,
+        phase: Ticks | None = None,
     ) -> None:
         self.paused = paused
         self.time_scale = time_scale
@@ -49,23 +50,23 @@ class Pace:
             None if setting == "update_interval" else self.phase,
         )
 
-    def set_phase(self, phase: int | None) -> None:
+    def set_phase(self, phase: Ticks | None) -> None:
         self.phase = phase
 
     @property
     def has_no_effect(self) -> bool:
         return not (self.paused or self.uses_bank) and self.time_scale == 1.0
 
-    def scale(self, ticks: int) -> int:
+    def scale(self, ticks: Ticks) -> Ticks:
         return ticks * self.numerator >> self.shift
 
-    def bank(self, scaled_ticks: int, real_ticks: int) -> bool:
+    def bank(self, scaled_ticks: Ticks, real_ticks: Ticks) -> bool:
         """Gather time towards the next update, and return whether that is due."""
         self.banked += scaled_ticks
         self.banked_real += real_ticks
         return self.banked + (self.phase or 0) >= self._interval
 
-    def take_banked(self) -> tuple[int, float, float]:
+    def take_banked(self) -> tuple[Ticks, float, float]:
         """Empty the bank into an update's ticks, `dt` and `real_dt`."""
         deltas = self.banked, to_seconds(self.banked), to_seconds(self.banked_real)
         if self.phase is not None:  # however late this update is, the next keeps to its place
@@ -84,7 +85,7 @@ class Pace:
         self.banked = self.banked_real = 0
         self.uses_bank = bool(self.update_interval)
 
-    def idle_time(self, state_idle_time: int) -> int:
+    def idle_time(self, state_idle_time: Ticks) -> Ticks:
         """The unscaled ticks that can be skipped, given the scaled ticks that its state can."""
         if self.paused:
             return NEVER
@@ -95,7 +96,7 @@ class Pace:
             return idle
         return (idle << self.shift) // self.numerator if self.numerator else NEVER
 
-    def share_of(self, ticks: int) -> int:
+    def share_of(self, ticks: Ticks) -> Ticks:
         """How much of a skipped time reaches the machine's state."""
         return 0 if self.paused or self.uses_bank else self.scale(ticks)
 

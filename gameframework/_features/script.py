@@ -38,7 +38,15 @@ class Wait:
         self.classes = None if event is NO_EVENT else classes_in(event)
 
     def __await__(self) -> Generator[Wait, Any, Any]:
-        return (yield self)
+        try:
+            return (yield self)
+        except StopIteration as error:
+            raise stray_stop_error() from error
+
+
+def stray_stop_error() -> RuntimeError:
+    """Python's own error. Compiled, a `StopIteration` in `__await__` would end the wait."""
+    return RuntimeError("generator raised StopIteration")
 
 
 class Script:

@@ -7,6 +7,7 @@ from typing import Any, Final
 
 from .._definition.chart import Node
 from .._definition.transition import Transition
+from .._native import Ticks
 from .script import Script
 
 Args = tuple[Any, ...]
@@ -47,7 +48,7 @@ class Visit:
         state: Any,
         unopened: Entry | None = None,
         arguments: Entry | None = None,
-        time: int = 0,
+        time: Ticks = 0,
     ) -> None:
         self.state = state
         self.unopened = unopened  # its entry, until its script and children have started
@@ -58,7 +59,7 @@ class Visit:
         self.callbacks: tuple[Callable[[], object], ...] = ()
         self.script: Script | None = None
         # What each function given as `after` returned: the seconds, and the ticks to wait.
-        self.delays: dict[Transition, tuple[float, int]] | None = None
+        self.delays: dict[Transition, tuple[float, Ticks]] | None = None
         self.fired: tuple[Transition, ...] = ()  # those that fire once in a visit, and have
         self.cue_runs: dict[str, int] | None = None  # how often each cue has run
-        self.next_cue = 0  # none is due before this time in state
+        self.next_cue: Ticks = 0  # none is due before this time in state

@@ -13,11 +13,11 @@ from .._definition.state import FsmState
 from .._errors import GameFrameworkError, SnapshotError, call_each, raise_collected, show
 from .._features.state_change import StateChange
 from .._features.visit import NO_KWARGS
-from .._flags import check_flag
+from .._flags import check_flag, check_pause
 from .._fsm import Fsm
 from .._reloads import track
-from .._runtime import assembly, events, lifecycle, lookup, observers
-from .._runtime.errors import check_is_root, usage_error
+from .._runtime import assembly, lifecycle, lookup, observers
+from .._runtime.errors import check_is_root, class_as_event_error, usage_error
 from .._runtime.execution import begin_edit
 from .._runtime.game_hooks import HookCall
 from .._runtime.machine import Machine
@@ -62,7 +62,9 @@ class FsmManager(GameFrameworkModule):
 
     def __setattr__(self, name: str, value: object) -> None:
         # Not properties, since a subclass may give these defaults or be a dataclass.
-        if name in ("paused", "ignores_time_scale", "stagger_updates"):
+        if name == "paused":
+            value = check_pause(value, type(self).__name__)
+        elif name in ("ignores_time_scale", "stagger_updates"):
             value = check_flag(value, name, type(self).__name__)
         super().__setattr__(name, value)
 
@@ -77,8 +79,8 @@ class FsmManager(GameFrameworkModule):
         pass
 
     def _set_up(self) -> None:
-        self._scheduler = Scheduler()
-        self._registry = self._scheduler.registry
+        self._fsm_scheduler = Scheduler()
+        self._registry = self._fsm_scheduler.registry
         self._error_handler: ErrorHandler | None = None
         self._is_shut_down = False
 
@@ -114,7 +116,7 @@ class FsmManager(GameFrameworkModule):
         assembly.check_key(*key)
         self._check_free(*key)
         fsm = _allocate(Fsm)
-        assembly.assemble(fsm, owner, states, name, key[0], self._scheduler, self)
+        assembly.assemble(fsm, owner, states, name, key[0], self._fsm_scheduler, self)
         self._registry.reserve(name)
         self._initialise_and_add(fsm)
         return fsm
@@ -139,7 +141,7 @@ class FsmManager(GameFrameworkModule):
             start = check_flag(start, "start", type(self).__name__)
         number = self._registry.last_number + 1
         fsm = _allocate(Fsm)
-        assembly.assemble(fsm, owner, states, number, kind, self._scheduler, self)
+        assembly.assemble(fsm, owner, states, number, kind, self._fsm_scheduler, self)
         default = fsm._chart.default
         if start and 0 not in default.accepted_calls:
             lookup.check_entry(fsm, default, (), NO_KWARGS)
@@ -149,7 +151,7 @@ class FsmManager(GameFrameworkModule):
             if start and not fsm._is_destroyed:
                 fsm.start()  # on_init may have edited it
         else:
-            self._scheduler.add(fsm, number)
+            self._fsm_scheduler.add(fsm, number)
             if start:
                 lifecycle.start_in(fsm, default, (), NO_KWARGS)
         return fsm
@@ -177,8 +179,8 @@ class FsmManager(GameFrameworkModule):
             self._registry.reserve(name)
         key = self._registry.last_number if name is None else name
         begin_edit(fsm, "be adopted")
-        assembly.set_host(fsm, self._scheduler, self, key)
-        self._scheduler.add(fsm, key_of(fsm))
+        assembly.set_host(fsm, self._fsm_scheduler, self, key)
+        self._fsm_scheduler.add(fsm, key_of(fsm))
         _adopters[fsm] = ref(self)
         return fsm
 
@@ -205,7 +207,7 @@ class FsmManager(GameFrameworkModule):
             except GameFrameworkError:
                 fsm.destroy()
                 raise
-        self._scheduler.add(fsm, key_of(fsm))
+        self._fsm_scheduler.add(fsm, key_of(fsm))
 
     def has_fsm(self, owner_type: type, name: str = "") -> bool:
         """Whether the manager has a machine of exactly that owner type and name.
@@ -282,7 +284,7 @@ class FsmManager(GameFrameworkModule):
             GameFrameworkError: The event is a class, not an instance.
         """
         if isinstance(event, type):
-            raise events.class_as_event_error(event, type(self).__name__)
+            raise class_as_event_error(event, type(self).__name__)
         machines: list[Fsm[Any]] = self.get_all_fsms(owner_type)
         taken = 0
         errors: list[BaseException] = []
@@ -331,7 +333,7 @@ class FsmManager(GameFrameworkModule):
         Raises:
             GameFrameworkError: `observer` is not a plain function of one argument.
         """
-        return observers.observe(self._scheduler, observer, type(self).__name__)
+        return observers.observe(self._fsm_scheduler, observer, type(self).__name__)
 
     def update(self, dt: float, real_dt: float | None = None) -> None:
         """Run one frame in each machine that exists now and is not destroyed before its turn.
@@ -343,14 +345,14 @@ class FsmManager(GameFrameworkModule):
                 manager's frame.
         """
         dt, real_dt = check_deltas(dt, real_dt, type(self).__name__)
-        if self._scheduler.is_in_frame:
+        if self._fsm_scheduler.is_in_frame:
             raise self._usage_error(
                 "update was called from inside its own frame. Call it only from the game's loop."
             )
         if not self.paused:
-            if self._scheduler.staggers != bool(self.stagger_updates):
-                self._scheduler.switch_stagger()
-            self._scheduler.run_frame(dt, real_dt, self._handle)
+            if self._fsm_scheduler.staggers != bool(self.stagger_updates):
+                self._fsm_scheduler.switch_stagger()
+            self._fsm_scheduler.run_frame(dt, real_dt, self._handle)
 
     def _choose_dt(self, scaled: float, unscaled: float) -> float:
         return unscaled if self.ignores_time_scale else scaled
@@ -370,7 +372,9 @@ class FsmManager(GameFrameworkModule):
             GameFrameworkError: For the same reasons as `Fsm.call_hook`.
         """
         check_hook(method, type(self).__name__)
-        self._scheduler.call_hook(HookCall(method, args, kwargs), bool(self.paused), self._handle)
+        self._fsm_scheduler.call_hook(
+            HookCall(method, args, kwargs), bool(self.paused), self._handle
+        )
 
     def _handle(self, fsm: Fsm[Any], error: Exception) -> bool:
         handler = self.error_handler

@@ -12,7 +12,7 @@ from threading import get_ident
 from typing import Any
 
 from .._clock import NEVER, to_ticks
-from .._native import Delta
+from .._native import Delta, Ticks
 from .._runtime import observers
 from .._runtime.execution import finish
 from .._runtime.frame import update
@@ -50,8 +50,8 @@ class Scheduler(Host):
         self._stagger = Stagger()
         self._hook_calls = 0  # that are running
         self._frame = 0
-        self._ticks = 0  # of the latest frame
-        self._least_time = 0  # that is worth parking for
+        self._ticks: Ticks = 0  # of the latest frame
+        self._least_time: Ticks = 0  # that is worth parking for
         self._now: Moment = 0, 0
         self._before: Moment = 0, 0  # without the latest frame
         self._cursor: Iterator[Machine] = iter(())
@@ -135,10 +135,10 @@ class Scheduler(Host):
         self._is_out_of_step = True
         self.staggers = not self.staggers
 
-    def choose_phase(self, interval: float, frame_ticks: int) -> int:
+    def choose_phase(self, interval: float, frame_ticks: Ticks) -> Ticks:
         return self._stagger.choose_phase(interval, frame_ticks, self._before[0])
 
-    def _begin_frame(self, ticks: int, real_ticks: int) -> None:
+    def _begin_frame(self, ticks: Ticks, real_ticks: Ticks) -> None:
         for _ in range(len(self._posted_to)):
             self.wake(self._posted_to.popleft())
         clock = self.clock + ticks
@@ -225,7 +225,7 @@ class Scheduler(Host):
         is_to_come = root._asleep_since is not None and self._is_yet_to_come(root)
         unpark(root, self._before if is_to_come else self._now)
 
-    def time_asleep(self, root: Machine) -> int:
+    def time_asleep(self, root: Machine) -> Ticks:
         since = root._asleep_since
         now = self._before if self._is_yet_to_come(root) else self._now
         return 0 if since is None else now[0] - since[0]

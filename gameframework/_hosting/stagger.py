@@ -6,6 +6,7 @@ from math import gcd
 from typing import Final
 
 from .._clock import to_ticks
+from .._native import Ticks
 
 _GOLDEN: Final = 0.6180339887498949  # its multiples fill the range from 0 to 1 most evenly
 _MAX_INTERVALS: Final = 4096
@@ -18,7 +19,7 @@ class Stagger:
         # For each interval: how many frames it had at first, and how many machines it has placed.
         self.groups: dict[float, tuple[int, int]] = {}
 
-    def choose_phase(self, interval: float, frame_ticks: int, clock: int) -> int:
+    def choose_phase(self, interval: float, frame_ticks: Ticks, clock: Ticks) -> Ticks:
         """Each machine gets the next frame of a round. Rounds differ, in case the frames change."""
         period = to_ticks(interval)
         if len(self.groups) >= _MAX_INTERVALS:

@@ -6,6 +6,7 @@ from heapq import heapify, heappop, heappush
 from typing import Final
 
 from .._clock import to_ticks
+from .._native import Ticks
 from .._runtime.machine import Machine
 
 _BUCKET_BITS: Final = to_ticks(1 / 64).bit_length() - 1
@@ -17,11 +18,11 @@ class TimerQueue:
     __slots__ = ("_buckets", "_heap", "_places")
 
     def __init__(self) -> None:
-        self._buckets: dict[int, dict[Machine, int]] = {}
-        self._places: dict[Machine, int] = {}
-        self._heap: list[int] = []  # it may still list buckets that have been emptied
+        self._buckets: dict[Ticks, dict[Machine, Ticks]] = {}
+        self._places: dict[Machine, Ticks] = {}
+        self._heap: list[Ticks] = []  # it may still list buckets that have been emptied
 
-    def add(self, machine: Machine, due: int) -> None:
+    def add(self, machine: Machine, due: Ticks) -> None:
         key = due >> _BUCKET_BITS
         bucket = self._buckets.get(key)
         if bucket is None:
@@ -41,7 +42,7 @@ class TimerQueue:
             if not bucket:
                 del self._buckets[key]
 
-    def pop_due(self, clock: int) -> list[Machine]:
+    def pop_due(self, clock: Ticks) -> list[Machine]:
         machines: list[Machine] = []
         present = clock >> _BUCKET_BITS
         while self._heap and self._heap[0] < present:

@@ -44,7 +44,7 @@ def assemble(
     chart: Chart | None
     if owner is None:
         chart = None
-    elif len(states) == 1 and type(states[0]) is Blueprint:
+    elif len(states) == 1 and Blueprint in type(states[0]).__mro__:
         chart = frozen = states[0]._freeze()
         made: list[object] = []
         for make in frozen.factories:  # before Python 3.12, a comprehension costs a call
@@ -64,7 +64,7 @@ def _explain(owner: object, states: Sequence[object]) -> str:
     if owner is None:
         return f"the owner is None. Pass the entity that it runs first, {_EXAMPLE}."
     classes = [type(state) for state in states]
-    if Blueprint in classes:
+    if any(Blueprint in cls.__mro__ for cls in classes):
         return "got a blueprint and more besides. Pass it alone, and put every state in it."
     for state, cls in zip(states, classes, strict=True):
         if is_subclass(state, FsmState):

@@ -14,6 +14,7 @@ from .._definition.chart import Edge
 from .._definition.timer import Timer
 from .._definition.transition import DONE
 from .._features.script import Script
+from .._native import Ticks
 from . import changes, cues, scripts, transitions
 from .errors import annotate_edge
 from .events import send_due_timers
@@ -25,7 +26,7 @@ from .transitions import try_edges
 from .tree import active_machines, children_of
 
 _NOTHING: Final = NEVER, NEVER
-_NOW: Final = 0, 0
+_NOW: Final[tuple[Ticks, Ticks]] = 0, 0
 _NO_TIMERS: Final[list[Timer]] = []
 
 
@@ -39,7 +40,7 @@ def set_carry_time(root: Machine, value: bool | None) -> None:
         own_features(root).carry_time = value
 
 
-def run_cuts(root: Machine, ticks: int, advance: Callable[[Machine, int], None]) -> int:
+def run_cuts(root: Machine, ticks: Ticks, advance: Callable[[Machine, Ticks], None]) -> Ticks:
     """Run all that comes due in the next `ticks`, each at its moment. Return the ticks left."""
     cuts = 0
     due, moment = first_cut(root)
@@ -69,7 +70,7 @@ def run_cuts(root: Machine, ticks: int, advance: Callable[[Machine, int], None])
     return ticks
 
 
-def first_cut(root: Machine) -> tuple[int, int]:
+def first_cut(root: Machine) -> tuple[Ticks, Ticks]:
     """The ticks until a frame must first be cut: when that is due, and exactly."""
     # In a state that has had no time yet, DONE may be true and not have been tried.
     if (
@@ -86,7 +87,7 @@ def _overrun(root: Machine) -> Exception:
     return overrun_error(root, f"in {name}, a delay, timer, cue or wait ended", name)
 
 
-def _next_moment(machine: Machine) -> tuple[int, int]:
+def _next_moment(machine: Machine) -> tuple[Ticks, Ticks]:
     """The first thing timed at or below a machine, in its ticks from now: due, and exactly."""
     node = machine._node
     if node is None:
@@ -121,7 +122,7 @@ def _next_moment(machine: Machine) -> tuple[int, int]:
     return _NOW if first[0] <= 0 else first
 
 
-def _next_moment_of_child(child: Machine) -> tuple[int, int]:
+def _next_moment_of_child(child: Machine) -> tuple[Ticks, Ticks]:
     pace = child._features.pace
     if pace is None:
         return _next_moment(child)
@@ -136,7 +137,7 @@ def _next_moment_of_child(child: Machine) -> tuple[int, int]:
     return -(-(due << pace.shift) // pace.numerator), -(-(moment << pace.shift) // pace.numerator)
 
 
-def _sampled_delay(machine: Machine, edge: Edge) -> tuple[int, int] | None:
+def _sampled_delay(machine: Machine, edge: Edge) -> tuple[Ticks, Ticks] | None:
     """As `edge.delay`, or None if it is yet to be sampled."""
     delay = transitions.sampled_delay(machine, edge.transition)
     return None if delay is None else (delay[1], to_ticks(delay[0]))

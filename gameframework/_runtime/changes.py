@@ -12,7 +12,9 @@ from .errors import check_unlocked, usage_error
 from .execution import run_change
 from .machine import NO_TARGET, Machine
 
-# Compiled code looks a function up by name at each use as a value, unless it is Final.
+# Compiled code looks an imported name, or a function used as a value, up at each use unless Final.
+_CHANGE: Final = CHANGE
+_PUSH: Final = PUSH
 ACTIVATE: Final = core.activate
 DEACTIVATE: Final = core.deactivate
 _deactivate_top: Final = core.deactivate_top
@@ -39,7 +41,7 @@ def call(machine: Machine, state: object, args: Args, kwargs: Kwargs, mode: Mode
     """`change_state`, `push_state` and `replace_state`."""
     domain, target = resolve(machine, state, args, kwargs)
     if (
-        mode is not CHANGE
+        mode is not _CHANGE
         and domain._features.stack
         and (step := stack.covered_step(domain, target))
     ):
@@ -57,9 +59,9 @@ def change(
     """Make a change that has been checked."""
     if domain._state is None and domain._parent is not None:
         run_change(domain, None, _start_early, target, args, kwargs, trigger)
-    elif mode is CHANGE:
+    elif mode is _CHANGE:
         run_change(domain, DEACTIVATE, ACTIVATE, target, args, kwargs, trigger)
-    elif mode is PUSH and type(domain._state) is not target.cls:
+    elif mode is _PUSH and type(domain._state) is not target.cls:
         run_change(domain, None, _push, target, args, kwargs, trigger)
     else:
         run_change(domain, _deactivate_top, ACTIVATE, target, args, kwargs, trigger)

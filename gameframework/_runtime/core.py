@@ -12,6 +12,7 @@ from typing import Any, Final
 from .._definition.callables import check_function, check_runs_at_once
 from .._definition.chart import Firing, Node
 from .._features.visit import NO_KWARGS, SHUTDOWN, Args, Entry, Kwargs, Trigger, Visit
+from .._native import Ticks
 from . import fading, pending, scripts, timers
 from .errors import annotate, annotate_action, annotate_entry, check_alive, label, usage_error
 from .execution import collect, set_locked
@@ -351,11 +352,11 @@ def set_previous(machine: Machine, state: Any) -> None:
     machine._previous = state
 
 
-def set_time(machine: Machine, ticks: int) -> None:
+def set_time(machine: Machine, ticks: Ticks) -> None:
     machine._entered = machine._ticks - ticks
 
 
-def show_as_current(machine: Machine, state: Any, ticks: int) -> None:
+def show_as_current(machine: Machine, state: Any, ticks: Ticks) -> None:
     """Have `current_state` and its time read so, on a machine that has stopped."""
     machine._state = state
     set_time(machine, ticks)

@@ -6,12 +6,13 @@ from .._clock import NEVER
 from .._definition.chart import Node
 from .._definition.cues import Cue
 from .._features.visit import Visit
+from .._native import Ticks
 from .errors import annotate
 from .loops import MAX_IN_A_FRAME, overrun_error
 from .machine import Machine
 
 
-def next_cue(node: Node, visit: Visit) -> tuple[Cue | None, int]:
+def next_cue(node: Node, visit: Visit) -> tuple[Cue | None, Ticks]:
     """The cue that is to run next in a visit, and its time in state."""
     first: Cue | None = None
     first_time = NEVER
@@ -56,7 +57,7 @@ def runs_of(node: Node, visit: Visit, repeating: bool = True) -> dict[str, int]:
     }
 
 
-def set_runs(node: Node, visit: Visit, runs: dict[str, int], time: int) -> None:
+def set_runs(node: Node, visit: Visit, runs: dict[str, int], time: Ticks) -> None:
     """Say how often each cue has run. One that is not listed counts as up to date at `time`."""
     known: dict[str, int] = {}
     for cue in node.traits.cues:

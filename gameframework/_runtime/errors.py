@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from traceback import walk_tb
+from typing import Any
 
 from .._definition.chart import Edge
 from .._definition.hooks import name_of
@@ -24,7 +25,8 @@ def full_name(machine: Machine) -> str:
 
 
 def join_name(owner_type: type, name: str) -> str:
-    return f"{owner_type.__name__}.{name}" if name else owner_type.__name__
+    # Not an f-string, which would print a `(str, Enum)` member's name and not its text.
+    return owner_type.__name__ + "." + name if name else owner_type.__name__
 
 
 def label(machine: Machine) -> str:
@@ -39,6 +41,13 @@ def destroyed_error(machine: Machine, action: str) -> FsmDestroyedError:
     return FsmDestroyedError(
         f"{label(machine)}: cannot {action}, because the machine is destroyed. "
         "Check fsm.is_destroyed first, or make a new machine."
+    )
+
+
+def class_as_event_error(event: Any, who: str) -> GameFrameworkError:
+    name = event.__name__
+    return GameFrameworkError(
+        f"{who}: got the class {name} as an event. Write {name}(), not {name}."
     )
 
 

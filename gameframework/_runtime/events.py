@@ -2,24 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from .._definition.chart import Node
 from .._definition.edges import edges_for
 from .._definition.timer import Timer
-from .._errors import GameFrameworkError
 from . import changes, scripts, transitions, tree
 from .errors import annotate
 from .execution import begin_edit, run_event
 from .machine import Machine
 from .requests import try_pending
-
-
-def class_as_event_error(event: Any, who: str) -> GameFrameworkError:
-    name = event.__name__
-    return GameFrameworkError(
-        f"{who}: got the class {name} as an event. Write {name}(), not {name}."
-    )
 
 
 def send_due_timers(root: Machine, most: int) -> list[Timer]:

@@ -8,18 +8,22 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
+from typing import Final
 
 from .._definition.chart import Node
 from .._errors import add_note, raise_collected, show
 from .._features.visit import Args, Kwargs, Trigger
 from .assembly import release
-from .errors import check_alive, label
+from .errors import check_alive, class_as_event_error, label
 from .loops import MAX_CHAINED_EVENTS, check_for_loop, event_loop_error
 from .machine import Machine, own_features
 
 Leave = Callable[[Machine, Trigger], None]
 Enter = Callable[[Machine, Node, Args, Kwargs, Trigger], None]
 Offer = Callable[[Machine, object], bool]
+
+# Compiled code looks a builtin up by name at each use, unless it is Final.
+_issubclass: Final = issubclass
 
 
 def run_change(
@@ -88,8 +92,11 @@ def run_locked(machine: Machine, step: Callable[[Machine], object]) -> None:
             finish(root, [])
 
 
-def run_event(root: Machine, offer: Offer, event: object) -> bool:
+def run_event(machine: Machine, offer: Offer, event: object) -> bool:
     """Offer an event now if the machine is free, and else queue it. This alone wakes nothing."""
+    root = machine._root
+    if _issubclass(type(event), type):  # quicker than isinstance
+        raise class_as_event_error(event, label(root))
     if root._depth > 0 or root._is_handling_event:
         _enqueue(root, offer, event)
         return False

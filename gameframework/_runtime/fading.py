@@ -6,6 +6,7 @@ from .._definition.chart import Node
 from .._errors import raise_collected
 from .._features.fade import Fade
 from .._features.state_status import StateStatus
+from .._native import Ticks
 from . import tree
 from .errors import annotate
 from .machine import Machine, class_of, own_features
@@ -41,7 +42,7 @@ def begin(machine: Machine, source: type) -> None:
     set_fade(machine, Fade(target, others, duration, machine._ticks))
 
 
-def advance(machine: Machine, fade: Fade, ticks: int) -> bool:
+def advance(machine: Machine, fade: Fade, ticks: Ticks) -> bool:
     """Before the clock moves on by `ticks`. Return False if an `on_fade` changed state."""
     if fade.time_left(machine._ticks) <= ticks:
         set_fade(machine, None)

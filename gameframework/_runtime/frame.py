@@ -9,7 +9,7 @@ from .._clock import to_ticks
 from .._definition.chart import Edge
 from .._features.pace import Pace
 from .._features.script import Script
-from .._native import Delta
+from .._native import Delta, Ticks
 from . import carrying, changes, core, cues, fading, scripts
 from .errors import annotate, annotate_edge
 from .events import offer, send_due_timers
@@ -22,16 +22,16 @@ from .transitions import fire, try_edges
 from .tree import children_of, is_live
 
 NO_FRAME: Final = -1
-_OVER: Final = -1
+_OVER: Final[Ticks] = -1
 
 
 def update(
     machines: Iterable[Machine],
-    frame_ticks: int,
+    frame_ticks: Ticks,
     frame_dt: Delta,
     frame_real_dt: Delta,
-    clock: int,
-    frame: int,
+    clock: Ticks,
+    frame: Any,  # an int, which mypyc would have to box for each machine
     parent: Machine | None,
     since: int,
 ) -> None:
@@ -43,7 +43,7 @@ def update(
     The steps are written out in one loop, as a call for each would double the cost of a turn.
     """
     # The last machine's, since a crowd often shares a time scale.
-    scale, scaled_ticks, scaled_dt = -1.0, 0, frame_dt
+    scale, scaled_ticks, scaled_dt = -1.0, frame_ticks, frame_dt
     for machine in machines:
         # The fast path, for a parked machine whose whole turn is its on_update.
         state = machine._updated_state
@@ -228,8 +228,8 @@ def _finish_polls(machine: Machine, edge: Edge, is_true: bool, since: int) -> No
 
 
 def _use_bank(
-    machine: Machine, pace: Pace, ticks: int, dt: Delta, real_dt: Delta
-) -> tuple[int, float, float] | None:
+    machine: Machine, pace: Pace, ticks: Ticks, dt: Delta, real_dt: Delta
+) -> tuple[Ticks, float, float] | None:
     """The deltas for a machine with an update interval, or None if its update is not due."""
     if machine._parent is None or not carrying.carries_time(machine._root):
         return pace.take_banked() if bank(machine, pace, ticks, real_dt) else None
@@ -240,7 +240,7 @@ def _use_bank(
     return None
 
 
-def _begin_turn(root: Machine, ticks: int, dt: Delta, real_dt: Delta, is_carried: bool) -> int:
+def _begin_turn(root: Machine, ticks: Ticks, dt: Delta, real_dt: Delta, is_carried: bool) -> Ticks:
     """Send what was posted, and the timers. Return the ticks left for the turn, or `_OVER`."""
     epoch, inbox = root._epoch, root._inbox
     if not is_carried and root._features.timers is not None:
@@ -275,7 +275,7 @@ def _send_timers(root: Machine) -> None:
         raise overrun_error(root, f"the timer {sent[-1].name!r} ran out", sent[-1].name)
 
 
-def _act(machine: Machine, ticks: int, dt: Delta, real_dt: Delta, since: int) -> None:
+def _act(machine: Machine, ticks: Ticks, dt: Delta, real_dt: Delta, since: int) -> None:
     """With `transitions_first`: update the state that is now current, and then its children.
 
     What was entered or uncovered in this frame gains no time.
@@ -310,7 +310,7 @@ def _update_entered(child: Machine, parent: Machine, dt: Delta, real_dt: Delta) 
     update((child,), 0, dt, real_dt, parent._ticks, NO_FRAME, parent, child._root._changes)
 
 
-def _advance(machine: Machine, ticks: int) -> None:
+def _advance(machine: Machine, ticks: Ticks) -> None:
     """With `carry_time`: move on the clocks of a machine and its children, each at its own pace."""
     node = machine._node
     if node is None:
@@ -325,7 +325,7 @@ def _advance(machine: Machine, ticks: int) -> None:
                 _advance(child, pace.scale(ticks))
 
 
-def set_clock(machine: Machine, clock: int) -> None:
+def set_clock(machine: Machine, clock: Ticks) -> None:
     """Put a machine on its manager's or parent's clock, for the fast path to copy and not add."""
     features, ahead = machine._features, clock - machine._ticks
     core.set_time(machine, machine._ticks - machine._entered - ahead)
@@ -337,12 +337,12 @@ def set_clock(machine: Machine, clock: int) -> None:
         features.timers.lead -= ahead
 
 
-def pass_time(root: Machine, ticks: int, real_ticks: int) -> None:
+def pass_time(root: Machine, ticks: Ticks, real_ticks: Ticks) -> None:
     """Do all that the turns which a sleeping tree skipped would have done."""
     if root._children is None and root._features.pace is None:
         root._ticks += 0 if root._node is None else ticks
         return
-    shares: list[tuple[Machine, int]] = []
+    shares: list[tuple[Machine, Ticks]] = []
     _share_out(root, ticks, shares)
     # No call follows, so Ctrl-C cannot give the time to only a part of the tree.
     for machine, share in shares:
@@ -354,7 +354,7 @@ def pass_time(root: Machine, ticks: int, real_ticks: int) -> None:
             machine._ticks += share
 
 
-def _share_out(machine: Machine, ticks: int, shares: list[tuple[Machine, int]]) -> None:
+def _share_out(machine: Machine, ticks: Ticks, shares: list[tuple[Machine, Ticks]]) -> None:
     """List each machine that a time reaches, with its scaled share."""
     node, pace = machine._node, machine._features.pace
     if node is None or (pace is not None and pace.paused):

@@ -9,7 +9,7 @@ from typing import Any
 from weakref import ref
 
 from .._errors import show
-from .._features.script import Wait
+from .._features.script import Wait, stray_stop_error
 from .._flags import check_flag
 from .errors import label, usage_error
 from .machine import Machine
@@ -37,9 +37,12 @@ class FutureWait:
             raise CancelledError("the future that the script awaited was cancelled")
         try:
             return self._future.result()
-        except BaseException:  # its traceback holds this frame, and that cycle would keep the owner
+        except BaseException as error:
+            # Its traceback holds this frame, and that cycle would keep the owner.
             self._wait.predicate = self._wait.future = None  # the callers' frames hold the wait
             self._future = self._wait = None
+            if isinstance(error, StopIteration):
+                raise stray_stop_error() from error
             raise
 
 

@@ -13,6 +13,7 @@ from .._definition.transition import DONE
 from .._features.pace import Pace
 from .._features.script import Script
 from .._features.visit import Visit
+from .._native import Ticks
 from .carrying import carries_time, first_cut
 from .cues import next_cue
 from .machine import Machine
@@ -22,16 +23,16 @@ from .timers import is_running
 from .transitions import is_done, sampled_delay
 from .tree import active_machines, children_of
 
-UNKNOWN: Final = -1
+UNKNOWN: Final[Ticks] = -1
 """In place of a time: the next turn samples a delay, and only then is it known."""
 
 
-def idle_time(machine: Machine) -> int:
+def idle_time(machine: Machine) -> Ticks:
     """The ticks, as given to its update, before a turn of its tree could do anything, or NEVER."""
     node, pace = machine._node, machine._features.pace
     if node is None:
         return NEVER
-    idle = 0
+    idle: Ticks = 0
     if not (node.has_update or node.has_plain_guard):
         idle = steady_time(machine)
         if idle > 0 and (node.has_polls or node.has_script or node.has_cues):
@@ -43,7 +44,7 @@ def idle_time(machine: Machine) -> int:
     return idle if pace is None else _before_pace(machine, pace, idle)
 
 
-def _before_pace(machine: Machine, pace: Pace, ticks: int) -> int:
+def _before_pace(machine: Machine, pace: Pace, ticks: Ticks) -> Ticks:
     """The ticks that a machine can be given, before its state has had that many."""
     if machine._parent is not None and pace.uses_bank and carries_time(machine._root):
         return 0
@@ -61,7 +62,7 @@ def will_sample(machines: list[Machine]) -> bool:
     return False
 
 
-def steady_time(machine: Machine) -> int:
+def steady_time(machine: Machine) -> Ticks:
     """The ticks for which its turn is just `on_update`, cues, script, polls and children."""
     visit, features = machine._visit, machine._features
     if machine._inbox or machine._root._features.has_requests:
@@ -76,7 +77,7 @@ def steady_time(machine: Machine) -> int:
     return steady
 
 
-def uncut_time(root: Machine) -> int:
+def uncut_time(root: Machine) -> Ticks:
     """With `carry_time`: the ticks until a frame may have to be cut, if its states get turns."""
     for machine in active_machines(root):
         script = script_of(machine)
@@ -86,7 +87,7 @@ def uncut_time(root: Machine) -> int:
     return first_cut(root)[0]
 
 
-def quiet_time(machine: Machine, node: Node, guarded: list[Edge] | None = None) -> int:
+def quiet_time(machine: Machine, node: Node, guarded: list[Edge] | None = None) -> Ticks:
     """The ticks before a cue or its script could run, or polling could call a guard or fire.
 
     With `guarded`, an edge that waits only for its guard is added to that list, and does not count.
@@ -111,7 +112,7 @@ def quiet_time(machine: Machine, node: Node, guarded: list[Edge] | None = None) 
     return due - time if due > time else 0
 
 
-def _script_due(machine: Machine, script: Script) -> int:
+def _script_due(machine: Machine, script: Script) -> Ticks:
     future = awaited_future(script)
     # A future tells the manager when it is done. A lone machine has to look for itself.
     is_awaited = future is not None and machine._root._manager is not None and not future.done()
@@ -122,7 +123,7 @@ def awaited_future(script: Script | None) -> Any:
     return None if script is None or script.wait is None else script.wait.future
 
 
-def in_root_time(machine: Machine, ticks: int) -> int:
+def in_root_time(machine: Machine, ticks: Ticks) -> Ticks:
     """The ticks that its root must be given, for it to get that many."""
     parent = machine._parent
     while parent is not None:
@@ -133,7 +134,7 @@ def in_root_time(machine: Machine, ticks: int) -> int:
     return ticks
 
 
-def _first_try(machine: Machine, edge: Edge, visit: Visit | None) -> int:
+def _first_try(machine: Machine, edge: Edge, visit: Visit | None) -> Ticks:
     """The time in state from which polling this edge could call a guard or fire."""
     time = edge.not_before
     if edge.when is None and visit is not None and edge.transition in visit.fired:

@@ -22,7 +22,7 @@ from .._features.pace import Pace
 from .._features.script import Script
 from .._features.tracer import Tracer
 from .._features.visit import Entry, Visit
-from .._native import mypyc_attr
+from .._native import Ticks, mypyc_attr
 
 # States are typed as Any here, since their hooks ask for an Fsm. This keeps their classes typed.
 class_of: Final[Callable[[object], type[Any]]] = type
@@ -66,7 +66,7 @@ class Machine:
         # frame
         self._ticks = host.clock  # in ticks
 
-        # calls (root)
+        # lone (root)
         self._is_held = False  # its own `update` or `call_hook` is running
 
         # core
@@ -96,7 +96,7 @@ class Machine:
         self._node_at_wake: Node | None = None
 
         # its host: scheduler, or parking for a lone machine (root)
-        self._next_review = 0  # when the host next tries to park it
+        self._next_review: Ticks = 0  # when the host next tries to park it
 
         # run_list (root)
         self._order = 0
@@ -142,7 +142,7 @@ class Features:
         # carrying (root)
         self.carry_time: bool | None = None  # overrides the blueprint's
         # game_hooks: a covered state's time, with the count of changes and depth that it is for
-        self.shown_time: tuple[int, int, int] | None = None
+        self.shown_time: tuple[Ticks, int, int] | None = None
         # observers (root)
         self.observers: tuple[Observer, ...] | None = None
         # tracing (root)
@@ -208,7 +208,7 @@ class Observer:
         self.callback = self.below = None
 
 
-Moment = tuple[int, ...]  # mypyc would copy a tuple of fixed length, and `is` would fail
+Moment = tuple[Ticks, ...]  # mypyc would copy a tuple of fixed length, and `is` would fail
 """A reading of a host's two clocks, in ticks: game time and real time."""
 
 
@@ -221,7 +221,7 @@ class Host:
         self.observers: tuple[Observer, ...] | None = None
         self.tracer: Tracer | None = None
         self.staggers = False
-        self.clock = 0  # the ticks of all its frames so far
+        self.clock: Ticks = 0  # the ticks of all its frames so far
 
     def review(self, root: Machine) -> bool:
         """Before a turn: park the machine if that pays. Return whether it is now asleep."""
@@ -230,11 +230,11 @@ class Host:
     def wake(self, root: Machine) -> None:
         """Bring a parked machine's times up to date, and give it ordinary turns again."""
 
-    def time_asleep(self, root: Machine) -> int:
+    def time_asleep(self, root: Machine) -> Ticks:
         """The ticks that a sleeping machine has missed so far."""
         return 0
 
-    def choose_phase(self, interval: float, frame_ticks: int) -> int:
+    def choose_phase(self, interval: float, frame_ticks: Ticks) -> Ticks:
         """If it `staggers`: how far into its interval the next machine is to start."""
         return 0
 

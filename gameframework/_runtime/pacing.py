@@ -8,6 +8,7 @@ from .._clock import to_ticks
 from .._errors import show
 from .._features.pace import DEFAULT_PACE, Pace
 from .._flags import check_flag
+from .._native import Ticks
 from .._seconds import SHORTEST_PERIOD
 from .errors import check_alive, check_seconds, label, usage_error
 from .execution import begin_edit
@@ -52,7 +53,7 @@ def has_stale_phase(machine: Machine, pace: Pace) -> bool:
     return is_stale and pace.update_interval >= SHORTEST_PERIOD
 
 
-def bank(machine: Machine, pace: Pace, ticks: int, real_dt: float) -> bool:
+def bank(machine: Machine, pace: Pace, ticks: Ticks, real_dt: float) -> bool:
     """Gather a frame's scaled ticks towards its interval. Return whether its update is due."""
     if has_stale_phase(machine, pace):
         host = machine._root._host

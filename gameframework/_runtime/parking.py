@@ -10,6 +10,7 @@ from typing import Final
 
 from .._clock import NEVER, to_ticks
 from .._definition.chart import Edge, Node
+from .._native import Ticks
 from .carrying import carries_time
 from .frame import pass_time, set_clock
 from .idleness import (
@@ -34,7 +35,7 @@ LONG_BACKOFF: Final = 64
 """The same, for a machine that could not be parked."""
 
 
-def shorten_turns(root: Machine, clock: int, frame_ticks: int) -> int:
+def shorten_turns(root: Machine, clock: Ticks, frame_ticks: Ticks) -> Ticks:
     """Park what can be in a tree that stays awake. Return the ticks until it must be woken.
 
     `clock` is the time that its host has reached. With UNKNOWN, try again after the next turn.
@@ -51,11 +52,12 @@ def shorten_turns(root: Machine, clock: int, frame_ticks: int) -> int:
     return until
 
 
-def _park(machine: Machine, node: Node, clock: int, frame_ticks: int) -> int:
+def _park(machine: Machine, node: Node, clock: Ticks, frame_ticks: Ticks) -> Ticks:
     """Give one machine the shortest turn that will do. Return the ticks until the next try."""
     root, parent, pace = machine._root, machine._parent, machine._features.pace
     least = LEAST_FRAMES * frame_ticks
-    steady, quiet = steady_time(machine), 0
+    steady = steady_time(machine)
+    quiet: Ticks = 0
     guarded: list[Edge] = []
     if parent is None and steady and carries_time(root):
         steady = min(steady, uncut_time(root))
@@ -120,7 +122,7 @@ class LoneHost(Host):
 
     __slots__ = ()
 
-    def review_alone(self, root: Machine, frame_ticks: int) -> None:
+    def review_alone(self, root: Machine, frame_ticks: Ticks) -> None:
         """Before a turn that would reach the time of its next review."""
         wait = LONG_BACKOFF * frame_ticks
         if root._is_parked:

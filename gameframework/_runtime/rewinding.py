@@ -8,7 +8,7 @@ from .._features.script import Script
 from .._features.tracer import Tracer
 from . import core, observers, scripts, tracing
 from .assembly import cut_off, release
-from .execution import begin_edit, mark_destroyed, run_locked
+from .execution import begin_edit, mark_destroyed, mark_removed, run_locked
 from .machine import NO_FEATURES, Host, Machine, Observer
 from .pacing import gets_every_turn
 from .tree import all_machines, stays_in
@@ -69,6 +69,7 @@ def discard_children(children: list[Machine]) -> None:
     """The same, for child machines that their tree is about to lose."""
     for child in children:
         cut_off(child)
+        mark_removed(child)
         core.forget_state(child)
     for child in children:
         child._release()

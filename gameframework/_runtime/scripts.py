@@ -20,7 +20,8 @@ from .execution import begin_edit, collect, run_locked
 from .machine import Machine, class_of, own_features
 from .tracing import report_error
 
-NEXT_FRAME: Final = TimedWait([Wait("next_frame", 0.0)])
+FRAME_WAIT: Final = Wait("next_frame", 0.0)
+NEXT_FRAME: Final = TimedWait([FRAME_WAIT])
 
 _WAITS: Final = "fsm.wait, fsm.next_frame, fsm.wait_until, fsm.wait_for or fsm.wait_future"
 
@@ -56,6 +57,9 @@ def advance(machine: Machine, script: Script, steps: int) -> None:
             if not _still_awaits(machine, script, wait):
                 raise
             return _resume(machine, script, None, error)
+        except BaseException as error:
+            annotate(error, machine, script.state, "on_run")
+            raise
         if not _still_awaits(machine, script, wait):  # the predicate changed state
             return
         if has_come:
@@ -86,6 +90,9 @@ def offer(machine: Machine, script: Script, event: object) -> bool:
             if not _still_awaits(machine, script, wait):
                 raise
             is_wanted, error = True, raised
+        except BaseException as raised:
+            annotate(raised, machine, script.state, "on_run")
+            raise
         if not (is_wanted and _still_awaits(machine, script, wait)):
             return not _still_awaits(machine, script, wait)  # if so, `when` has changed state
     begin_edit(machine, "take an event")

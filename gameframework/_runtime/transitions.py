@@ -10,6 +10,7 @@ from .._definition.event_patterns import matches
 from .._definition.transition import CHANGE, DONE, Transition
 from .._features.tracer import GUARD_FALSE, NOT_READY, REFUSED
 from .._features.visit import NO_KWARGS, Entry, Visit
+from .._native import Ticks
 from .._seconds import amount_error, as_amount
 from . import changes, core, requests, timers, tree
 from .errors import annotate_edge, label
@@ -27,7 +28,7 @@ FINAL_STATE: Final = "final state"
 TARGET_COVERED: Final = "target covered"
 
 
-def _is_ready(machine: Machine, edge: Edge, time: int) -> bool:
+def _is_ready(machine: Machine, edge: Edge, time: Ticks) -> bool:
     """For an edge that `is_gated`: whether its sampled delay, cooldown and DONE allow it."""
     if edge.sample is not None:
         delay = sampled_delay(machine, edge.transition) or sample_delay(machine, edge)
@@ -95,12 +96,12 @@ def _has_script_returned(visit: Visit | None) -> bool:
     return visit is not None and visit.script is not None and visit.script.has_returned
 
 
-def sampled_delay(machine: Machine, transition: Transition) -> tuple[float, int] | None:
+def sampled_delay(machine: Machine, transition: Transition) -> tuple[float, Ticks] | None:
     visit = machine._visit
     return visit.delays.get(transition) if visit is not None and visit.delays else None
 
 
-def sample_delay(machine: Machine, edge: Edge) -> tuple[float, int] | None:
+def sample_delay(machine: Machine, edge: Edge) -> tuple[float, Ticks] | None:
     """Call the function given as `after`. Return None if it ended the visit."""
     epoch, transition = machine._epoch, edge.transition
     sampled: object = edge.sample(machine)
@@ -112,7 +113,7 @@ def sample_delay(machine: Machine, edge: Edge) -> tuple[float, int] | None:
     return set_delay(core.own_visit(machine), transition, seconds)
 
 
-def set_delay(visit: Visit, transition: Transition, seconds: float) -> tuple[float, int]:
+def set_delay(visit: Visit, transition: Transition, seconds: float) -> tuple[float, Ticks]:
     delay = seconds, ticks_to_wait(seconds)
     visit.delays = {**(visit.delays or {}), transition: delay}
     return delay

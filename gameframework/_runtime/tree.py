@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from .._definition.chart import Node
+from .._native import Ticks
 from .machine import Machine, class_of
 
 
@@ -154,7 +155,7 @@ class Stay:
 
     __slots__ = ("is_covered", "machine", "state", "time")
 
-    def __init__(self, machine: Machine, state: Any, time: int, is_covered: bool) -> None:
+    def __init__(self, machine: Machine, state: Any, time: Ticks, is_covered: bool) -> None:
         self.machine = machine
         self.state = state
         self.time = time
@@ -200,18 +201,18 @@ def _add_children(
         add_top_stays(found, child, covered, is_covered)
 
 
-def clock_of(machine: Machine) -> int:
+def clock_of(machine: Machine) -> Ticks:
     """Its `_ticks`, with what it has missed if it is asleep. This does not wake it."""
     if machine._root._asleep_since is None or machine._node is None or not is_live(machine):
         return machine._ticks
     return machine._ticks + _time_asleep(machine)
 
 
-def time_in_state(machine: Machine) -> int:
+def time_in_state(machine: Machine) -> Ticks:
     return clock_of(machine) - machine._entered
 
 
-def shown_time(machine: Machine) -> int:
+def shown_time(machine: Machine) -> Ticks:
     """`time_in_state`, except that a covered state's own hook sees the time of that state."""
     shown = machine._features.shown_time
     if shown is not None and shown[1] == machine._epoch and shown[2] == call_depth(machine._root):
@@ -224,7 +225,7 @@ def call_depth(root: Machine) -> int:
     return root._depth + root._is_handling_event
 
 
-def _time_asleep(machine: Machine) -> int:
+def _time_asleep(machine: Machine) -> Ticks:
     parent, pace = machine._parent, machine._features.pace
     ticks = machine._host.time_asleep(machine) if parent is None else _time_asleep(parent)
     return ticks if pace is None else pace.share_of(ticks)

@@ -14,6 +14,7 @@ from .._definition.cues import Cue
 from .._definition.timer import Timer
 from .._features.script import Script
 from .._features.visit import Entry
+from .._native import Ticks
 from . import cues, pending, scripts, transitions, tree
 from .fading import weights_of
 from .machine import Machine, class_of
@@ -80,7 +81,7 @@ def changes_in(root: Machine) -> int:
     return root._changes
 
 
-def time_given(root: Machine) -> int:
+def time_given(root: Machine) -> Ticks:
     """A number that grows whenever the game gives it, or its manager, some time."""
     return root._ticks if root._manager is None else root._host.clock
 

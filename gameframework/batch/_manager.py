@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TypeVar
 
 from .._errors import GameFrameworkError, call_each, show
-from .._flags import check_flag
+from .._flags import check_pause
 from .._hosting.batches import BatchHost
 from .._seconds import check_deltas
 from ._batch import FsmBatch
@@ -21,14 +21,14 @@ class BatchManager(BatchHost):
 
     priority = 1
 
-    @property
-    def paused(self) -> bool:
-        """While true, `update` does nothing. Explicit changes of state still work."""
-        return self._is_paused
+    paused: bool = False
+    """While true, `update` does nothing. Explicit changes of state still work."""
 
-    @paused.setter
-    def paused(self, flag: bool) -> None:
-        self._is_paused = check_flag(flag, "paused", type(self).__name__)
+    def __setattr__(self, name: str, value: object) -> None:
+        # Not a property, since a subclass may give it a default, and pickles hold it by this name.
+        if name == "paused":
+            value = check_pause(value, type(self).__name__)
+        super().__setattr__(name, value)
 
     def add(self, batch: FsmBatch[T], /) -> FsmBatch[T]:
         """Manage a batch, and return it. Its first update is in the next frame.

@@ -125,7 +125,7 @@ class Traces(Tracer):
         return self._traces.get(root) or self._traces.setdefault(root, Trace())
 
     def trace_errors(self, manager: FsmManager) -> None:
-        view.set_tracer(manager._scheduler, self)
+        view.set_tracer(manager._fsm_scheduler, self)
 
     def choose(self, root: Fsm[Any]) -> None:
         key = ref(root)
@@ -153,8 +153,8 @@ class Traces(Tracer):
     def close(self, managers: list[FsmManager]) -> None:
         self._drop_chosen(keep=0)
         for manager in managers:
-            if view.tracer_of(manager._scheduler) is self:
-                view.set_tracer(manager._scheduler, None)
+            if view.tracer_of(manager._fsm_scheduler) is self:
+                view.set_tracer(manager._fsm_scheduler, None)
         self._traces.clear()
 
     def _sample(self, root: Fsm[Any]) -> None:

@@ -13,7 +13,7 @@ from .._hosting.manager import adopter_of
 from .._reloads import reload_count
 from .._runtime.assembly import blackboard_of
 from .._runtime.errors import label
-from .._runtime.machine import NO_FEATURES, Machine, class_of
+from .._runtime.machine import NO_FEATURES, RELEASED, Machine, class_of
 from .._runtime.rewinding import (
     close_scripts,
     discard,
@@ -84,7 +84,8 @@ def checkpoint(subject: Subject, /) -> Checkpoint:
     scope.check_between_frames(who, "checkpoint")
     _check_no_script(_with_features(scope.roots))
     for manager in scope.managers:
-        manager._scheduler.compact()  # it must list no dead machine, whose fields are not recorded
+        # It must list no dead machine, whose fields are not recorded.
+        manager._fsm_scheduler.compact()
     for root in scope.roots:
         if root._blackboard is None:  # one made later would part from its machine in a rewind
             blackboard_of(root)
@@ -96,7 +97,7 @@ def checkpoint(subject: Subject, /) -> Checkpoint:
 
     search = Search(who)
     search.take_records(machines)
-    search.take_records([manager._scheduler for manager in scope.managers])
+    search.take_records([manager._fsm_scheduler for manager in scope.managers])
     entities: list[object] = [scope.game, *scope.modules, *map(attrgetter("owner"), machines)]
     states = list(flatten(map(attrgetter("_states"), machines)))
     for batch in scope.batches:
@@ -175,9 +176,9 @@ def _check_can_rewind(point: Checkpoint) -> Scope:
         manager = adopter_of(root) if root._is_destroyed else root._manager
         if manager is not None and id(manager) not in covered:
             # It lets go of a destroyed machine between its frames.
-            if not root._is_destroyed or manager._scheduler.is_busy:
+            if not root._is_destroyed or manager._fsm_scheduler.is_busy:
                 raise _taken_error(label(root))
-            manager._scheduler.compact()
+            manager._fsm_scheduler.compact()
     for batch in then.batches:
         if batch._manager is not None and missing_from(now.batch_hosts, [batch._manager]):
             raise _taken_error(batch._label)
@@ -193,7 +194,7 @@ def _taken_error(name: str) -> SnapshotError:
 
 def _put_back(point: Checkpoint, now: Scope, errors: list[BaseException]) -> None:
     then = point._scope
-    hosts = [manager._scheduler for manager in then.managers]
+    hosts = [manager._fsm_scheduler for manager in then.managers]
     if now.roots != then.roots:
         for root in missing_from(then.roots, now.roots):
             discard(root)
@@ -208,7 +209,7 @@ def _put_back(point: Checkpoint, now: Scope, errors: list[BaseException]) -> Non
     edited = [(root, root._features.edited_charts) for root in featured]
 
     for machine in point._machines:
-        if machine._is_destroyed:
+        if machine._root is RELEASED:
             machine.__class__ = Fsm
     call_collecting(point._steps, errors)
 

@@ -19,7 +19,7 @@ _SETTINGS: dict[type, tuple[str, ...]] = {
     FsmManager: (
         "_error_handler", "_is_shut_down", "ignores_time_scale", "paused", "stagger_updates",
     ),
-    BatchHost: ("_batches", "_is_paused", "_is_shut_down"),
+    BatchHost: ("_batches", "_is_shut_down", "paused"),
     ProcedureManager: ("_fsm",),
 }  # fmt: skip
 

@@ -79,7 +79,7 @@ class Scope:
         if self.game is not None and self.game._is_updating:
             return type(self.game).__name__
         for manager in self.managers:
-            if manager._scheduler.is_busy:
+            if manager._fsm_scheduler.is_busy:
                 return type(manager).__name__
             if early := being_initialised(manager):
                 return label(early[0])

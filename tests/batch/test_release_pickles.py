@@ -12,7 +12,7 @@ from tests.support import IMPORT_PATH
 GAME = """
 import pickle, sys
 from pathlib import Path
-from gameframework.batch import BatchState, FsmBatch
+from gameframework.batch import BatchManager, BatchState, FsmBatch
 
 class Told(BatchState):
     def on_enter(self, batch, rows):
@@ -31,10 +31,13 @@ if sys.argv[1] == "save":
     batch.spawn(3)
     for _ in range(3):
         batch.update(0.25)
-    Path("saved").write_bytes(pickle.dumps(batch))
+    manager = BatchManager()
+    manager.paused = True
+    Path("saved").write_bytes(pickle.dumps((batch, manager)))
 else:
-    batch = pickle.loads(Path("saved").read_bytes())
+    batch, manager = pickle.loads(Path("saved").read_bytes())
 print("---")
+print(manager.paused)
 batch.spawn(1)
 for _ in range(10):
     batch.update(0.25)

@@ -154,7 +154,7 @@ class SharingWorld(World):
 def runtime_objects(manager):
     """What each of the runtime's objects refers to, as the collector sees it."""
     packages = "_runtime", "_features", "_hosting", "_fsm", "_blackboard"
-    found, waiting = {}, [manager._scheduler]
+    found, waiting = {}, [manager._fsm_scheduler]
     for each in waiting:
         module = type(each).__module__.removeprefix("gameframework.")
         is_ours = module.startswith(packages) or type(each).__name__ == "Firing"

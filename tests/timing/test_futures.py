@@ -171,3 +171,11 @@ def test_an_error_in_that_test_is_raised_in_the_script(trace, stage):
 
     stage.run(trace.scripted("A", body, "")).send(3)
     assert trace.take() == ["A.end", "A.finally"]
+
+
+def test_a_future_that_fails_with_stop_iteration_does_not_pass_for_a_result(trace, stage):
+    (future := Future()).set_exception(StopIteration())
+    stage.run(trace.scripted("A", lambda fsm: fsm.wait_future(future), ""))
+    with pytest.raises(RuntimeError, match="StopIteration"):
+        stage.update(1.0)
+    assert trace.take() == ["A.finally"]

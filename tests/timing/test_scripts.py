@@ -471,3 +471,21 @@ def test_a_predicate_gets_the_machine_only_if_it_needs_an_argument(script, param
     fsm = script(lambda fsm: fsm.wait_until(predicate))
     (fsm.manager or fsm).update(1.0)
     assert [repr(each).replace(repr(fsm), "'the machine'") for each in calls] == [repr(expected[1])]
+
+
+WAITS_WITH_A_FUNCTION = [
+    lambda fsm, function: fsm.wait_until(function),
+    lambda fsm, function: fsm.wait_for(Hit, when=function),
+]
+
+
+@pytest.mark.parametrize("wait", WAITS_WITH_A_FUNCTION)
+@pytest.mark.parametrize(("raised", "seen"), [(StopIteration, RuntimeError), (SystemExit,) * 2])
+def test_no_error_from_a_waits_function_is_lost_or_lacks_its_note(
+    stage, script, wait, raised, seen
+):
+    fsm = script(lambda fsm: wait(fsm, fail(raised)))
+    fsm.post(Hit())
+    with pytest.raises(seen) as caught:
+        stage.update(1.0)
+    assert caught.value.__notes__ == ["Raised in A.on_run of Fsm 'Hero'."]
