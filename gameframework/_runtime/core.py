@@ -82,6 +82,8 @@ def activate(
             state.on_enter(machine)
         elif len(args) == 1 and not kwargs:  # much quicker than unpacking
             state.on_enter(machine, args[0])
+        elif not args:
+            state.on_enter(machine, **kwargs)
         else:
             state.on_enter(machine, *args, **kwargs)
     except BaseException as error:

@@ -144,7 +144,7 @@ def update(
         if node.has_script:
             visit = machine._visit
             script = None if visit is None else visit.script
-            if script is not None and now - machine._entered >= script.due:
+            if script is not None and (not script.due or now - machine._entered >= script.due):
                 due, steps = script, script.steps
         if node.updates_first:
             state = machine._state

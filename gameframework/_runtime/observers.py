@@ -18,11 +18,12 @@ from .execution import collect, set_locked
 from .machine import Features, Host, Machine, Observer, class_of, own_features
 from .tree import is_within
 
-# Each place in a game's code is put into words once. The code is kept so that its id stays its own.
-_calls: Final[dict[tuple[int, int, str], tuple[Cause, CodeType]]] = {}
+# Each place in the code is looked at once. The code is kept so that its id stays its own.
+_calls: Final[dict[tuple[int, int, str], Any]] = {}  # see _describe
 _MAX_CALLS: Final = 4096
 
 _blank_change: Final[Callable[..., Any]] = UnfrozenChange
+_StateChange: Final = StateChange
 _get_frame: Final = sys._getframe
 
 
@@ -80,7 +81,7 @@ def notify(machine: Machine, source: type | None, target: type | None, trigger: 
     change.source = source
     change.target = target
     change.cause = cause_of(trigger, _LIBRARY_FRAMES)
-    change.__class__ = StateChange
+    change.__class__ = _StateChange
     was_destroyed, was_locked = root._is_destroyed, root._is_locked
     set_locked(root, True)
     for observer in (root._features.observers or ()) + (root._host.observers or ()):
@@ -110,21 +111,26 @@ def cause_of(trigger: Trigger, library_frames: int = 0) -> Cause:
     call = "change_state"
     while frame is not None:
         code = frame.f_code
-        key = id(code), frame.f_lasti, call
-        known = _calls.get(key)
-        if known is not None:
-            return known[0]
-        if not is_library_module(frame.f_globals.get("__name__", "")):
-            if len(_calls) >= _MAX_CALLS:
-                _calls.clear()
-            file = code.co_filename.replace("\\", "/").rpartition("/")[2]
-            cause = Cause("call", f"{call} at {file}:{frame.f_lineno}")
-            _calls[key] = cause, code
+        key: Any = id(code), frame.f_lasti, call
+        cause: Cause | None = (_calls.get(key) or _describe(frame, key))[0]
+        if cause is not None:
             return cause
         call, frame = code.co_name, frame.f_back
     return Cause("call", "a call")
 
 
+def _describe(frame: FrameType, key: tuple[int, int, str]) -> tuple[Cause | None, CodeType]:
+    """Remember the cause for a place in a game's code, or None for one in the library's."""
+    code, cause = frame.f_code, None
+    if not is_library_module(frame.f_globals.get("__name__", "")):
+        file = code.co_filename.replace("\\", "/").rpartition("/")[2]
+        cause = Cause("call", f"{key[2]} at {file}:{frame.f_lineno}")
+    if len(_calls) >= _MAX_CALLS:
+        _calls.clear()
+    _calls[key] = cause, code
+    return cause, code
+
+
 # The frames from `cause_of` to `change_state` are skipped, since looking at one is slow. Every
-# other call that changes state has at least one more. Compiled, none of these has a frame.
+# other call that changes state has at least one more. Compiled, it alone has a frame.
 _LIBRARY_FRAMES: Final = 0 if COMPILED else 5

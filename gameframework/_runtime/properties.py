@@ -23,7 +23,7 @@ class MachineProperties(Machine):
     def current_state_time(self) -> float:
         """Game seconds in the current state. It grows just before `on_update`."""
         if self._root._asleep_since is None and self._features.shown_time is None:
-            ticks = self._ticks - self._entered
+            ticks: int = self._ticks - self._entered  # as an int, mypyc converts it sooner
         else:
             ticks = tree.shown_time(self)
         try:

@@ -23,6 +23,7 @@ from .tracing import report_error
 FRAME_WAIT: Final = Wait("next_frame", 0.0)
 NEXT_FRAME: Final = TimedWait([FRAME_WAIT])
 
+_NO_EVENT: Final = NO_EVENT  # which compiled code would otherwise look up at each use
 _WAITS: Final = "fsm.wait, fsm.next_frame, fsm.wait_until, fsm.wait_for or fsm.wait_future"
 
 
@@ -66,7 +67,7 @@ def advance(machine: Machine, script: Script, steps: int) -> None:
             return _resume(machine, script, None, None)
         if machine._ticks - machine._entered < script.deadline:
             return
-    elif wait.event is NO_EVENT:
+    elif wait.event is _NO_EVENT:
         return _resume(machine, script, None, None)
     _resume(machine, script, None, TimeoutError(f"fsm.{wait.call} waited {wait.seconds:g} s"))
 
@@ -134,12 +135,13 @@ def _resume(machine: Machine, script: Script, value: object, error: BaseExceptio
         error = None
 
     if type(awaited) is Wait and not script.is_ended:
-        time = machine._ticks - machine._entered
-        if visit is not machine._visit and visit is not None:  # it pushed a state over its own
-            time = visit.time
+        deadline = awaited.ticks
+        if deadline:  # or it is due at once, whatever the time
+            is_covered = visit is not machine._visit  # it has pushed a state over its own
+            deadline += visit.time if is_covered and visit else machine._ticks - machine._entered
         script.wait = awaited
         script.unawaited = None
-        script.deadline = deadline = time + awaited.ticks
+        script.deadline = deadline
         script.due = deadline if awaited.predicate is None else 0
     elif script.has_returned:
         script.due = NEVER

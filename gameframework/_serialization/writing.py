@@ -45,8 +45,12 @@ class Writer:
     def __init__(self, encode: Encode = lambda value, place, *words: value) -> None:
         self.encode = encode
 
-    def attributes_of(self, machine: Machine, state: Any, key: str) -> dict[str, object]:
+    @staticmethod
+    def attributes_of(instance: object) -> dict[str, Any]:
         return {}
+
+    def encode_attributes(self, machine: Machine, key: str, values: dict[str, object]) -> None:
+        """Encode, in place, what `attributes_of` gave for the state of that name."""
 
     def saved_by(self, machine: Machine, state: Any, key: str) -> object:
         return None
@@ -79,12 +83,15 @@ class Writer:
     def _machine(self, machine: Machine) -> dict[str, Any]:
         features, keys = machine._features, machine._chart.keys
         states: dict[str, object] = {}
-        for node, state in zip(machine._chart.nodes.values(), machine._states):  # noqa: B905
-            key = keys[node.cls]
-            attributes = {} if node.traits.has_save else self.attributes_of(machine, state, key)
+        attributes_of, instances = self.attributes_of, machine._states
+        for key, node in machine._chart.nodes_by_key.items():
+            attributes = {} if node.traits.has_save else attributes_of(instances[node.index])
+            if attributes:
+                self.encode_attributes(machine, key, attributes)
             children: list[object] = []
             if node.has_regions:
-                children += map(self._machine, tree.children_of(machine, node.cls))
+                for child in tree.children_of(machine, node.cls):
+                    children.append(self._machine(child))
             states[key] = {"attributes": attributes, "children": children}
         stack: list[object] = []
         for visit in features.stack:

@@ -91,12 +91,13 @@ class BatchManager(BatchHost):
             )
         if self.paused:
             return
-        self._is_updating = True
+        fields = vars(self)  # `__setattr__` would be a call, which Ctrl-C could cut short
         try:
+            fields["_is_updating"] = True
             for batch in self:
                 run_frame(batch, dt, real_dt)
         finally:
-            self._is_updating = False
+            fields["_is_updating"] = False
 
     @property
     def is_shut_down(self) -> bool:

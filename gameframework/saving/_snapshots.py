@@ -76,18 +76,16 @@ class _SnapshotWriter(Writer):
         data["blackboard"] = [] if board is None else self._encoder.encode_slots(board._values)
         check_alive(root, "be saved")
 
-    def attributes_of(self, machine: Machine, state: Any, key: str) -> dict[str, object]:
-        values = attributes_of(state)
-        if not values:
-            return values
+    attributes_of = staticmethod(attributes_of)
+
+    def encode_attributes(self, machine: Machine, key: str, values: dict[str, object]) -> None:
         try:
             for name in values:
                 values[name] = self.encode(values[name], "{}.{}", key, name)
         except SnapshotError as error:
-            if not any(state is each for each in stack_of(machine)):
+            if machine._chart.nodes_by_key[key].cls not in map(type, stack_of(machine)):
                 error.args = (f"{error}{about_leftover(key)}",)
             raise
-        return values
 
     def saved_by(self, machine: Machine, state: Any, key: str) -> object:
         try:

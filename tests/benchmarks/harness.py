@@ -12,8 +12,8 @@ import attrs
 
 # Importing a module registers its rows.
 TOPICS = (
-    "features", "timing", "actions", "core", "blueprints", "sizes", "crowds", "batches", "saving",
-    "inspector", "reloading", "peers",
+    "features", "timing", "actions", "questions", "core", "blueprints", "sizes", "crowds",
+    "batches", "saving", "inspector", "reloading", "peers",
 )  # fmt: skip
 
 MACHINES = 10_000
