@@ -12,11 +12,13 @@ def check_flag(value: object, what: str, who: object) -> bool:
     return bool(value)
 
 
-def check_pause(value: object, who: object) -> int:
-    """`check_flag` for a manager's `paused`, in which a game may count its pauses."""
-    return value if type(value) is int and value > 1 else check_flag(value, "paused", who)
+def check_pause(value: object, who: object) -> object:
+    """`check_flag` for a manager's `paused`, where a game may keep a count or a set of reasons."""
+    flag = check_flag(value, "paused", who)
+    is_plain = value is None or _is_numpy_bool(value) or (type(value) is int and value == flag)
+    return flag if is_plain else value
 
 
-def is_numpy_bool(value: object) -> bool:
+def _is_numpy_bool(value: object) -> bool:
     dtype = getattr(value, "dtype", None)
     return getattr(dtype, "kind", None) == "b" and getattr(value, "shape", None) == ()

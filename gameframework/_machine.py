@@ -8,6 +8,7 @@ from ._errors import Note
 from ._features.state_change import StateChange
 from ._features.state_status import StateStatus
 from ._fsm import Fsm, _ReleasedFsm
+from ._serialization.attributes import attributes_of
 
 _NAMES: dict[str, dict[str, object]] = {
     "faults": {"_Note": Note},
@@ -15,6 +16,8 @@ _NAMES: dict[str, dict[str, object]] = {
     "features.fades": {"StateStatus": StateStatus},
     "features.observers": {"Cause": Cause, "StateChange": StateChange},
     "fsm": {"Fsm": Fsm, "_ReleasedFsm": _ReleasedFsm},
+    "records": {},
+    "records.attributes": {"attributes_of": attributes_of},
 }
 
 for _name, _members in _NAMES.items():

@@ -46,7 +46,7 @@ def _bindings_in(module: str, value: object, is_home: bool) -> Iterator[Binding]
 
 @lru_cache(maxsize=128)
 def _made_by_one_call(module: ast.Module) -> dict[str, bool]:
-    """For each global that a module sets: whether it does so once, to the result of a call."""
+    """For each global of a module: whether it is set once, to a call's result or a fixed entry."""
     stores: Counter[str] = Counter()
     made: set[str] = set()
     pending: list[ast.AST] = [module]
@@ -73,7 +73,8 @@ def _made_by_one_call(module: ast.Module) -> dict[str, bool]:
 
 
 def _given_calls(target: ast.expr, value: ast.expr) -> Iterator[str]:
-    if isinstance(value, ast.Call):
+    is_entry = isinstance(value, ast.Subscript) and isinstance(value.slice, ast.Constant)
+    if isinstance(value, ast.Call) or is_entry:
         yield from (each.id for each in ast.walk(target) if isinstance(each, ast.Name))
     elif isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple):
         for pair in zip(target.elts, value.elts, strict=False):

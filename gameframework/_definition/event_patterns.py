@@ -1,13 +1,13 @@
 """What `on=` and `wait_for` take: a class, a union of classes, an alias of either, or a value."""
 
 import typing
+from contextlib import suppress
 from enum import Enum
 from types import FunctionType, MethodType, NoneType, UnionType
 from typing import Any, Generic, TypeVar, Union, get_args, get_origin
 
 from typing_extensions import TypeAliasType
 
-from .._flags import is_numpy_bool
 from .timer import Timer
 
 # The `type` statement makes typing's class, which typing_extensions' is not on every Python.
@@ -75,8 +75,12 @@ def matches(pattern: Any, classes: tuple[type, ...] | None, event: object) -> bo
         if hasattr(event, "ndim"):  # an array whose shape differs from a tuple's
             return False
         raise
-    # An array compares item by item, which does not say whether it is the value.
-    return bool(is_equal) if isinstance(is_equal, int) or is_numpy_bool(is_equal) else False
+    if is_equal is True or is_equal is False:
+        return is_equal
+    # An array compares item by item, and an expression has no truth. Neither is the value.
+    with suppress(TypeError):
+        return not getattr(is_equal, "ndim", 0) and bool(is_equal)
+    return False
 
 
 def problem_with_pattern(pattern: Any, what: str, instead_of_function: str) -> str | None:

@@ -26,11 +26,13 @@ class GameFramework:
             later.
     """
 
+    # If set, it alone is updated. The default is on the class, since older pickles lack it.
+    _exclusive_module: GameFrameworkModule | None = None
+
     def __init__(self, *, time_scale: float = 1.0, max_delta: float | None = None) -> None:
         self._modules: dict[type, GameFrameworkModule] = {}
         self._by_priority: list[tuple[float, GameFrameworkModule]] = []
         self._being_made: list[type] = []
-        self._exclusive_module: GameFrameworkModule | None = None  # if set, it alone is updated
         self._is_updating = False
         self._is_shut_down = False
         self.time_scale = time_scale

@@ -85,8 +85,8 @@ def _sampled_delays(batch: FsmBatch[Any]) -> dict[SampledDelay, tuple[list[int],
     found: dict[SampledDelay, tuple[list[int], int]] = {}
     for tag, edges in enumerate(batch._edges):
         for edge in edges:
-            if isinstance(edge.after, SampledDelay):
-                found.setdefault(edge.after, ([], edge.target))[0].append(tag)
+            if isinstance(edge.delay, SampledDelay):
+                found.setdefault(edge.delay, ([], edge.target))[0].append(tag)
     return dict(sorted(found.items(), key=lambda item: item[0].column))
 
 

@@ -14,6 +14,7 @@ from .._definition.callables import check_function, label_of_function
 from .._definition.transition import ANY, AnyExcept, sources_in
 from .._errors import show
 from .._flags import check_flag
+from .._seconds import threshold_of
 from ._arrays import Rows
 from ._calls import call, usage_error, willing_to_leave
 from ._change import change
@@ -39,16 +40,22 @@ DrawnDelay = SampledDelay
 """Its name in the pickles that 0.1.0 wrote."""
 
 
-@attrs.frozen(eq=False)
+@attrs.frozen(eq=False, slots=False)
 class Edge:
     name: str
     is_from_any: bool
     target: int
     when: Callable[..., object] | None
-    after: float | SampledDelay | None
+    delay: float | SampledDelay | None
     """The minimum time in state, or the function that gives each row its own."""
     priority: int
     force: bool
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        if "after" in fields:  # 0.1.0 kept the seconds as they were given
+            after = fields.pop("after")
+            fields["delay"] = threshold_of(after) if isinstance(after, float) else after
+        vars(self).update(fields)
 
 
 _INSTEAD = {
@@ -129,7 +136,7 @@ def poll(batch: FsmBatch[Any], tag: int, rows: Rows, moves: int) -> None:
 
 def _waited(batch: FsmBatch[Any], edge: Edge, tag: int, rows: Rows) -> Rows:
     """Of all the steady rows in a state, those whose time has reached the edge's delay."""
-    table, after = batch._table, edge.after
+    table, after = batch._table, edge.delay
     if after is None:
         return rows
     if not isinstance(after, SampledDelay):

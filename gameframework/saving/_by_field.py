@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from inspect import getattr_static, isdatadescriptor
 from types import MemberDescriptorType
 from typing import Any
@@ -39,11 +39,16 @@ def fields_of(instance: Any) -> dict[str, object]:
     cls: Any = type(instance)  # pyright: ignore[reportUnknownVariableType]
     values = attributes_of(instance)
     if _is_named_tuple(cls):
-        return dict(zip(cls._fields, instance, strict=True)) | values
+        kept = {k: v for k, v in values.items() if not _is_cache(cls, k)}
+        return dict(zip(cls._fields, instance, strict=True)) | kept
     for name, default in _defaults_of(cls).items():
         if default is None and _is_missing(instance, name, values):
             raise TypeError(f"the field {name!r} is not set, and has no default")
     return values
+
+
+def _is_cache(cls: type, name: str) -> bool:
+    return isinstance(getattr_static(cls, name, None), cached_property)
 
 
 def rebuild(cls: Any, values: dict[str, object]) -> object:

@@ -80,6 +80,22 @@ class Codec:
         self._by_class[cls] = self._by_name[name] = entry
         return self
 
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        vars(self).update(fields)
+        for cls, old in self._by_class.items():
+            if not hasattr(old, "has_room_for"):  # 0.1.0 pickled it
+                is_by_field = getattr(old.load, "func", None) is rebuild
+                new = (
+                    _entry_for(cls, old.name)
+                    if is_by_field
+                    else Entry(old.name, old.dump, old.load)
+                )
+                self._by_class[cls] = self._by_name[old.name] = new
+
+
+_rebuild = rebuild
+"""Its name in the pickles that 0.1.0 wrote."""
+
 
 def _custom_entry(name: str, dump: Any, load: Any) -> Entry:
     check_function(dump, ("value",), f"Codec.register({name}): dump")

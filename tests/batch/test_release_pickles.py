@@ -1,13 +1,8 @@
 """A batch that 0.1.0 pickled goes on as it would have."""
 
-import os
-import subprocess
-import sys
-
 import pytest
 
-from tests.release import RELEASE, extract, has_release
-from tests.support import IMPORT_PATH
+from tests.release import RELEASE, has_release, saved_and_loaded
 
 GAME = """
 import pickle, sys
@@ -32,12 +27,18 @@ if sys.argv[1] == "save":
     for _ in range(3):
         batch.update(0.25)
     manager = BatchManager()
+    manager.add(FsmBatch("bats", Rest(), Fly(), capacity=1)).add_transition(Rest, Fly, after=0.5)
     manager.paused = True
     Path("saved").write_bytes(pickle.dumps((batch, manager)))
 else:
     batch, manager = pickle.loads(Path("saved").read_bytes())
 print("---")
 print(manager.paused)
+(bats,), manager.paused = manager, False
+bats.spawn(1)
+for _ in range(31):  # their sum is a little under 0.5 after 30
+    manager.update(1 / 60)
+    print(bats.tags.tolist())
 batch.spawn(1)
 for _ in range(10):
     batch.update(0.25)
@@ -47,13 +48,6 @@ for _ in range(10):
 
 @pytest.mark.skipif(not has_release(), reason=f"it needs git, and the commit {RELEASE}")
 def test_it_has_the_same_hooks_and_times(tmp_path):
-    def run(package, mode):
-        environment = os.environ | {"PYTHONPATH": str(package)}
-        command = [sys.executable, "-c", GAME, mode]
-        printed = subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
-        return printed.partition("---\n")[2].splitlines()
-
-    extract(tmp_path / "release", "gameframework")
-    expected = run(tmp_path / "release", "save")
-    assert len(expected) > 14
-    assert run(IMPORT_PATH, "load") == expected
+    expected, loaded = saved_and_loaded(GAME, tmp_path)
+    assert len(expected) > 45
+    assert loaded == expected

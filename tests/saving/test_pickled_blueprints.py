@@ -89,6 +89,13 @@ def test_a_definition_gives_the_next_releases_blueprint(run, with_lambda):
     assert run(plans=plans.format(3, with_lambda, "make(5)"), main="load()") == "3"
 
 
+def test_a_fixed_entry_of_a_table_is_a_definition(run):
+    plans = "ALL = dict(hard=make({}, True))\nHARD = ALL['hard']"
+    run(plans=plans.format(2), main="import plans\nsave(plans.HARD)")
+
+    assert run(plans=plans.format(3), main="load()") == "3"
+
+
 def test_a_module_that_only_imports_the_blueprint_is_not_needed(run):
     run(
         plans="HARD = make(2, True)",

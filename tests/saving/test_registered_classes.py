@@ -7,6 +7,7 @@ import sys
 from collections import OrderedDict, UserList, deque, namedtuple
 from dataclasses import dataclass, field, make_dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
 import attrs
@@ -140,3 +141,14 @@ def test_an_added_field_with_no_default_is_refused_by_name(make):
     data = saved(Before(7, "old"), Codec().register(Before))
     with refused("'mana' is missing", error=SnapshotError):
         loaded(data, Codec().register(make("Before", ["hp", "mana"])))
+
+
+def test_a_named_tuples_cached_property_is_left_out():
+    class Cell(namedtuple("Cell", "x y")):
+        @cached_property
+        def sprite(self):
+            return object()
+
+    cell = Cell(1, 2)
+    assert cell.sprite is cell.sprite
+    assert (reloaded(cell), vars(reloaded(cell))) == (cell, {})

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from gameframework import Blackboard
+from tests.release import RELEASE, has_release, saved_and_loaded
 
 from . import release_values
 
@@ -52,3 +53,43 @@ def test_errors_keep_their_classes_facts_and_notes(kept, new):
         *[{}, {}, {"cycle": ("Loop",)}, {"place": "snapshot.machine"}, {}],
         {"__notes__": ["Raised in Broken.on_enter of Fsm 'str.door'."]},
     ]
+
+
+def test_changes_can_be_pickled_again(kept):
+    again = pickle.loads(pickle.dumps(kept["changes"]))
+    assert [each.cause for each in again] == [each.cause for each in kept["changes"]]
+
+
+GAME_AND_CODEC = """
+import dataclasses, pickle, sys
+from pathlib import Path
+from gameframework import Fsm, FsmState, GameFramework, GameFrameworkModule
+from gameframework.saving import Codec, restore, snapshot
+
+class Score(GameFrameworkModule):
+    def update(self, dt, real_dt):
+        print(dt)
+
+@dataclasses.dataclass
+class Item:
+    count: int
+
+if sys.argv[1] == "save":
+    game = GameFramework(time_scale=2)
+    game.add_module(Score())
+    codec = Codec().register(Item).register(range, dump=len, load=range)
+    Path("saved").write_bytes(pickle.dumps((game, codec)))
+game, codec = pickle.loads(pickle.dumps(pickle.loads(Path("saved").read_bytes())))
+print("---")
+game.update(0.25)
+fsm, loaded = Fsm("Ada", FsmState()), Fsm("Ada", FsmState())
+fsm.set_data("bag", [Item(1), range(3)])
+restore(loaded, snapshot(fsm, codec=codec), codec=codec)
+print(loaded.get_data("bag"))
+"""
+
+
+@pytest.mark.skipif(not has_release(), reason=f"it needs git, and the commit {RELEASE}")
+def test_a_game_and_a_codec_still_work(tmp_path):
+    expected = ["0.5", "[Item(count=1), range(0, 3)]"]
+    assert saved_and_loaded(GAME_AND_CODEC, tmp_path) == (expected, expected)
