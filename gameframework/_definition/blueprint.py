@@ -235,7 +235,7 @@ class Blueprint(Generic[T_contra]):
             raise GameFrameworkError(
                 f"{where}: it is already nested. Pass all children in one call."
             )
-        if not children or any(type(child) is not Blueprint for child in children):
+        if not children or not all(map(is_blueprint, children)):
             raise GameFrameworkError(
                 f"{where}: it got {', '.join(map(show, children)) or 'no children'}. "
                 "Pass one or more blueprints, "
@@ -316,7 +316,7 @@ class Blueprint(Generic[T_contra]):
         """Users' pickles call this by name, so it may never be renamed."""
         from .named import find_blueprint
 
-        return find_blueprint(data, lambda value: Blueprint in type(value).__mro__)
+        return find_blueprint(data, is_blueprint)
 
     def __setstate__(self, data: dict[str, Any]) -> None:
         check_format(data.get("format"), "The pickled Blueprint's format")
@@ -371,6 +371,10 @@ class Blueprint(Generic[T_contra]):
         elif self._chart.patches.has_changed():
             self._chart = compile_chart(self._chart.spec, self)
         return self._chart
+
+
+def is_blueprint(value: object) -> bool:
+    return issubclass(type(value), Blueprint)  # isinstance would believe a mock
 
 
 def _base_to_replace(

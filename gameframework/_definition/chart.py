@@ -66,12 +66,15 @@ class Node:
             if not edge.has_effects:
                 edge.firing = Firing(edge, None, None)
         self.delayed_edges = tuple([edge for edge in self.polled_edges if edge.is_delayed])
-        # With carry_time, an edge that comes due gives way to the guards that outrank it.
-        guarded = [edge for edge in self.polled_edges if edge.when is not None]
-        self.tried_at_cut: dict[Edge, tuple[Edge, ...]] = {
-            edge: (*[each for each in guarded if each.rank > edge.rank], edge)
-            for edge in self.delayed_edges
-        }
+        # With carry_time, an edge that comes due gives way to those that outrank it. One that waits
+        # only for a cooldown keeps its place among the guards.
+        self.tried_at_cut: dict[Edge, tuple[Edge, ...]] = {}
+        for at, edge in enumerate(self.polled_edges):
+            if edge.is_delayed:
+                is_timed = edge.transition.after is not None or edge.on is DONE
+                rank, ahead = edge.rank, self.polled_edges[:at]
+                ahead = tuple([each for each in ahead if not is_timed or each.rank > rank])
+                self.tried_at_cut[edge] = (*ahead, edge)
         self.has_sampled_delay = any(edge.sample is not None for edge in self.delayed_edges)
         self.event_edges = tuple([edge for edge in edges if not edge.is_polled])
         self.edges_by_event_type: dict[type, tuple[Edge, ...]] = {}  # see edges_for

@@ -28,9 +28,10 @@ def compile_chart(spec: Spec, who: object, is_edited: bool = False) -> Chart:
 
 def _link_all(chart: Chart, who: str) -> None:
     by_source = _by_source(chart)
+    places = {each: f"{who}, {each}" for each in chart.spec.transitions}
     for node in chart.nodes.values():
         declared = _in_order_of_trial(node, by_source)
-        edges = [make_edge(each, node, f"{who}, {each}") for each in declared]
+        edges = [make_edge(each, node, places[each]) for each in declared]
         if not node.traits.is_final:
             node.set_edges(edges)
         for region in node.regions:

@@ -68,7 +68,10 @@ def accepts(signature: Signature | None, count: int, *, or_more: bool = False) -
 
 def takes(function: Any, count: int) -> bool:
     """Can a function be called with `count` positional arguments?"""
-    plain = function.__func__ if type(function) is MethodType else function
+    kind: object = type(function)  # pyright: ignore[reportUnknownVariableType]
+    if kind is partial and not function.keywords:
+        return takes(function.func, count + len(function.args))
+    plain = function.__func__ if kind is MethodType else function
     if type(plain) is not FunctionType or plain.__dict__ or plain.__code__.co_kwonlyargcount:
         return accepts(signature_of(function), count)
     # A script may pass a new lambda to every wait, and a signature costs more than ten frames.

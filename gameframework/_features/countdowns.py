@@ -39,14 +39,9 @@ class Countdowns:
         self.running[timer.name] = Countdown(timer, seconds, clock + self.lead + to_ticks(seconds))
 
     def first(self) -> Countdown | None:
-        """At equal times a repeating one comes last, so that a cooldown is over for its event."""
         first: Countdown | None = None
         for each in self.running.values():
-            if (
-                first is None
-                or each.end < first.due
-                or (first.timer.repeat and not each.timer.repeat and each.due <= first.end)
-            ):
+            if first is None or each.end < first.due:
                 first = each
         return first
 

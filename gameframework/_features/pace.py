@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import isclose
 from typing import Any, Final
 
 from .._clock import NEVER, dump_time, ticks_to_wait, to_seconds, to_ticks
@@ -41,13 +42,17 @@ class Pace:
 
     def evolve(self, setting: str, value: Any) -> Pace:
         """A copy with another value for one setting."""
+        # An interval that drifts keeps its place, or each new place could bring an early update.
+        is_new_interval = setting == "update_interval" and not isclose(
+            value, self.update_interval, rel_tol=0.1
+        )
         return Pace(
             value if setting == "paused" else self.paused,
             value if setting == "time_scale" else self.time_scale,
             value if setting == "update_interval" else self.update_interval,
             self.banked,
             self.banked_real,
-            None if setting == "update_interval" else self.phase,
+            None if is_new_interval else self.phase,
         )
 
     def set_phase(self, phase: Ticks | None) -> None:

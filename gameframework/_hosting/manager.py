@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, Concatenate, NoReturn, ParamSpec, Self, TypeVar, cast, overload
 from weakref import WeakKeyDictionary, ref
 
-from .._definition.blueprint import Blueprint
+from .._definition.blueprint import Blueprint, is_blueprint
 from .._definition.callables import check_function
 from .._definition.game_hooks import check_hook
 from .._definition.state import FsmState
@@ -312,7 +312,7 @@ class FsmManager(GameFrameworkModule):
                 moved.
         """
         for blueprint in old, new:
-            if type(blueprint) is not Blueprint:
+            if not is_blueprint(blueprint):
                 raise self._usage_error(
                     f"replace_blueprint got {show(blueprint)}. Pass the old Blueprint and the new."
                 )

@@ -8,7 +8,7 @@ from weakref import WeakSet
 
 from .. import _reloads
 from .._blackboard import Blackboard
-from .._definition.blueprint import Blueprint
+from .._definition.blueprint import is_blueprint
 from .._definition.chart import Chart, chart_of
 from .._definition.state import FsmState
 from .._errors import GameFrameworkError, is_subclass, show
@@ -44,7 +44,7 @@ def assemble(
     chart: Chart | None
     if owner is None:
         chart = None
-    elif len(states) == 1 and Blueprint in type(states[0]).__mro__:
+    elif len(states) == 1 and is_blueprint(states[0]):
         chart = frozen = states[0]._freeze()
         made: list[object] = []
         for make in frozen.factories:  # before Python 3.12, a comprehension costs a call
@@ -64,7 +64,7 @@ def _explain(owner: object, states: Sequence[object]) -> str:
     if owner is None:
         return f"the owner is None. Pass the entity that it runs first, {_EXAMPLE}."
     classes = [type(state) for state in states]
-    if any(Blueprint in cls.__mro__ for cls in classes):
+    if any(map(is_blueprint, states)):
         return "got a blueprint and more besides. Pass it alone, and put every state in it."
     for state, cls in zip(states, classes, strict=True):
         if is_subclass(state, FsmState):

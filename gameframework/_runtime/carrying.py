@@ -58,11 +58,12 @@ def run_cuts(root: Machine, ticks: Ticks, advance: Callable[[Machine, Ticks], No
             ended = send_due_timers(root, MAX_IN_A_FRAME)
             cuts += len(ended) - len(set(ended))
         since = root._changes
-        _run_moment(root, -1 if step else since, since, ended)
-        # A change can make DONE true for a parent, or uncover a state whose moment this is.
-        while root._visit is not None and root._changes != since:
+        _run_moment(root, -1 if step or ended else since, since, ended)
+        # A change can make DONE true for a parent, uncover a state whose moment this is, or enter
+        # one that waits for a cooldown which has just ended.
+        while (root._visit is not None or ended) and root._changes != since:
             tried, since = since, root._changes
-            _run_moment(root, tried, since, _NO_TIMERS)
+            _run_moment(root, tried, since, ended)
             cuts += root._changes != since
             if cuts > MAX_IN_A_FRAME:
                 raise _overrun(root)
@@ -197,8 +198,10 @@ def _is_edge_due(machine: Machine, edge: Edge, tried: int, ended: list[Timer]) -
         return False
     if edge.on is DONE:
         return transitions.is_done(machine)
+    if machine._epoch <= tried:
+        return False
     cooldown = edge.cooldown
     if cooldown is not None and cooldown in ended:
         return due > 0 or to_ticks(cooldown.seconds) > 0  # with no time at all, it would never stop
     # One that was held back at its moment is left to the ordinary turn.
-    return due > 0 and time - moment <= moment - due and machine._epoch > tried
+    return due > 0 and time - moment <= moment - due

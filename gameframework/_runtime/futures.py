@@ -5,8 +5,8 @@ from __future__ import annotations
 import sys
 from collections.abc import Generator
 from functools import partial
-from typing import Any
-from weakref import ref
+from typing import Any, Final
+from weakref import WeakKeyDictionary, WeakSet, ref
 
 from .._errors import show
 from .._features.script import Wait, stray_stop_error
@@ -14,6 +14,8 @@ from .._flags import check_flag
 from .errors import label, usage_error
 from .machine import Machine
 from .scripts import begin_wait, check_timeout
+
+_watchers: Final[WeakKeyDictionary[Any, WeakSet[Machine]]] = WeakKeyDictionary()
 
 
 class FutureWait:
@@ -62,8 +64,18 @@ def wait_future(machine: Machine, future: Any, timeout: object, cancel: object) 
     wait = Wait("wait_future", check_timeout(machine, timeout), future.done, future=waking)
     begin_wait(machine, wait)
     if is_concurrent:
-        future.add_done_callback(partial(_wake, ref(machine._root)))
+        _watch(future, machine._root)
     return FutureWait(wait, future, cancels)
+
+
+def _watch(future: Any, root: Machine) -> None:
+    """A callback cannot be removed, so a script that waits again and again must not add more."""
+    watchers = _watchers.get(future)
+    if watchers is None:
+        watchers = _watchers[future] = WeakSet()
+    if root not in watchers:
+        watchers.add(root)
+        future.add_done_callback(partial(_wake, ref(root)))
 
 
 def _wake(reference: ref[Machine], future: object) -> None:

@@ -88,14 +88,10 @@ def states_to_ask(domain: Machine, mode: Mode, target: Node) -> list[tree.Stay]:
     """The states with a `can_leave` that a change would leave or cover, outermost first."""
     stays: list[tree.Stay] = []
     if mode is CHANGE and domain._features.stack:
-        tree.add_covered_stays(stays, domain)
+        tree.add_covered_stays(stays, domain, True)
     only_covers = mode is PUSH and type(domain._state) is not target.cls
-    tree.add_top_stays(stays, domain, not only_covers, False)
-    locked: list[tree.Stay] = []
-    for stay in stays:
-        if stay.machine._chart.nodes[type(stay.state)].traits.has_lock:
-            locked.append(stay)
-    return locked
+    tree.add_top_stays(stays, domain, not only_covers, False, True)
+    return stays
 
 
 def all_agree(domain: Machine, mode: Mode, target: Node) -> bool:

@@ -170,35 +170,50 @@ def stays_in(machine: Machine, *, covered: bool) -> list[Stay]:
     """The stays at and below it in order of entry, which with `covered` is from the bottom."""
     found: list[Stay] = []
     if covered:
-        add_covered_stays(found, machine)
-    add_top_stays(found, machine, covered, False)
+        add_covered_stays(found, machine, False)
+    add_top_stays(found, machine, covered, False, False)
     return found
 
 
-def add_covered_stays(found: list[Stay], machine: Machine) -> None:
+def add_covered_stays(found: list[Stay], machine: Machine, only_locks: bool) -> None:
     """Add what this machine itself has covered, and all that is below those states."""
     for visit in machine._features.stack:
         if visit.state is not machine._state:
-            found.append(Stay(machine, visit.state, visit.time, True))
-            _add_children(found, machine, visit.state, True, True)
+            node = machine._chart.nodes[type(visit.state)]
+            if node.traits.has_lock or not only_locks:
+                found.append(Stay(machine, visit.state, visit.time, True))
+            _add_children(found, machine, node, True, True, only_locks)
 
 
-def add_top_stays(found: list[Stay], machine: Machine, covered: bool, is_covered: bool) -> None:
-    """Add its current state and those below. With `covered`, also what is covered below."""
+def add_top_stays(
+    found: list[Stay], machine: Machine, covered: bool, is_covered: bool, only_locks: bool
+) -> None:
+    """Add its current state and those below. With `covered`, also what is covered below.
+
+    With `only_locks`, add only the states that have a `can_leave`.
+    """
     state = machine._state
     if state is not None:
-        found.append(Stay(machine, state, machine._ticks - machine._entered, is_covered))
-        if machine._children is not None:
-            _add_children(found, machine, state, covered, is_covered)
+        node = machine._chart.nodes[type(state)]
+        if node.traits.has_lock or not only_locks:
+            found.append(Stay(machine, state, machine._ticks - machine._entered, is_covered))
+        if node.has_regions:
+            _add_children(found, machine, node, covered, is_covered, only_locks)
 
 
 def _add_children(
-    found: list[Stay], machine: Machine, state: object, covered: bool, is_covered: bool
+    found: list[Stay],
+    machine: Machine,
+    node: Node,
+    covered: bool,
+    is_covered: bool,
+    only_locks: bool,
 ) -> None:
-    for child in children_of(machine, type(state)):
-        if covered and child._features.stack:
-            add_covered_stays(found, child)
-        add_top_stays(found, child, covered, is_covered)
+    for child in children_of(machine, node.cls):
+        if child._chart.has_locks or not only_locks:
+            if covered and child._features.stack:
+                add_covered_stays(found, child, only_locks)
+            add_top_stays(found, child, covered, is_covered, only_locks)
 
 
 def clock_of(machine: Machine) -> Ticks:

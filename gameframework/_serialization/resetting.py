@@ -24,41 +24,39 @@ def reset_attributes(
         return
     extra = [name for name in present if name not in keep]
     cls = type(state)
-    from_on_init = _names_set_by(cls, "on_init")
+    used_by_on_init, from_on_init = _names_in(cls, "on_init")
     fresh: Container[str]
     if make is not None or not signature_of(cls).parameters:
         fresh = values = attributes_of((make or cls)())
-        reset = (values.keys() & extra) - from_on_init
+        reset = (values.keys() & extra) - used_by_on_init  # which it may have filled in
         set_attributes(state, {name: values[name] for name in reset})
     else:  # it was made with arguments that only the game knows
-        fresh = _names_set_by(cls, "__init__") | set(getattr(cls, "__dataclass_fields__", ()))
+        fresh = _names_in(cls, "__init__")[1] | set(getattr(cls, "__dataclass_fields__", ()))
     for name in extra:
         if name not in fresh and name not in from_on_init:
             object.__delattr__(state, name)
 
 
-def _names_set_by(cls: type, first: str) -> set[str]:
-    """The attributes that a method assigns to, itself or through the methods that it calls."""
-    methods, names = [first], set[str]()
+def _names_in(cls: type, first: str) -> tuple[set[str], set[str]]:
+    """The names that a method uses, and those that it may assign to.
+
+    Each method that it names counts as called: to delete what a state needs is the worse mistake.
+    """
+    methods, used, assigned = [first], {first}, set[str]()
     for method in methods:
         for base in cls.__mro__:
             function: Any = vars(base).get(method)
             if isfunction(function) and isfunction(function := unwrap(function)):
-                stored, called = _scan(function.__code__)
-                names |= stored
-                methods += called.difference(methods)
-    return names
+                stored = _assigned_by(function.__code__)
+                names = stored.union(function.__code__.co_names)
+                methods += names - used
+                used |= names
+                assigned |= stored
+    return used, assigned
 
 
 @lru_cache(maxsize=256)
-def _scan(code: CodeType) -> tuple[frozenset[str], frozenset[str]]:
-    """The attributes that some code may set, and the methods that it may call."""
-    steps = list(dis.get_instructions(code))
-    stored = {step.argval for step in steps if step.opname == "STORE_ATTR"}
-    stored.update(each for each in code.co_consts if type(each) is str)  # for setattr
-    # A call with * or ** loads its method as it would any attribute.
-    unpacks = any(step.opname == "CALL_FUNCTION_EX" for step in steps)
-    called = {
-        step.argval for step in steps if step.opname == "LOAD_METHOD" or "NULL|self" in step.argrepr
-    }
-    return frozenset(stored), frozenset(code.co_names if unpacks else called)
+def _assigned_by(code: CodeType) -> frozenset[str]:
+    stored = [step.argval for step in dis.get_instructions(code) if step.opname == "STORE_ATTR"]
+    texts = [each for each in code.co_consts if type(each) is str]  # for setattr
+    return frozenset(stored + texts)

@@ -9,7 +9,7 @@ from typing import Any, cast
 from weakref import proxy
 
 from .._blackboard import Blackboard
-from .._definition.blueprint import Blueprint
+from .._definition.blueprint import Blueprint, is_blueprint
 from .._definition.chart import forget_charts
 from .._definition.state import FsmState
 from .._definition.subclasses import family_of
@@ -90,7 +90,7 @@ class Keeper:
             return self._keep_class(old, new) if self._is_successor(old, new) else new
         if id(old) in self._kept or type(old) is not type(new):
             return new
-        if type(old) is Blueprint:
+        if is_blueprint(old):
             is_kept = self._blueprints.keep(
                 old := cast("Blueprint[Any]", old), cast("Any", new), self._name
             )

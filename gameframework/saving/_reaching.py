@@ -27,8 +27,8 @@ class Search:
     """Meets each object once, level by level, so that neither cycles nor depth trouble it."""
 
     __slots__ = (
-        "_asked", "_captures", "_hashing_steps", "_held", "_outer", "_seen", "_steps", "_to_ask",
-        "_who", "answers", "inner",
+        "_asked", "_captures", "_hashing_steps", "_held", "_in_copies", "_outer", "_seen",
+        "_steps", "_to_ask", "_who", "answers", "inner",
     )  # fmt: skip
 
     def __init__(self, who: str) -> None:
@@ -40,8 +40,9 @@ class Search:
         self._captures: dict[type, list[Capture]] = {}
         self._held: list[Iterable[object]] = []
         self._to_ask: list[Any] = []
+        self._in_copies: list[object] = []
         self._outer = outer = _asking.get()
-        # Shared with the searches inside it, so that they ask each object once between them.
+        # Shared with the searches inside it, which do not ask an object again.
         self._asked: dict[int, object] = {} if outer is None else outer._asked
         self.inner: list[Any] = []  # the checkpoints that were taken while it asked
 
@@ -55,9 +56,9 @@ class Search:
         return [*reversed(self._steps), *reversed(self._hashing_steps)]
 
     def take_records(self, records: list[Any]) -> None:
-        """Rewind these objects, of one class. Any other machine that is reached is an entity."""
-        if records:
-            self._capture([of_records], records)
+        """Rewind these objects. Any other machine that is reached is an entity."""
+        for cls in set(map(type, records)):  # a game may have a subclass
+            self._capture([of_records], [each for each in records if type(each) is cls])
 
     def run(self, entities: list[object], states: list[object], values: list[object]) -> None:
         """`entities` are known to be such, whatever their class, unless they are blackboards."""
@@ -69,12 +70,23 @@ class Search:
             self.take_records([each for each in others.values() if type(each) is Blackboard])
         if hooked := set(filter(self._has_hooks, classes)):
             self._to_ask += [each for each in others.values() if type(each) in hooked]
+        # By capture, so that a game of many state classes does not pay for a step for each.
+        pools = defaultdict[Capture, list[object]](list)
         for cls, group in groups.items():
             if self._has_hooks(cls):
                 self._to_ask += group
-            if not _has_hook(cls, "on_checkpoint"):
-                self._capture(attribute_captures(cls), group)
-        self._held.append(values)
+                if _has_hook(cls, "on_checkpoint"):
+                    continue
+            for capture in attribute_captures(cls):
+                pools[capture] += group
+        for capture, pool in pools.items():
+            self._capture([capture], pool)
+        self._follow(values)
+        # Only once: a deep copy holds copies of other entities, which would make more without end.
+        self._follow(self._in_copies)
+
+    def _follow(self, values: list[object]) -> None:
+        self._held.append(values[:])
         while self._held or self._to_ask:
             self._ask()
             held, self._held = self._held, []
@@ -108,7 +120,9 @@ class Search:
                 steps.append(step)
 
     def _ask(self) -> None:
-        new = {id(each): each for each in self._to_ask if id(each) not in self._asked}
+        # The outermost asks all that it reaches, as the game may never rewind an inner checkpoint.
+        known = () if self._outer is None else self._asked
+        new = {id(each): each for each in self._to_ask if id(each) not in known}
         self._to_ask.clear()
         self._asked |= new
         answers: list[object] = []
@@ -119,6 +133,7 @@ class Search:
                 self.answers.append((holder, answer))
                 if type(answer) is type(holder) and _is_copy(answer, holder):
                     answers += _shared_by(answer, holder)  # to ask the copy would make another
+                    self._in_copies += attributes_of(answer).values()
                 else:
                     answers.append(answer)
         finally:
@@ -168,7 +183,7 @@ def _answer_of(holder: Any) -> object:
 
 
 def _is_copy(answer: object, holder: object) -> bool:
-    """For an answer of its holder's class. Another entity would be in one of its attributes."""
+    """Whether an answer of its holder's class is neither the holder nor one of its attributes."""
     return all(answer is not each for each in (holder, *attributes_of(holder).values()))
 
 

@@ -3,6 +3,7 @@
 import copy
 import enum
 import inspect
+import re
 import weakref
 from functools import partial
 from unittest import mock
@@ -55,22 +56,24 @@ def test_the_cause_of_a_request_is_the_call_that_granted_it(trace):
 
 
 def test_a_subclass_of_a_machine_or_a_blueprint_lives_and_dies_as_usual(trace, manager):
-    class Brain(Fsm): ...
+    class Brain(Fsm):
+        __slots__ = ("mood",)
 
     class Plan(Blueprint): ...
 
     A, B = trace.states("A B", VISIT)
     plan = Plan(A)
-    plan.nest(A, Blueprint(B))
+    plan.nest(A, Plan(B))
     fsm = manager.adopt(Brain(Hero(), plan))
     fsm.start()
+    manager.spawn(Hero(), trace.state("Plain", "")())
     point = checkpoint(manager)
     fsm.destroy()
     manager.update(1)
-    assert (fsm.is_destroyed, len(manager)) == (True, 0)
+    assert (fsm.is_destroyed, len(manager)) == (True, 1)
     rewind(point)
     manager.update(1)
-    assert type(fsm) is Brain
+    assert (type(fsm), manager.replace_blueprint(plan, plan.extend())) == (Brain, 1)
     assert trace.take() == [
         *["A.enter", "B.enter", "B.leave(True)", "A.leave(True)"],
         *["A.update(1, 1)", "B.update(1, 1)"],
@@ -94,6 +97,25 @@ def test_a_managers_pauses_can_be_counted(trace, manager):
         trace.add(step)
         manager.update(1)
     assert trace.take() == [1, 1, -1, -1, "A.update(1, 1)"]
+
+
+@pytest.mark.parametrize("value", [0.1, -1, {"menu"}, set()])
+def test_a_managers_pause_keeps_a_value_of_the_games_own(trace, manager, value):
+    manager.spawn(Hero(), trace.state("A", "on_update")())
+    manager.paused = value
+    manager.update(1)
+    assert manager.paused is value
+    assert trace.take() == ([] if value else ["A.update(1, 1)"])
+
+
+def test_an_event_matches_if_comparing_it_gives_any_true_value(trace):
+    class Command:
+        def __eq__(self, event):
+            return re.match("go ", event)
+
+    fsm = trace.started(*(states := trace.states("A B", "")))
+    fsm.add_transition(*states, on=Command())
+    assert [fsm.send("look"), fsm.send("go north")] == [False, True]
 
 
 def test_a_name_that_is_an_enum_member_shows_its_text(trace):

@@ -296,6 +296,20 @@ def test_a_changed_default_or_argument_applies_where_the_old_value_still_stands(
     assert vars(by_hand.get_state(enemy.Chase)) == {"speed": 10.0, "reach": 7.0}
 
 
+def test_a_subclass_of_blueprint_is_reloaded_too(project, host):
+    enemy = project.load("""
+        class Plan(Blueprint): ...
+        class Idle(FsmState): ...
+        class Chase(FsmState): ...
+        GUARD = Plan(Idle, Chase)
+        GUARD.add_transition(Idle, Chase, after=100)
+    """)
+    fsm = host.start(enemy.GUARD)
+    project.reload("100", "0")
+    host.run()
+    assert fsm.current_state_name == "Chase"
+
+
 def test_a_changed_array_applies_where_the_old_value_still_stands(project):
     pytest.importorskip("numpy")
     enemy = project.load("""

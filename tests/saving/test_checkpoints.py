@@ -548,6 +548,20 @@ def test_an_owner_may_return_a_copy_of_itself(make_copy):
     assert (owner.hp, owner.bag, owner.asked) == (3, [], [1])
 
 
+def test_what_a_copy_holds_is_reached_too():
+    def with_new_lists(self):
+        twin = copy.copy(self)
+        twin.bag = list(self.bag)
+        return twin
+
+    owner, pet = Copied(with_new_lists), Copied(copy.copy)
+    owner.bag.append(pet)
+    point = checkpoint(Fsm(owner, FsmState()))
+    pet.hp = 0
+    rewind(point)
+    assert pet.hp == 3
+
+
 class Animated:
     def __init__(self, trace, name, *states):
         self.trace, self.name = trace, name
@@ -576,6 +590,17 @@ def test_owners_that_reach_each_other_through_their_animators_are_asked_once(tra
     rewind(point)
     assert trace.take() == [f"{call} {name}" for call in ("ask", "tell") for name in "abc"]
     assert [unit.animator.current_state_time for unit in units] == [0.0] * 3
+
+
+def test_an_entity_is_rewound_even_if_an_inner_checkpoint_that_reached_it_is_not(trace):
+    unit, score = Animated(trace, "a"), Copied(copy.copy)
+    unit.on_rewind = bool
+    fsm = Fsm(unit, FsmState())
+    unit.animator.blackboard["score"] = fsm.blackboard["score"] = score
+    point = checkpoint(fsm)
+    score.hp = 0
+    rewind(point)
+    assert score.hp == 3
 
 
 def test_an_animators_script_is_closed_before_anything_is_put_back(trace):

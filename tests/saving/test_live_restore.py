@@ -150,28 +150,31 @@ def test_one_save_can_be_loaded_again_and_again(stage):
         assert fsm.get_state(Unset).speed == 3
 
 
-class Listens(FsmState):
-    hits, target = 0, None
+class Patrol(FsmState):
+    target = None
+
+    def __init__(self):
+        self.route = []
 
     def on_init(self, fsm):
-        fsm.owner.on_hit = self.hit
-        self.find_home(fsm.owner.target)
+        self.route.append(fsm.owner.target)
+        for step in (self.find_home,):
+            step()
 
-    def find_home(self, place):
-        self.home = place
+    def find_home(self):
+        self.home = self.route[0]
 
-    def hit(self):
-        self.hits, self.target = self.hits + 1, "orc"
+    def on_enter(self, fsm):
+        self.target = "orc"
 
 
-def test_only_what_on_init_assigns_is_kept_and_not_all_that_it_names():
+def test_what_on_init_sets_up_is_kept_but_not_what_it_only_reads():
     owner = Hero()
     owner.target = "camp"
-    fsm = Fsm(owner, Idle(), Listens())
+    fsm = Fsm(owner, Patrol(), Idle())
     fsm.start()
-    owner.on_hit()
     restore(fsm, snapshot(Fsm(Hero(), Idle())))
-    assert vars(fsm.get_state(Listens)) == {"home": "camp"}
+    assert vars(fsm.get_state(Patrol)) == {"route": ["camp"], "home": "camp"}
 
 
 @dataclass

@@ -189,3 +189,31 @@ def test_a_cooldown_of_zero_takes_a_frame(trace, stage):
     blueprint.add_transition(Fire, Fire, cooldown=Timer("reload", 0))
     stage.run(blueprint)
     assert stage.update(1.0, 1.0, 1.0) == ["Fire.enter"] * 3
+
+
+@pytest.mark.parametrize("rate", [24, 60, 144])
+def test_a_state_that_is_entered_as_its_cooldown_ends_goes_on_at_once(trace, stage, rate):
+    Idle, Attack = trace.state("Idle", ""), trace.state("Attack", "on_enter")
+    blueprint = Blueprint(Idle, Attack, carry_time=True)
+    blueprint.add_transition(Idle, Attack, cooldown=Timer("reload", 0.1))
+    blueprint.add_transition(Attack, Idle, after=0.1)
+    stage.run(blueprint)
+    assert len(stage.update(*[1 / rate] * 10 * rate)) == 100
+
+
+def test_a_transition_with_a_cooldown_keeps_its_place_among_the_guards(trace, stage):
+    Idle, Dead, Attack = trace.states("Idle Dead Attack", "on_enter")
+    blueprint = Blueprint(Idle, Dead, Attack, carry_time=True)
+    blueprint.add_transition(Idle, Dead, when=always)
+    blueprint.add_transition(Idle, Attack, when=always, cooldown=(reload := Timer("reload", 0.5)))
+    stage.run(blueprint).timers.start(reload)
+    assert stage.update(1.0) == ["Dead.enter"]
+
+
+def test_a_higher_priority_wins_at_a_cut_with_no_guard_too(trace, stage):
+    A, B, C = trace.states("A B C", "on_enter")
+    blueprint = Blueprint(A, B, C, carry_time=True)
+    blueprint.add_transition(A, B, after=0.5)
+    blueprint.add_transition(A, C, priority=1)
+    stage.run(blueprint)
+    assert stage.update(1.0) == ["C.enter"]

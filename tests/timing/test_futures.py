@@ -179,3 +179,21 @@ def test_a_future_that_fails_with_stop_iteration_does_not_pass_for_a_result(trac
     with pytest.raises(RuntimeError, match="StopIteration"):
         stage.update(1.0)
     assert trace.take() == ["A.finally"]
+
+
+def test_a_script_that_waits_again_and_again_adds_one_callback(trace, stage):
+    class Counted(Future):
+        def add_done_callback(self, callback):
+            trace.add("callback")
+            super().add_done_callback(callback)
+
+    async def body(fsm):
+        while not future.done():
+            with suppress(TimeoutError):
+                await fsm.wait_future(future, timeout=20, cancel=False)
+
+    future = Counted()
+    stage.make(trace.scripted("A", body, "")).start()
+    assert stage.update(*[1.0] * 90) == ["A.run", "callback"]
+    future.set_result(None)
+    assert stage.update(1.0) == ["A.end", "A.finally"]

@@ -117,3 +117,12 @@ def test_machines_that_are_reset_together_are_spread_again():
     for fsm in crowd.manager:
         fsm.reset()
     assert [len(frame) for frame in crowd.run(*[1 / 60] * 48)][12:] == [10] * 36
+
+
+def test_an_interval_that_drifts_in_every_frame_brings_no_extra_updates():
+    crowd, updates = Crowd(60, 1.0), []
+    for frame in range(300):
+        for fsm in crowd.manager:
+            fsm.update_interval = 1.0 - frame * 1e-6
+        updates += map(len, crowd.run(1 / 60))
+    assert updates == [1] * 300

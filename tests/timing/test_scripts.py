@@ -1,6 +1,7 @@
 import asyncio
 import weakref
 from contextlib import suppress
+from functools import partial
 
 import pytest
 
@@ -454,12 +455,12 @@ PARAMETERS = [
 ]
 
 
-@pytest.mark.parametrize("is_method", [False, True])
+@pytest.mark.parametrize("bind", [lambda f: f, lambda f: f.__get__(Hit()), lambda f: partial(f, 1)])
 @pytest.mark.parametrize("parameters", PARAMETERS)
-def test_a_predicate_gets_the_machine_only_if_it_needs_an_argument(script, parameters, is_method):
+def test_a_predicate_gets_the_machine_only_if_it_needs_an_argument(script, parameters, bind):
     calls = []
     function = eval(f"lambda {parameters}: record(locals())", {"record": calls.append})
-    predicate = function.__get__(Hit()) if is_method else function
+    predicate = bind(function)
     expected = None
     for arguments in (), ["the machine"]:
         with suppress(TypeError):

@@ -255,12 +255,13 @@ def test_a_huge_frame_against_a_tiny_period_raises_and_the_game_can_go_on(stage,
 
 
 @pytest.mark.parametrize("carry_time", [False, True])
-@pytest.mark.parametrize(("seconds", "shots"), [(0.5, 10), (1.0, 5)])
-def test_a_cooldown_that_ends_with_a_period_is_over_for_its_event(
-    trace, stage, carry_time, seconds, shots
+def test_timers_that_end_together_come_in_the_order_that_they_were_started(
+    trace, stage, carry_time
 ):
-    beat, Fire = Timer("beat", 0.5, repeat=True), trace.state("Fire", "on_enter")
-    blueprint = Blueprint(Fire, carry_time=carry_time)
-    blueprint.add_transition(Fire, Fire, on=beat, cooldown=Timer("reload", seconds))
-    stage.run(blueprint).timers.start(beat)
-    assert stage.update(*[1 / 60] * 300) == ["Fire.enter"] * shots
+    fsm = stage.run(trace.state("Poisoned", "on_event"))
+    fsm.carry_time = carry_time
+    fsm.timers.start(Timer("tick", 1.0, repeat=True))
+    fsm.timers.start(Timer("cure", 2.0))
+    assert stage.update(*[1 / 60] * 120) == [
+        f"Poisoned.event(Timer('{name}'))" for name in ("tick", "tick", "cure")
+    ]
