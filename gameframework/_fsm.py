@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable, Iterator
 from enum import Enum
 from functools import wraps
+from types import UnionType
 from typing import (
     TYPE_CHECKING,
     Any,
@@ -602,6 +603,14 @@ class Fsm(MachineProperties, Generic[T_co]):
         when: Callable[[E], object] | None = None,
     ) -> Awaitable[E]: ...
     @overload
+    def wait_for(
+        self,
+        event: UnionType,
+        timeout: float | None = None,
+        *,
+        when: Callable[[Any], object] | None = None,
+    ) -> Awaitable[Any]: ...
+    @overload
     def wait_for(self, event: E, timeout: float | None = None) -> Awaitable[E]: ...
     @overload
     def wait_for(
@@ -693,6 +702,18 @@ class Fsm(MachineProperties, Generic[T_co]):
         on: type[E] | EventPattern[E],
         when: Callable[[Fsm[T_co], E], object] | None = None,
         action: Callable[[Fsm[T_co], E], object] | None = None,
+        after: Delay[T_co] = None,
+        **options: Unpack[Options],
+    ) -> None: ...
+    @overload
+    def add_transition(
+        self,
+        source: Source[T_co],
+        target: Target[T_co],
+        *,
+        on: UnionType,
+        when: Callable[[Fsm[T_co], Any], object] | None = None,
+        action: Callable[[Fsm[T_co], Any], object] | None = None,
         after: Delay[T_co] = None,
         **options: Unpack[Options],
     ) -> None: ...

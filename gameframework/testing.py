@@ -73,8 +73,8 @@ class Recorder:
 
     def close(self) -> None:
         """Stop recording, and keep the changes."""
-        while self._cancels:
-            self._cancels.pop()()
+        for cancel in self._cancels:  # which are kept, since a rewind brings observers back
+            cancel()
 
     def __enter__(self) -> Self:
         return self

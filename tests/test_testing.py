@@ -10,6 +10,7 @@ from gameframework import (
     ProcedureManager,
     make_state,
 )
+from gameframework.saving import checkpoint, rewind
 from gameframework.testing import Recorder, run_for, run_until
 from samples import boss
 
@@ -207,3 +208,13 @@ def test_a_timeout_names_a_time_scale_of_0():
 def test_bad_input_is_refused(call, problem):
     with pytest.raises(GameFrameworkError, match=problem):
         call(GameFramework())
+
+
+def test_a_recorder_that_a_rewind_brings_back_can_be_closed_again(trace):
+    fsm = trace.started(A := trace.state("A"))
+    with Recorder(fsm) as recorder:
+        point = checkpoint(fsm)
+    rewind(point)
+    recorder.close()
+    fsm.change_state(A)
+    assert recorder.states == []

@@ -7,7 +7,7 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from copy import deepcopy
 from functools import partial
 from itertools import islice
-from types import FrameType
+from types import FrameType, UnionType
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, Unpack, cast, final, overload
 
 import attrs
@@ -147,6 +147,18 @@ class Blueprint(Generic[T_contra]):
         on: type[E] | EventPattern[E],
         when: Callable[[Fsm[T_contra], E], object] | None = None,
         action: Callable[[Fsm[T_contra], E], object] | None = None,
+        after: Delay[T_contra] = None,
+        **options: Unpack[Options],
+    ) -> None: ...
+    @overload
+    def add_transition(
+        self,
+        source: Source[T_contra],
+        target: Target[T_contra],
+        *,
+        on: UnionType,
+        when: Callable[[Fsm[T_contra], Any], object] | None = None,
+        action: Callable[[Fsm[T_contra], Any], object] | None = None,
         after: Delay[T_contra] = None,
         **options: Unpack[Options],
     ) -> None: ...

@@ -16,6 +16,9 @@ F = TypeVar("F", bound=Callable[[Any, Any], object])
 
 _TIMES: Final = "_gameframework_cue_times"
 
+CueRecord = tuple[str, float, bool, int]
+"""A cue's key, its seconds, whether it repeats, and how often it has run in a visit."""
+
 
 class Cue:
     __slots__ = ("key", "method", "repeats", "seconds", "slack", "ticks")

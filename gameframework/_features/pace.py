@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import isclose
+from math import floor, log
 from typing import Any, Final
 
 from .._clock import NEVER, dump_time, ticks_to_wait, to_seconds, to_ticks
@@ -43,8 +43,8 @@ class Pace:
     def evolve(self, setting: str, value: Any) -> Pace:
         """A copy with another value for one setting."""
         # An interval that drifts keeps its place, or each new place could bring an early update.
-        is_new_interval = setting == "update_interval" and not isclose(
-            value, self.update_interval, rel_tol=0.1
+        is_new_interval = setting == "update_interval" and (
+            _band_of(value) != _band_of(self.update_interval)
         )
         return Pace(
             value if setting == "paused" else self.paused,
@@ -126,6 +126,11 @@ class Pace:
             banked_real.time(real_rest),
             None if phase.is_none and phase_rest.text() else phase.signed_time(phase_rest),
         )
+
+
+def _band_of(interval: float) -> int | None:
+    """Intervals in one band differ by under a tenth. Round numbers are not at its edges."""
+    return floor(log(interval, 1.1) + 0.5) if interval else None
 
 
 _KEYS: Final = (

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any
 
 from .._definition.chart import Chart, Firing, Node
-from .._definition.cues import Cue
 from .._definition.hooks import name_of
 from .._features.fade import Fade
 from .._features.visit import Entry, Visit
@@ -124,7 +123,7 @@ class Move:
             self._follow_entries(machine, visit, node)
             transitions.follow_transitions(visit, match.transitions)
             if node.has_cues:
-                cues.set_runs(node, visit, _runs_that_count(visit, origin, node), time)
+                cues.follow(node, visit, cues.records_of(origin, visit), time)
 
     def _follow_entries(self, machine: Machine, visit: Visit, node: Node) -> None:
         unopened = None
@@ -181,23 +180,3 @@ class Move:
 
 def _set_class(state: object, cls: type) -> None:
     object.__setattr__(state, "__class__", cls)
-
-
-def _runs_that_count(visit: Visit, old: Node, new: Node) -> dict[str, int]:
-    """A cue that is new, or has a new period, does not make up for the time before the change."""
-    runs, before = cues.runs_of(old, visit), {cue.key: cue for cue in old.traits.cues}
-    found: dict[str, int] = {}
-    # By its time first, since a method's cues are numbered anew when one is added or removed.
-    for cue in new.traits.cues:
-        same = [key for key, it in before.items() if _schedule_of(it) == _schedule_of(cue)]
-        if same:
-            found[cue.key] = runs[before.pop(same[0]).key]
-    for cue in new.traits.cues:
-        moved = [key for key, it in before.items() if it.method == cue.method and not it.repeats]
-        if moved and not cue.repeats and cue.key not in found:
-            found[cue.key] = runs[before.pop(moved[0]).key]
-    return found
-
-
-def _schedule_of(cue: Cue) -> tuple[str, float, bool]:
-    return cue.method, cue.seconds, cue.repeats

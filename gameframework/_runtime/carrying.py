@@ -22,6 +22,7 @@ from .execution import begin_edit
 from .loops import MAX_IN_A_FRAME, overrun_error
 from .machine import Machine, own_features
 from .requests import try_pending
+from .timers import is_running
 from .transitions import try_edges
 from .tree import active_machines, children_of
 
@@ -167,7 +168,11 @@ def _run_moment(machine: Machine, tried: int, since: int, ended: list[Timer]) ->
         if machine._epoch <= since and _is_edge_due(machine, edge, tried, ended):
             if machine._root._features.has_requests:  # or the change would drop them untried
                 try_pending(machine._root, machine)
-            if machine._epoch > since or try_edges(machine, node.tried_at_cut[edge], None):
+            if machine._epoch > since:
+                break
+            if try_edges(machine, node.tried_at_cut[edge], None):
+                if edge.cooldown and edge.cooldown in ended:  # it ends once, even if cancelled
+                    ended.remove(edge.cooldown)
                 break
     if node.has_regions and machine._epoch <= since:
         for child in children_of(machine, node.cls):
@@ -201,7 +206,7 @@ def _is_edge_due(machine: Machine, edge: Edge, tried: int, ended: list[Timer]) -
     if machine._epoch <= tried:
         return False
     cooldown = edge.cooldown
-    if cooldown is not None and cooldown in ended:
+    if cooldown is not None and cooldown in ended and not is_running(machine._root, cooldown):
         return due > 0 or to_ticks(cooldown.seconds) > 0  # with no time at all, it would never stop
     # One that was held back at its moment is left to the ordinary turn.
     return due > 0 and time - moment <= moment - due

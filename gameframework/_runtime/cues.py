@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from .._clock import NEVER
 from .._definition.chart import Node
-from .._definition.cues import Cue
+from .._definition.cues import Cue, CueRecord
 from .._features.visit import Visit
 from .._native import Ticks
 from .errors import annotate
@@ -38,7 +40,7 @@ def run_due(machine: Machine) -> None:
             return
         if count == MAX_IN_A_FRAME:
             # The missed periods are dropped, or it would overrun in every frame from now on.
-            set_runs(node, visit, runs_of(node, visit, repeating=False), now)
+            _set_runs(node, visit, runs_of(node, visit, repeating=False), now)
             raise overrun_error(machine, f"the cue {cue.method} was due", cue.method)
         count += 1
         runs = visit.cue_runs or {}
@@ -57,7 +59,31 @@ def runs_of(node: Node, visit: Visit, repeating: bool = True) -> dict[str, int]:
     }
 
 
-def set_runs(node: Node, visit: Visit, runs: dict[str, int], time: Ticks) -> None:
+def records_of(node: Node, visit: Visit) -> list[CueRecord]:
+    runs = runs_of(node, visit)
+    return [(cue.key, cue.seconds, cue.repeats, runs[cue.key]) for cue in node.traits.cues]
+
+
+def follow(node: Node, visit: Visit, records: Sequence[CueRecord], time: Ticks) -> None:
+    """Go on from the records of code that may have had other cues.
+
+    A cue that is new, or has a new period, does not make up for the time before the change.
+    """
+    spare, runs = list(records), dict[str, int]()
+    # By its time first, since a method's cues are numbered anew when one is added or removed.
+    for is_exact in True, False:
+        for cue in node.traits.cues:
+            for record in spare if cue.key not in runs else ():
+                key, seconds, repeats, count = record
+                is_alike = key.partition("#")[0] == cue.method and repeats == cue.repeats
+                if is_alike and (seconds == cue.seconds if is_exact else not repeats):
+                    runs[cue.key] = count
+                    spare.remove(record)
+                    break
+    _set_runs(node, visit, runs, time)
+
+
+def _set_runs(node: Node, visit: Visit, runs: dict[str, int], time: Ticks) -> None:
     """Say how often each cue has run. One that is not listed counts as up to date at `time`."""
     known: dict[str, int] = {}
     for cue in node.traits.cues:

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Generator
 from functools import partial
 from typing import Any, Final
-from weakref import WeakKeyDictionary, WeakSet, ref
+from weakref import WeakValueDictionary, ref
 
 from .._errors import show
 from .._features.script import Wait, stray_stop_error
@@ -15,7 +15,8 @@ from .errors import label, usage_error
 from .machine import Machine
 from .scripts import begin_wait, check_timeout
 
-_watchers: Final[WeakKeyDictionary[Any, WeakSet[Machine]]] = WeakKeyDictionary()
+# By the ids of a future and a root. An entry lasts as long as the future keeps its callback.
+_callbacks: Final[WeakValueDictionary[tuple[int, int], Any]] = WeakValueDictionary()
 
 
 class FutureWait:
@@ -70,12 +71,11 @@ def wait_future(machine: Machine, future: Any, timeout: object, cancel: object) 
 
 def _watch(future: Any, root: Machine) -> None:
     """A callback cannot be removed, so a script that waits again and again must not add more."""
-    watchers = _watchers.get(future)
-    if watchers is None:
-        watchers = _watchers[future] = WeakSet()
-    if root not in watchers:
-        watchers.add(root)
-        future.add_done_callback(partial(_wake, ref(root)))
+    key = id(future), id(root)
+    known = _callbacks.get(key)
+    if known is None or known.args[0]() is not root:
+        _callbacks[key] = callback = partial(_wake, ref(root))
+        future.add_done_callback(callback)
 
 
 def _wake(reference: ref[Machine], future: object) -> None:

@@ -150,7 +150,7 @@ def _make_visit(machine: Machine, node: Node, saved: ParsedVisit) -> Visit:
     for transition in saved.fired:
         transitions.mark_fired(visit, transition)
     if node.has_cues:
-        cues.set_runs(node, visit, saved.cue_runs or {}, saved.time)
+        cues.follow(node, visit, saved.cues, saved.time)
     if saved.script is not None and node.traits.has_script:
         scripts.load_ended(visit, saved.script == "returned")
     return visit

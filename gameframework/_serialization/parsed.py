@@ -8,6 +8,7 @@ from typing import Literal
 import attrs
 
 from .._definition.chart import Chart, Edge, Node
+from .._definition.cues import CueRecord
 from .._definition.transition import Mode, Transition
 from .._features.countdowns import Countdowns
 from .._features.fade import Fade
@@ -21,7 +22,7 @@ class ParsedVisit:
     time: int
     delays: dict[Transition, float] | None = None
     fired: Sequence[Transition] = ()
-    cue_runs: dict[str, int] | None = None
+    cues: Sequence[CueRecord] = ()
     script: Literal["returned", "failed"] | None = None
     entered_with: Entry | None = None
     unopened: Entry | None = None

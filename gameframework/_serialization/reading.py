@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from .._definition.chart import Chart, Edge, Node
+from .._definition.cues import CueRecord
 from .._definition.hooks import overrides
 from .._definition.state import FsmState
 from .._definition.transition import Mode, Transition
@@ -144,8 +145,7 @@ class Reader:
         if fired != []:
             visit.fired = self._fired(field.at("fired"), node)
         if cues != {}:
-            runs = field.at("cues").entries()
-            visit.cue_runs = {key: count.index(2**53) for key, count in runs.items()}
+            visit.cues = _cues(field.at("cues"), node)
         if script is not None:
             visit.script = field.at("script").one_of(None, "returned", "failed")
         if entered is not None:
@@ -272,6 +272,20 @@ class Reader:
         if node is not None or not parsed.stack:
             raise field.damaged("the way to a running machine")
         return chart
+
+
+def _cues(field: Field, node: Node) -> list[CueRecord]:
+    records: list[CueRecord] = []
+    for key, each in field.entries().items():
+        if isinstance(each.value, dict):
+            seconds, repeats, runs = each.record("seconds", "repeats", "runs")
+            records.append((key, seconds.amount(), repeats.flag(), runs.index(2**53)))
+        else:  # the runs alone, of the cue as it is now
+            count = each.index(2**53)
+            records += [
+                (key, it.seconds, it.repeats, count) for it in node.traits.cues if it.key == key
+            ]
+    return records
 
 
 def _of_root(setting: Field, chart: Chart) -> Field:

@@ -127,7 +127,7 @@ class Writer:
             "delays": delays,
             "conditions": conditions,
             "fired": _fired(node, visit.fired) if visit.fired else [],
-            "cues": cues.runs_of(node, visit) if node.has_cues else {},
+            "cues": _cues(node, visit) if node.has_cues else {},
             "script": visit.script and _script_status(machine, key, visit.script),
             "entered_with": (
                 visit.arguments and self._entry(root, visit.arguments, f"the entry to {key}")
@@ -186,6 +186,13 @@ def _delays(
             seconds[name] = [delays[each][0] if each in delays else None for each in transitions]
             conditions[name] = [each.condition for each in transitions]
     return seconds, conditions
+
+
+def _cues(node: Node, visit: Visit) -> dict[str, object]:
+    return {
+        key: {"seconds": seconds, "repeats": repeats, "runs": runs}
+        for key, seconds, repeats, runs in cues.records_of(node, visit)
+    }
 
 
 def _fired(node: Node, fired: tuple[Transition, ...]) -> list[object]:

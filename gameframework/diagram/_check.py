@@ -172,7 +172,15 @@ def _beats(first: Transition, later: Transition, source: Node) -> bool:
         and (first.immediate or not later.immediate)
         and _takes_events_of(first, later)
         and not _may_be_skipped(first, later, source)
+        and not (first.is_polled and _leads_inside(first, source))
     )
+
+
+def _leads_inside(transition: Transition, source: Node) -> bool:
+    """Whether its source stays active. Once it has fired, those after it are still polled."""
+    if transition.source is ANY or transition.target is POP:
+        return False
+    return any(source in it.path[:-1] for it in targets_of(source.chart, source, transition.target))
 
 
 def _takes_events_of(first: Transition, later: Transition) -> bool:

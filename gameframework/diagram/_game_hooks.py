@@ -28,7 +28,10 @@ def game_hooks_of(cls: type) -> list[str]:
     ]
     for method in filter(isfunction, methods.values() if names else ()):
         syntax = syntax_of_file(method.__code__.co_filename, method.__globals__)
-        names = [name for name in names if syntax is None or name not in _used_on_self(syntax)]
+        for place, used in _used_on_self(syntax) if syntax else ():
+            user = method.__globals__.get(place)
+            if not isinstance(user, type) or issubclass(user, FsmState) or user in cls.__mro__:
+                names = [name for name in names if name not in used]
     return names
 
 
@@ -39,9 +42,14 @@ def _takes_machine(method: object) -> bool:
 
 
 @lru_cache(maxsize=128)
-def _used_on_self(module: ast.Module) -> frozenset[str]:
-    return frozenset(
+def _used_on_self(module: ast.Module) -> list[tuple[str, set[str]]]:
+    """For each top-level statement: its name, if any, and the attributes of `self` that it uses."""
+    return [(getattr(each, "name", ""), _attributes_of_self(each)) for each in module.body]
+
+
+def _attributes_of_self(statement: ast.stmt) -> set[str]:
+    return {
         node.attr
-        for node in ast.walk(module)
+        for node in ast.walk(statement)
         if isinstance(node, ast.Attribute) and getattr(node.value, "id", None) == "self"
-    )
+    }

@@ -10,6 +10,8 @@ from .._errors import is_subclass
 from .._fields import Field
 from ._by_field import is_all_fields
 
+_IN_PYGAMES_CODEC = "Color", "Event", "FRect", "Rect", "Vector2", "Vector3"
+
 
 def how_to_save(value: object, registered: Container[type], *, has_on_save: bool) -> str:
     cls = type(value)
@@ -21,6 +23,8 @@ def how_to_save(value: object, registered: Container[type], *, has_on_save: bool
             else "Code is not saved: keep it on the owner, and save a name for it."
         )
     fix = _how_to_register(cls, has_on_save)
+    if cls.__module__.startswith("pygame") and cls.__name__ in _IN_PYGAMES_CODEC:
+        fix += " gameframework.engines.pygame.codec() has it registered already."
     if base := next((each for each in cls.__mro__ if each in registered), None):
         return f"Its base {base.__name__} is registered, but registration is by exact class. {fix}"
     return fix

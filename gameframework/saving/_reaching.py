@@ -81,17 +81,19 @@ class Search:
                 pools[capture] += group
         for capture, pool in pools.items():
             self._capture([capture], pool)
-        self._follow(values)
-        # Only once: a deep copy holds copies of other entities, which would make more without end.
-        self._follow(self._in_copies)
-
-    def _follow(self, values: list[object]) -> None:
-        self._held.append(values[:])
+        self._held.append(values)
         while self._held or self._to_ask:
             self._ask()
-            held, self._held = self._held, []
-            for cls, group in self._group(chain.from_iterable(held)).items():
-                self._meet(cls, group)
+            self._meet_held()
+        # The entities among these are copies, which are not asked.
+        self._held.append(self._in_copies)
+        while self._held:
+            self._meet_held()
+
+    def _meet_held(self) -> None:
+        held, self._held = self._held, []
+        for cls, group in self._group(chain.from_iterable(held)).items():
+            self._meet(cls, group)
 
     def _group(self, objects: Iterable[object]) -> dict[type, list[object]]:
         """Those that are new, by class."""
@@ -132,7 +134,7 @@ class Search:
                 answer = _answer_of(holder)
                 self.answers.append((holder, answer))
                 if type(answer) is type(holder) and _is_copy(answer, holder):
-                    answers += _shared_by(answer, holder)  # to ask the copy would make another
+                    answers += _originals_of(answer, holder)  # to ask the copy would make another
                     self._in_copies += attributes_of(answer).values()
                 else:
                     answers.append(answer)
@@ -187,9 +189,10 @@ def _is_copy(answer: object, holder: object) -> bool:
     return all(answer is not each for each in (holder, *attributes_of(holder).values()))
 
 
-def _shared_by(copy: object, holder: object) -> list[object]:
-    own = attributes_of(holder)
-    return [value for name, value in attributes_of(copy).items() if own.get(name) is value]
+def _originals_of(copy: object, holder: object) -> list[object]:
+    """What the holder has in the attributes that its copy has kept."""
+    kept = attributes_of(copy)
+    return [it for name, it in attributes_of(holder).items() if type(kept.get(name)) is type(it)]
 
 
 def tell(answers: list[tuple[Any, object]], errors: list[BaseException]) -> None:

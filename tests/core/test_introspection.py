@@ -9,7 +9,7 @@ from unittest import mock
 
 import pytest
 
-from gameframework import COMPILED, Blueprint, Fsm, FsmManager, FsmState, TransitionLoopError
+from gameframework import Blueprint, Fsm, FsmManager, FsmState, TransitionLoopError
 from tests.support import Hero
 
 
@@ -52,7 +52,7 @@ def test_a_state_can_be_tested_with_a_mock_of_its_machine():
     fsm.change_state.assert_called_once_with(Chase, state="angry", self_=1)
 
 
-@pytest.mark.skipif(sys.flags.optimize > 1 or COMPILED, reason="-OO and mypyc drop docstrings")
+@pytest.mark.skipif(sys.flags.optimize > 1, reason="-OO drops docstrings")
 @pytest.mark.parametrize("name", ["change_state", "send", "update", "wait", "next_frame"])
 def test_help_shows_a_methods_contract(name):
     assert len(inspect.getdoc(getattr(Fsm, name)) or "") > 40

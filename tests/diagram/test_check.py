@@ -130,6 +130,32 @@ def test_a_transition_is_shadowed_only_if_it_always_loses(load, first, later, is
     assert found(game.GAME) == [("shadowed", "A")] * is_shadowed
 
 
+@pytest.mark.parametrize("first", ["after=30", "immediate=True"])
+def test_a_transition_into_its_own_child_shadows_no_polled_one(load, first):
+    game = load(
+        STATES,
+        "D = make_state('D'); GAME = Blueprint(A, B); GAME.nest(A, Blueprint(C, D))",
+        f"GAME.add_transition(A, D, {first}); GAME.add_transition(A, B, after=60)",
+    )
+
+    assert found(game.GAME) == []
+
+
+def test_a_game_hook_is_read_though_another_class_calls_a_method_of_its_name(load):
+    game = load("""\
+        class Gone(FsmState): ...
+        class Title(FsmState):
+            def handle(self, fsm, key):
+                fsm.change_state(Gone)
+        class App:
+            def run(self):
+                self.handle()
+        GAME = Blueprint(Title)
+    """)
+
+    assert found(game.GAME) == [("missing", "Title")]
+
+
 def test_a_forced_transition_is_not_shadowed_by_one_that_can_be_refused(load):
     source = """
         class Busy(FsmState):

@@ -144,7 +144,8 @@ def remove_transition(world, fsm, plan, state):
 
 @action(1, "edits")
 def remove_or_add_state(world, fsm, plan, state):
-    if fsm.is_running and state in plan.siblings[fsm.current_state_name]:
+    # By name, as the checker is: after new code, the plan may no longer list the current state.
+    if fsm.is_running and state.__name__[:-1] == fsm.current_state_name[:-1]:
         fsm.remove_state(state) if fsm.has_state(state) else fsm.add_state(state())
 
 

@@ -79,6 +79,7 @@ def test_the_advice_for_a_vector_works():
     fsm, codec = aiming_at(Vector2(1, 2)), Codec().register(Vector2, dump=list, load=Vector2)
 
     assert "such as a list of numbers" in message_of(snapshot, fsm)
+    assert "engines.pygame.codec()" in message_of(snapshot, fsm)
     restore(twin := aiming_at(None), snapshot(fsm, codec=codec), codec=codec)
     assert twin.current_state.target == Vector2(1, 2)
 

@@ -542,10 +542,10 @@ def test_an_owner_may_return_a_copy_of_itself(make_copy):
     owner, other = Copied(make_copy), Copied(make_copy)
     owner.target, other.target = other, owner
     point = checkpoint(Fsm(owner, FsmState()))
-    owner.hp = 0
+    owner.hp = other.hp = 0
     owner.bag.append("key")
     rewind(point)
-    assert (owner.hp, owner.bag, owner.asked) == (3, [], [1])
+    assert (owner.hp, other.hp, owner.bag, owner.asked, other.asked) == (3, 3, [], [1], [1])
 
 
 def test_what_a_copy_holds_is_reached_too():
@@ -554,12 +554,12 @@ def test_what_a_copy_holds_is_reached_too():
         twin.bag = list(self.bag)
         return twin
 
-    owner, pet = Copied(with_new_lists), Copied(copy.copy)
-    owner.bag.append(pet)
+    owner, sword, gem = (Copied(with_new_lists) for _ in range(3))
+    owner.bag, sword.bag = [sword], [gem]
     point = checkpoint(Fsm(owner, FsmState()))
-    pet.hp = 0
+    sword.hp = gem.hp = 0
     rewind(point)
-    assert pet.hp == 3
+    assert (sword.hp, gem.hp) == (3, 3)
 
 
 class Animated:

@@ -217,3 +217,22 @@ def test_a_higher_priority_wins_at_a_cut_with_no_guard_too(trace, stage):
     blueprint.add_transition(A, C, priority=1)
     stage.run(blueprint)
     assert stage.update(1.0) == ["C.enter"]
+
+
+def test_a_cooldown_that_is_running_again_is_not_due(trace, stage):
+    A, B = trace.states("A B", "on_enter on_update")
+    blueprint = Blueprint(A, B, carry_time=True)
+    blueprint.add_transition(A, B, cooldown=(swap := Timer("swap", 0.75)))
+    blueprint.add_transition(B, A, when=trace.guard("give up", False))
+    blueprint.add_transition(B, A, cooldown=swap)
+    stage.run(blueprint).timers.start(swap)
+    assert stage.update(1.0) == ["B.enter", "B.update(1, 1)", "give up?"]
+
+
+def test_a_cooldown_that_a_hook_cancels_does_not_loop(trace, stage):
+    Idle, Shoot = trace.states("Idle Shoot", "on_enter")
+    blueprint = Blueprint(Idle, Shoot, carry_time=True)
+    blueprint.add_transition(Idle, Shoot, cooldown=(reload := Timer("reload", 0.75)))
+    trace.always("Shoot.enter", lambda fsm: fsm.timers.cancel(reload) or fsm.change_state(Idle))
+    stage.run(blueprint).timers.start(reload)
+    assert stage.update(1.0) == ["Shoot.enter", "Idle.enter"] * 2  # at the cut, and in its turn

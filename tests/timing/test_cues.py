@@ -154,3 +154,31 @@ def test_a_huge_frame_against_a_tiny_period_raises_and_the_game_can_go_on(trace,
         stage.update(1e3)
     trace.take()
     assert len(stage.update(1e-5)) in (9, 10, 11)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "saved_at", "times"),
+    [
+        ([every(2)], [every(1)], 60, [61, 62, 63]),
+        ([every(1)], [every(2)], 60, [62]),
+        ([at(1)], [at(1), at(2)], 1.5, [2]),
+        ([at(1)], [at(1), at(0.5)], 0.75, [1]),
+        ([at(1)], [at(2)], 1.5, []),
+    ],
+)
+def test_a_save_follows_cues_whose_times_have_changed(before, after, saved_at, times):
+    def machine(marks):
+        def hit(self, fsm):
+            fsm.owner.append(fsm.current_state_time)
+
+        for mark in marks:
+            mark(hit)
+        return Fsm([], type("Punch", (FsmState,), {"hit": hit})())
+
+    old, new = machine(before), machine(after)
+    old.start()
+    old.update(saved_at)
+    restore(new, json.loads(json.dumps(snapshot(old))))
+    for _ in range(12):
+        new.update(0.25)
+    assert new.owner == times

@@ -183,6 +183,8 @@ def test_a_future_that_fails_with_stop_iteration_does_not_pass_for_a_result(trac
 
 def test_a_script_that_waits_again_and_again_adds_one_callback(trace, stage):
     class Counted(Future):
+        __hash__ = None
+
         def add_done_callback(self, callback):
             trace.add("callback")
             super().add_done_callback(callback)

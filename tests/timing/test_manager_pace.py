@@ -126,3 +126,15 @@ def test_an_interval_that_drifts_in_every_frame_brings_no_extra_updates():
             fsm.update_interval = 1.0 - frame * 1e-6
         updates += map(len, crowd.run(1 / 60))
     assert updates == [1] * 300
+
+
+@pytest.mark.parametrize(("start", "end", "most"), [(0.05, 1.0, 6), (1.0, 0.0, 120)])
+def test_an_interval_that_eases_to_another_is_spread_for_that_one(start, end, most):
+    crowd = Crowd(120 if end else 1, start)
+    for _ in range(150 if end else 2000):
+        for fsm in crowd.manager:
+            fsm.update_interval += (end - fsm.update_interval) * 0.05
+        crowd.run(1 / 60)
+    counts = [len(frame) for frame in crowd.run(*[1 / 60] * 120)]
+    assert 0 < max(counts) <= most
+    assert counts.count(0) < 30

@@ -41,6 +41,7 @@ def right(hero: Hero, manager: FsmManager) -> None:
     plan.add_transition(Idle, Fight, when=lambda fsm: fsm.owner.hp > 0)
     plan.add_transition((Idle, Fight), Idle, after=lambda fsm: fsm.owner.hp)
     plan.add_transition(ANY, Idle, on=Hit, when=lambda fsm, hit: hit.damage > 1)
+    plan.add_transition(ANY, Idle, on=Hit | Door, when=lambda fsm, event: event.damage > 1)
     plan.add_transition(Idle, Fight, on="go", priority=1)
     plan.add_transition(Fight, Idle, on=DONE, when=lambda fsm: fsm.owner.hp > 0)
     plan.nest(Fight, Blueprint[Hero](Idle), history=True)
