@@ -21,6 +21,7 @@ KEPT = Path(__file__).parent / "version_2"
 MAKERS = {
     "knight": (game.unstarted, game.in_the_thick_of_it),
     "archer": (game_2.unstarted_archer, game_2.archer),
+    "archer_with_cue_times": (game_2.unstarted_archer, game_2.archer),
     "blackboard": (Blackboard, game_2.board),
     "batch": (game_2.empty_herd, game_2.herd),
 }
@@ -73,8 +74,9 @@ def test_a_kept_snapshot_holds_all_that_a_new_one_of_that_game_does(name):
     assert save(load(name)) == save(MAKERS[name][1]())
 
 
-def test_the_kept_machine_plays_on():
-    assert play_on(load("archer")) == THE_REST_OF_THE_HUNT
+@pytest.mark.parametrize("name", ["archer", "archer_with_cue_times"])
+def test_the_kept_machine_plays_on(name):
+    assert play_on(load(name)) == THE_REST_OF_THE_HUNT
 
 
 def test_the_kept_pickle_loads_and_plays_on():
@@ -125,7 +127,7 @@ def places_in(data):
             yield from places_in(data[key])
 
 
-@pytest.mark.parametrize("name", ["archer", "blackboard"])
+@pytest.mark.parametrize("name", ["archer", "archer_with_cue_times", "blackboard"])
 def test_damage_anywhere_is_refused_with_its_place_and_changes_nothing_or_else_loads(name):
     data, subject, refusals = read(name), load(name), 0
     for holder, key in places_in(data):
