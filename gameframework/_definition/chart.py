@@ -66,15 +66,7 @@ class Node:
             if not edge.has_effects:
                 edge.firing = Firing(edge, None, None)
         self.delayed_edges = tuple([edge for edge in self.polled_edges if edge.is_delayed])
-        # With carry_time, an edge that comes due gives way to those that outrank it. One that waits
-        # only for a cooldown keeps its place among the guards.
-        self.tried_at_cut: dict[Edge, tuple[Edge, ...]] = {}
-        for at, edge in enumerate(self.polled_edges):
-            if edge.is_delayed:
-                is_timed = edge.transition.after is not None or edge.on is DONE
-                rank, ahead = edge.rank, self.polled_edges[:at]
-                ahead = tuple([each for each in ahead if not is_timed or each.rank > rank])
-                self.tried_at_cut[edge] = (*ahead, edge)
+        self.tried_at_cut: dict[Edge, tuple[Edge, ...]] = {}  # see carrying._tried_at_cut
         self.has_sampled_delay = any(edge.sample is not None for edge in self.delayed_edges)
         self.event_edges = tuple([edge for edge in edges if not edge.is_polled])
         self.edges_by_event_type: dict[type, tuple[Edge, ...]] = {}  # see edges_for
@@ -118,10 +110,7 @@ class Edge:
         self.is_delayed = self.is_gated or self.not_before > 0
         self.is_polled = transition.is_polled
         self.is_polled_from_any = self.is_polled and transition.source is ANY
-        # It is declared on a parent, and leads to a state inside that parent.
-        self.is_internal = (
-            transition.source is not ANY and target is not None and source in target.path[:-1]
-        )
+        self.is_internal = target is not None and is_internal(transition, source, target)
         # It changes to a sibling. A final state has no edges, so nothing can rule that out.
         self.is_plain = (
             target is not None
@@ -131,11 +120,6 @@ class Edge:
         )
         self._cause: Cause | None = None
         self.firing: Firing | None = None  # one that serves every time, if there can be one
-
-    @property
-    def rank(self) -> tuple[int, bool]:
-        """Edges of a higher rank are tried first, and those of one rank in the order declared."""
-        return self.transition.priority, self.transition.source is ANY
 
     def cause(self, event: object) -> Cause:
         if not self.is_polled:
@@ -149,6 +133,11 @@ class Edge:
         if self.transition.replace:
             object.__setattr__(cause, "_is_replace", True)
         return cause
+
+
+def is_internal(transition: Transition, source: Node, target: Node) -> bool:
+    """Whether it is declared on a parent, and leads to a state inside that parent."""
+    return transition.source is not ANY and source in target.path[:-1]
 
 
 class Firing:

@@ -70,7 +70,12 @@ def _in_order_of_trial(node: Node, by_source: dict[object, list[Transition]]) ->
         if not is_excluded(node.cls, each.excluded, node.chart.nodes)
         and (each.on is not DONE or not node.is_simple)
     ]
-    return sorted(shared + by_source.get(node.cls, []), key=lambda each: -each.priority)
+    return sorted(shared + by_source.get(node.cls, []), key=rank_of, reverse=True)
+
+
+def rank_of(transition: Transition) -> tuple[int, bool]:
+    """Those of a higher rank are tried first, and those of one rank in the order declared."""
+    return transition.priority, transition.source is ANY
 
 
 def targets_of(chart: Chart, target: object) -> list[Node]:

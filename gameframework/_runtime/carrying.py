@@ -10,7 +10,8 @@ from collections.abc import Callable
 from typing import Final
 
 from .._clock import NEVER, to_ticks
-from .._definition.chart import Edge
+from .._definition.chart import Edge, Node
+from .._definition.edges import rank_of
 from .._definition.timer import Timer
 from .._definition.transition import DONE
 from .._features.script import Script
@@ -170,13 +171,24 @@ def _run_moment(machine: Machine, tried: int, since: int, ended: list[Timer]) ->
                 try_pending(machine._root, machine)
             if machine._epoch > since:
                 break
-            if try_edges(machine, node.tried_at_cut[edge], None):
+            if try_edges(machine, node.tried_at_cut.get(edge) or _tried_at_cut(node, edge), None):
                 if edge.cooldown and edge.cooldown in ended:  # it ends once, even if cancelled
                     ended.remove(edge.cooldown)
                 break
     if node.has_regions and machine._epoch <= since:
         for child in children_of(machine, node.cls):
             _run_moment(child, tried, since, ended)
+
+
+def _tried_at_cut(node: Node, edge: Edge) -> tuple[Edge, ...]:
+    """An edge that is due, after those that outrank it. The node remembers the answer."""
+    ahead = node.polled_edges[: node.polled_edges.index(edge)]
+    # One that waits only for a cooldown keeps its place among the guards.
+    if edge.transition.after is not None or edge.on is DONE:
+        rank = rank_of(edge.transition)
+        ahead = tuple([each for each in ahead if rank_of(each.transition) > rank])
+    node.tried_at_cut[edge] = edges = (*ahead, edge)
+    return edges
 
 
 def _is_due(machine: Machine, script: Script) -> bool:

@@ -73,14 +73,21 @@ def follow(node: Node, visit: Visit, records: Sequence[CueRecord], time: Ticks) 
     # By its time first, since a method's cues are numbered anew when one is added or removed.
     for is_exact in True, False:
         for cue in node.traits.cues:
-            for record in spare if cue.key not in runs else ():
-                key, seconds, repeats, count = record
-                is_alike = key.partition("#")[0] == cue.method and repeats == cue.repeats
-                if is_alike and (seconds == cue.seconds if is_exact else not repeats):
-                    runs[cue.key] = count
-                    spare.remove(record)
-                    break
+            record = None if cue.key in runs else _record_for(cue, spare, is_exact)
+            if record is not None:
+                spare.remove(record)
+                runs[cue.key] = record[3]
     _set_runs(node, visit, runs, time)
+
+
+def _record_for(cue: Cue, records: list[CueRecord], is_exact: bool) -> CueRecord | None:
+    """The first of its method's with its time. Unless `is_exact`, an `@at` may have moved."""
+    for record in records:
+        key, seconds, repeats, _ = record
+        is_alike = key.partition("#")[0] == cue.method and repeats == cue.repeats
+        if is_alike and (seconds == cue.seconds if is_exact else not repeats):
+            return record
+    return None
 
 
 def _set_runs(node: Node, visit: Visit, runs: dict[str, int], time: Ticks) -> None:

@@ -7,7 +7,7 @@ from typing import Literal
 
 import attrs
 
-from .._definition.chart import Node, place_of
+from .._definition.chart import Node, is_internal, place_of
 from .._definition.edges import compile_chart, make_edge, transitions_from
 from .._definition.event_patterns import members_of
 from .._definition.hooks import name_of
@@ -178,9 +178,10 @@ def _beats(first: Transition, later: Transition, source: Node) -> bool:
 
 def _leads_inside(transition: Transition, source: Node) -> bool:
     """Whether its source stays active. Once it has fired, those after it are still polled."""
-    if transition.source is ANY or transition.target is POP:
+    if transition.target is POP:
         return False
-    return any(source in it.path[:-1] for it in targets_of(source.chart, source, transition.target))
+    targets = targets_of(source.chart, source, transition.target)
+    return any(is_internal(transition, source, each) for each in targets)
 
 
 def _takes_events_of(first: Transition, later: Transition) -> bool:

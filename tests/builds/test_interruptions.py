@@ -1,12 +1,10 @@
 """Ctrl-C and a full stack raise their errors, where compiled code could end the process."""
 
 import signal
-import subprocess
-import sys
 
 import pytest
 
-from tests.support import IMPORT_PATH
+from tests.programs import run_python
 
 GAME = """
 import signal, sys
@@ -61,16 +59,11 @@ CALLS = [
 ]
 
 
-def printed_by(program):
-    command = [sys.executable, "-c", GAME + program]
-    return subprocess.check_output(command, cwd=IMPORT_PATH, text=True, timeout=120)
-
-
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="it needs a timer signal")
 def test_a_real_signal_in_a_frame_raises_keyboard_interrupt():
-    assert printed_by(CTRL_C) == "survived\n"
+    assert run_python("-c", GAME + CTRL_C) == "survived\n"
 
 
 @pytest.mark.parametrize("call", CALLS)
 def test_a_games_endless_recursion_raises_recursion_error(call):
-    assert printed_by(RECURSION.format(call=call)) == "survived\n"
+    assert run_python("-c", GAME + RECURSION.format(call=call)) == "survived\n"
