@@ -27,11 +27,15 @@ _Target = TypeVar("_Target", bound=Updatable)
 _MOST_SHOWN = 10
 
 
+class _Changes(deque[StateChange]):
+    _outlives_rewind = True  # its `append` is the observer
+
+
 class Recorder:
     """Records the last `limit` changes of state, with their causes, until it is closed.
 
     `str(recorder)` has one change on each line. In a `with` statement, it closes at the end of the
-    block.
+    block. A rewind does not open or close it. It stops watching a machine that is destroyed.
 
     Args:
         target: A machine, a manager, or a game. For a game, it records the `FsmManager` and the
@@ -53,7 +57,7 @@ class Recorder:
             )
         if isinstance(target, GameFramework):
             target.get_module(FsmManager)
-        self._changes: deque[StateChange] = deque(maxlen=limit)
+        self._changes = _Changes(maxlen=limit)
         watched = _managers_of(target) if isinstance(target, GameFramework) else [target]
         self._cancels = [each.observe(self._changes.append) for each in watched]
 
@@ -73,7 +77,7 @@ class Recorder:
 
     def close(self) -> None:
         """Stop recording, and keep the changes."""
-        for cancel in self._cancels:  # which are kept, since a rewind brings observers back
+        for cancel in self._cancels:
             cancel()
 
     def __enter__(self) -> Self:

@@ -13,6 +13,7 @@ from gameframework import (
 from gameframework.saving import checkpoint, rewind
 from gameframework.testing import Recorder, run_for, run_until
 from samples import boss
+from tests.support import Hero
 
 Idle, Walk, Fly = map(make_state, ["Idle", "Walk", "Fly"])
 WALKER = Blueprint(Idle, Walk, Fly)
@@ -210,11 +211,15 @@ def test_bad_input_is_refused(call, problem):
         call(GameFramework())
 
 
-def test_a_recorder_that_a_rewind_brings_back_can_be_closed_again(trace):
-    fsm = trace.started(A := trace.state("A"))
-    with Recorder(fsm) as recorder:
-        point = checkpoint(fsm)
-    rewind(point)
-    recorder.close()
-    fsm.change_state(A)
-    assert recorder.states == []
+@pytest.mark.parametrize("watches_manager", [False, True])
+def test_a_rewind_neither_opens_nor_closes_a_recorder(trace, manager, watches_manager):
+    A, B = trace.states("A B")
+    fsm = manager.spawn(Hero(), A(), B())
+    watched = manager if watches_manager else fsm
+    with Recorder(watched) as closed:
+        point = checkpoint(manager)
+    with Recorder(watched) as opened:
+        fsm.change_state(B)
+        rewind(point)
+        fsm.change_state(A)
+    assert (closed.states, opened.states) == ([], [B, A])
