@@ -125,6 +125,19 @@ def test_diagrams_and_the_checker_know_them():
     assert [each.kind for each in check(plan)] == ["shadowed"]
 
 
+def test_the_checker_knows_which_pattern_takes_all_the_events_of_another():
+    def findings(first, later):
+        plan = Blueprint(Idle, Jump)
+        plan.add_transition(Idle, Jump, on=first)
+        plan.add_transition(Idle, Idle, on=later)
+        return [each.kind for each in check(plan)]
+
+    for wide in event_of(pygame.KEYDOWN), pygame.event.Event:
+        assert findings(wide, key_down(pygame.K_a)) == ["shadowed"]
+        assert findings(key_down(pygame.K_a), wide) == []
+    assert findings(event_of(pygame.KEYUP), key_down(pygame.K_a)) == []
+
+
 @pytest.mark.parametrize(
     ("make", "given", "words"),
     [
