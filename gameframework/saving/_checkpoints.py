@@ -103,7 +103,9 @@ def checkpoint(subject: Subject, /) -> Checkpoint:
     for batch in scope.batches:
         entities.append(batch._owner)
         states += batch._state_instances
-    search.run(entities, states, [root._chart for root in point._edited])
+    values: list[object] = [root._chart for root in point._edited]
+    values += [each.paused for each in (*scope.managers, *scope.batch_hosts)]  # it may be a set
+    search.run(entities, states, values)
     point._steps += search.steps()
     point._answers, point._inner = search.answers, search.inner
     search.report(point)

@@ -10,9 +10,8 @@ from types import FunctionType
 from typing import Any
 
 from .._blackboard import Blackboard
-from .._definition.callables import check_runs_at_once
+from .._definition.callables import check_runs_at_once, is_plain_function
 from .._definition.signatures import accepts, signature_of_method
-from .._definition.wrappers import SUSPENDS
 from .._errors import SnapshotError, add_note
 from .._serialization.attributes import attributes_of
 from ._contents import Capture, Step
@@ -159,8 +158,7 @@ class Search:
 
     def _check_hook(self, cls: type, name: str, *parameters: str) -> None:
         hook = getattr(cls, name)
-        code = hook.__code__ if type(hook) is FunctionType else None
-        if code and code.co_argcount == len(parameters) and not code.co_flags & SUSPENDS:
+        if type(hook) is FunctionType and is_plain_function(hook, len(parameters)):
             return  # the usual case, without the cost of reading a signature
         where = f"{self._who}: {cls.__name__}.{name}"
         fix = f"Write `def {name}({', '.join(parameters)})`, or rename the method."

@@ -139,6 +139,15 @@ def test_a_sleeping_machine_wakes_on_the_same_frame_each_time():
         rewind(point)
 
 
+def test_a_managers_set_of_reasons_to_pause_is_rewound_in_place(manager):
+    manager.paused = reasons = {"menu"}
+    point = checkpoint(manager)
+    reasons.clear()
+    rewind(point)
+    assert manager.paused is reasons
+    assert reasons == {"menu"}
+
+
 def test_a_game_has_its_settings_procedures_and_modules_again():
     class Menus(FsmManager): ...
 
