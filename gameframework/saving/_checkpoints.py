@@ -104,7 +104,7 @@ def checkpoint(subject: Subject, /) -> Checkpoint:
         entities.append(batch._owner)
         states += batch._state_instances
     values: list[object] = [root._chart for root in point._edited]
-    values += [each.paused for each in (*scope.managers, *scope.batch_hosts)]  # it may be a set
+    values += map(attrgetter("paused"), (*scope.managers, *scope.batch_hosts))  # it may be a set
     search.run(entities, states, values)
     point._steps += search.steps()
     point._answers, point._inner = search.answers, search.inner

@@ -75,6 +75,14 @@ def _of_random_states(objects: list[Any]) -> Captured:
     return for_each(class_of(objects[0]).set_state, objects, states), ()
 
 
+def is_panda3d_entity(cls: type) -> bool:
+    """All of Panda3D's classes have an `==`, even those that stand for a thing in the engine."""
+    core = sys.modules.get("panda3d.core")
+    return core is not None and issubclass(
+        cls, (core.ReferenceCount, core.NodePath, core.WeakNodePath, core.ConfigVariableBase)
+    )
+
+
 def extension_capture(base: Any, sample: Any) -> Capture | None:
     """For a class written in C, by what it offers. None if it offers no way to change it."""
     if base.__module__.startswith("panda3d.") and hasattr(base, "assign"):

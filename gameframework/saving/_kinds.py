@@ -32,7 +32,7 @@ from .._runtime.machine import Host, Machine
 from .._serialization.attributes import is_written_in_c
 from . import _contents, _records
 from ._contents import Capture
-from ._extensions import extension_capture, numpy_capture
+from ._extensions import extension_capture, is_panda3d_entity, numpy_capture
 
 INERT = frozenset({NoneType, bool, int, float, complex, str, bytes, range, type, FunctionType})
 """The commonest classes whose instances a checkpoint has nothing to do with."""
@@ -74,7 +74,7 @@ def captures_for(sample: object, who: str) -> list[Capture]:
     cls: Any = type(sample)
     if cls in _BY_BASE:
         return [_BY_BASE[cls]]
-    if issubclass(cls, _ENTITIES) or _is_mock(cls):
+    if issubclass(cls, _ENTITIES) or _is_mock(cls) or is_panda3d_entity(cls):
         return []
     if _records.is_record(cls):
         return [_records.of_records]

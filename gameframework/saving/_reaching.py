@@ -115,7 +115,12 @@ class Search:
     def _capture(self, captures: list[Capture], group: list[object]) -> None:
         steps = self._hashing_steps if issubclass(type(group[0]), HASHING) else self._steps
         for capture in captures:
-            step, held = capture(group)
+            try:
+                step, held = capture(group)
+            except Exception as error:  # from a class's own code, which may not say much
+                name = type(group[0]).__name__
+                add_note(error, f"Raised while copying a {name} for a checkpoint of {self._who}.")
+                raise
             self._held.append(held)
             if step is not None:
                 steps.append(step)

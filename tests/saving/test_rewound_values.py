@@ -184,6 +184,32 @@ def test_panda3ds_values_are_rewound():
     rewind(checkpoint(holding([core.NodePath("node"), core.Vec3.up(), core.Mat4.ident_mat()])))
 
 
+def test_what_stands_for_a_thing_in_panda3d_is_an_entity():
+    core = pytest.importorskip("panda3d.core")
+
+    class Marker(core.NodePath): ...
+
+    text, marker, setting = (
+        core.TextNode("score"),
+        Marker("aim"),
+        core.ConfigVariableInt("lives", 3),
+    )
+    marker.hits = 0
+    point = checkpoint(holding([text, marker, setting]))
+    text.text, marker.hits, setting.value = "9", 1, 2
+    rewind(point)
+    assert (text.text, marker.hits, setting.value) == ("9", 1, 2)
+
+
+def test_an_error_from_copying_a_value_names_its_class():
+    core = pytest.importorskip("panda3d.core")
+    with pytest.raises(AssertionError) as caught:
+        checkpoint(holding(core.PNMImage()))  # Panda3D cannot copy an empty one
+    assert caught.value.__notes__ == [
+        "Raised while copying a PNMImage for a checkpoint of Fsm 'Hero'."
+    ]
+
+
 def test_a_weak_container_has_its_members_again():
     member = Hero()
     check_winds_back(weakref.WeakSet([member]), lambda it: it.clear(), list)
