@@ -31,22 +31,34 @@ class FutureWait:
         try:
             yield self._wait
         except BaseException:  # the timeout, or the end of the visit
-            if self._cancels:
+            if self._cancels and _can_cancel(self._future):
                 self._future.cancel()
             raise
-        if self._future.cancelled():
-            from concurrent.futures import CancelledError  # asyncio's own is no Exception
-
-            raise CancelledError("the future that the script awaited was cancelled")
         try:
             return self._future.result()
         except BaseException as error:
+            is_cancelled = self._future.cancelled() or _is_asyncio_cancellation(error)
             # Its traceback holds this frame, and that cycle would keep the owner.
             self._wait.predicate = self._wait.future = None  # the callers' frames hold the wait
             self._future = self._wait = None
+            if is_cancelled:
+                from concurrent.futures import CancelledError  # asyncio's own is no Exception
+
+                raise CancelledError("the future that the script awaited was cancelled") from None
             if isinstance(error, StopIteration):
                 raise stray_stop_error() from error
             raise
+
+
+def _can_cancel(future: Any) -> bool:
+    """Cancelling a failed task stops asyncio from reporting it, and a closed loop would raise."""
+    return not (future.done() or (hasattr(future, "get_loop") and future.get_loop().is_closed()))
+
+
+def _is_asyncio_cancellation(error: BaseException) -> bool:
+    """A `gather` whose task was cancelled fails with this, but does not count as cancelled."""
+    asyncio = sys.modules.get("asyncio")
+    return asyncio is not None and isinstance(error, asyncio.CancelledError)
 
 
 def wait_future(machine: Machine, future: Any, timeout: object, cancel: object) -> FutureWait:

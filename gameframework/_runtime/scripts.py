@@ -25,6 +25,9 @@ NEXT_FRAME: Final = TimedWait([FRAME_WAIT])
 
 _NO_EVENT: Final = NO_EVENT  # which compiled code would otherwise look up at each use
 _WAITS: Final = "fsm.wait, fsm.next_frame, fsm.wait_until, fsm.wait_for or fsm.wait_future"
+_NO_LOOP: Final = (
+    " A task needs a game that runs inside asyncio's loop; a thread's future does not."
+)
 
 
 def script_of(machine: Machine) -> Script | None:
@@ -126,7 +129,7 @@ def _resume(machine: Machine, script: Script, value: object, error: BaseExceptio
     except BaseException as raised:
         script.due = NEVER
         if isinstance(raised, RuntimeError) and "no running event loop" in str(raised):
-            raise _foreign_error(machine, script, "something from asyncio") from raised
+            raise _foreign_error(machine, script, "something from asyncio", _NO_LOOP) from raised
         annotate(raised, machine, script.state, "on_run")
         raise
     finally:
@@ -171,12 +174,14 @@ def close(root: Machine, machine: Machine, script: Script) -> None:
             collect(root, annotate(error, machine, script.state, "on_run"))
 
 
-def _foreign_error(machine: Machine, script: Script, what: str) -> GameFrameworkError:
+def _foreign_error(
+    machine: Machine, script: Script, what: str, advice: str = ""
+) -> GameFrameworkError:
     place = f"{name_of(class_of(script.state))}.on_run"
     error = usage_error(
         machine,
         f"{place} awaited {what}, but a script runs on game time, with no event loop. "
-        f"Await only {_WAITS}.",
+        f"Await only {_WAITS}.{advice}",
     )
     report_error(machine, error, place, None)
     return error

@@ -1,6 +1,7 @@
 """`wait_future`, on real threads and real asyncio tasks, and `wait_for(..., when=)`."""
 
 import asyncio
+import gc
 import weakref
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -94,20 +95,55 @@ def test_leaving_cancels_a_task(trace, stage):
     assert asyncio.run(main())
 
 
-@pytest.mark.parametrize("kind", ["thread", "task"])
+@pytest.mark.parametrize("kind", ["thread", "task", "gather"])
 def test_a_future_cancelled_elsewhere_raises_what_an_error_handler_can_take(trace, manager, kind):
     errors = []
     manager.error_handler = lambda fsm, error: errors.append(type(error))
 
     async def main():
         future = Future() if kind == "thread" else asyncio.create_task(asyncio.sleep(60))
-        manager.spawn(Hero(), waiting(trace, future)())
+        manager.spawn(
+            Hero(), waiting(trace, asyncio.gather(future) if kind == "gather" else future)()
+        )
         future.cancel()
-        await asyncio.sleep(0)
+        for _ in range(3):
+            await asyncio.sleep(0)
         manager.update(0.1, 0.1)
 
     asyncio.run(main())
     assert errors == [CancelledError]
+
+
+def test_a_machine_can_stop_after_the_loop_of_its_future_has_closed(trace, stage):
+    async def main():
+        return stage.run(waiting(trace, asyncio.wrap_future(Future()), "on_leave"))
+
+    asyncio.run(main()).stop()
+    assert trace.take() == ["A.finally", "A.leave(True)"]
+
+
+def test_asyncio_still_reports_a_failure_that_the_script_never_got(trace, manager):
+    reports = []
+
+    async def main():
+        loop = asyncio.get_running_loop()
+        loop.set_exception_handler(lambda loop, report: reports.append(type(report["exception"])))
+        futures = [loop.create_future()]
+        futures[0].set_exception(Boom())
+        manager.spawn(Hero(), trace.scripted("A", lambda fsm: fsm.wait_future(futures.pop()))())
+        manager.shutdown()
+        gc.collect()
+
+    asyncio.run(main())
+    assert reports == [Boom]
+
+
+def test_a_task_with_no_running_loop_says_what_it_needs(trace, stage):
+    work = asyncio.sleep(1)
+    script = trace.scripted("A", lambda fsm: fsm.wait_future(asyncio.create_task(work)))
+    with refused("A task needs a game that runs inside asyncio's loop"):
+        stage.run(script)
+    work.close()
 
 
 def test_a_future_that_runs_on_keeps_no_owner_alive(trace, no_collector):
