@@ -54,9 +54,12 @@ class Reader:
         keys = chart.nodes_by_key
         now = self.renamed.get(name, name)
         if now is None or now not in keys:
+            fix = f'pass renamed={{"{name}": "NewName"}}'
+            if field.place.startswith("pickle"):
+                fix = f'give its class state_name = "{name}"'
             raise field.error(
                 f"names the state {name!r}, but the machine has only {', '.join(keys)} there. "
-                f'If it was renamed, pass renamed={{"{name}": "NewName"}}.'
+                f"If it was renamed, {fix}."
             )
         return keys[now]
 

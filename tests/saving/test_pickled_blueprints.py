@@ -135,3 +135,20 @@ CHOSEN = Blueprint(partial(Patrol, [2]))
 print(Fsm(1, pickle.loads(saved)).get_state(Patrol).route)
 """
     assert run(plans=plans, main="import plans").split() == ["True", "[1]"]
+
+
+def test_a_renamed_state_is_refused_with_advice_that_works_for_a_pickle(run):
+    game = "from gameframework import make_state\nPLAN = Blueprint(Idle, {})\n".format
+    run(
+        game=game("make_state('Rest')"),
+        main="from game import PLAN\nfsm = Fsm(1, PLAN)\nfsm.start(fsm.find_state('Rest'))\n"
+        "open('save', 'wb').write(pickle.dumps(fsm))",
+    )
+    load = (
+        "try: print(pickle.loads(open('save', 'rb').read()).current_state_name)\n"
+        "except SnapshotError as error: print(error)"
+    )
+    refusal = run(game=game("make_state('Nap')"), main=load)
+    assert refusal.endswith('If it was renamed, give its class state_name = "Rest".')
+    kept = game("type('Nap', (FsmState,), {'state_name': 'Rest'})")
+    assert run(game=kept, main=load) == "Rest"
