@@ -139,6 +139,11 @@ def run_until(
     watched = driver if _as_machine(target) is None else target
     awaited: Any = predicate
     goal = _Goal(_machine_for(target, awaited), awaited) if is_subclass(awaited, FsmState) else None
+    if goal is None and _makes_only_true_objects(awaited):
+        raise GameFrameworkError(
+            f"run_until got the class {awaited.__name__}, which is not an FsmState. Give a "
+            f"function, as in `lambda: len(batch.rows_in({awaited.__name__})) > 0` for a batch."
+        )
     holds = goal.is_met if goal else without_arguments(awaited, target)
     if holds is None:
         raise function_error(awaited, (), "run_until's predicate")
@@ -164,6 +169,10 @@ def run_until(
         for cancel in cancels.values():
             cancel()
     return frame * dt
+
+
+def _makes_only_true_objects(value: object) -> bool:
+    return isinstance(value, type) and not any(hasattr(value, it) for it in ("__bool__", "__len__"))
 
 
 def _driver_of(target: Updatable, who: str) -> Updatable:

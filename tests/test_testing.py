@@ -204,6 +204,7 @@ def test_a_timeout_names_a_time_scale_of_0():
         (lambda game: run_until(game, True), "not a function"),
         (lambda game: run_until(game, Walk), "which machine should be in Walk"),
         (lambda game: run_until(game, lambda: True, timeout=None), "timeout is None"),
+        (lambda game: run_until(game, Hero), "got the class Hero, which is not an FsmState"),
     ],
 )
 def test_bad_input_is_refused(call, problem):

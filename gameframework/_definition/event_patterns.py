@@ -32,6 +32,10 @@ class EventPattern(Generic[E_co]):
         """An event that it is equal to, for the inspector to send."""
         raise NotImplementedError
 
+    def _is_within(self, wide: object) -> bool:
+        """Whether another pattern, or a class, matches every event that this one does."""
+        raise NotImplementedError
+
 
 def members_of(value: object) -> tuple[object, ...]:
     """The members of a union, through any type aliases, or else the value alone.

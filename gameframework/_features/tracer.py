@@ -15,7 +15,7 @@ REFUSED: Final = "refused"  # by the state last given to `on_refusal`
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Tracer:
-    """A tree's tracer gets every call, and a host's only the errors.
+    """A tree's tracer gets every call, and a host's only the errors and rewinds.
 
     No method may raise, or alter a machine.
     """
@@ -42,3 +42,6 @@ class Tracer:
 
     def on_failed_turn(self, root: Any, error: BaseException) -> None:
         """An error has ended a tree's turn, so the rest of its steps were not run."""
+
+    def on_rewound(self, root: Any) -> None:
+        """The tree is back at a checkpoint, so its epochs and its clock may have gone down."""

@@ -1,4 +1,4 @@
-"""Gives a tree or a host a tracer, and tells it of errors."""
+"""Gives a tree or a host a tracer, and tells it of errors and rewinds."""
 
 from __future__ import annotations
 
@@ -35,3 +35,10 @@ def report_failed_turn(root: Machine, error: BaseException) -> None:
     tracer = root._features.tracer or root._host.tracer
     if tracer is not None:
         tracer.on_failed_turn(root, error)
+
+
+def report_rewind(roots: list[Machine]) -> None:
+    for root in roots:
+        tracer = root._features.tracer or root._host.tracer
+        if tracer is not None:
+            tracer.on_rewound(root)

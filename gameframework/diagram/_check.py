@@ -9,7 +9,7 @@ import attrs
 
 from .._definition.chart import Node, is_internal, place_of
 from .._definition.edges import compile_chart, make_edge, transitions_from
-from .._definition.event_patterns import EventPattern, classes_in, matches, members_of
+from .._definition.event_patterns import EventPattern, members_of
 from .._definition.hooks import name_of
 from .._definition.transition import ANY, DONE, NO_EVENT, POP, Mode, Transition
 from .._errors import GameFrameworkError
@@ -192,8 +192,8 @@ def _takes_events_of(first: Transition, later: Transition) -> bool:
 
 
 def _covers(wide: object, narrow: object) -> bool:
-    if isinstance(narrow, EventPattern):  # its example has nothing but what it asks for
-        return matches(wide, classes_in(wide), cast("EventPattern[object]", narrow)._example())
+    if isinstance(narrow, EventPattern):
+        return cast("EventPattern[object]", narrow)._is_within(wide)
     if isinstance(wide, type):
         return wide in (narrow if isinstance(narrow, type) else type(narrow)).__mro__
     return type(wide) is type(narrow) and (wide == narrow) is True

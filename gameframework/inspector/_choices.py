@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import sys
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from enum import Enum
 from inspect import Parameter, Signature, getattr_static, unwrap
 from types import FunctionType
@@ -19,14 +20,18 @@ from .._definition.signatures import signature_of
 from .._definition.source import syntax_of
 from .._definition.timer import Timer
 from .._definition.transition import NO_EVENT
+from .._errors import GameFrameworkError
 from .._fsm import Fsm
+from .._integers import is_integer
 from .._runtime import view
 from ..diagram._scan import names_around
 from ..diagram._scope import UNKNOWN, Scope
+from ..engines.pygame import event_of, key_down, key_up
 from ._inputs import Form, classes_named_by, input_for_class
 from ._session import Session
 
 _NO_FIELDS = Form(Signature(), {})
+_MAKERS = set(map(id, (event_of, key_down, key_up)))  # ids, so that no `==` of the game's is run
 
 
 @attrs.frozen
@@ -65,7 +70,7 @@ def events_of(session: Session, fsm: Fsm[Any]) -> dict[str, EventChoice]:
 
 def timers_of(session: Session, fsm: Fsm[Any]) -> dict[str, Timer]:
     """Those that have run, or that its transitions or its active states' methods name."""
-    named: list[object] = [*view.running_timers(fsm), *session.traces.of(fsm).timers]
+    named: list[object] = []
     for node in view.chart_of(fsm).walk():
         for edge in node.polled_edges + node.event_edges:
             named += edge.cooldown, edge.on
@@ -75,6 +80,7 @@ def timers_of(session: Session, fsm: Fsm[Any]) -> dict[str, Timer]:
             for method in vars(base).values():
                 if type(method) is FunctionType:
                     named += map(method.__globals__.get, method.__code__.co_names)
+    named += *view.running_timers(fsm), *session.traces.of(fsm).timers  # a reload outdates these
     timers = [each for each in named if type(each) is Timer]
     return dict(sorted({timer.name: timer for timer in reversed(timers)}.items()))
 
@@ -104,6 +110,10 @@ def _patterns_in(hook: object) -> Iterator[object]:
                 tested.append(classes)
             case ast.Compare(ast.Name(event.arg), _, [other]):
                 tested.append(other)
+            case ast.Compare(
+                other, [ast.Eq() | ast.NotEq() | ast.Is() | ast.IsNot()], [ast.Name(event.arg)]
+            ):
+                tested.append(other)
             case ast.Match(ast.Name(event.arg), cases):
                 tested += [each.pattern for each in cases]
             case _:
@@ -117,10 +127,26 @@ def _patterns_in(hook: object) -> Iterator[object]:
                 tested += left, right
             case ast.MatchValue(inner) | ast.MatchClass(inner) | ast.MatchAs(ast.AST() as inner):
                 tested.append(inner)
+            case ast.Call(function) if not _MAKERS.isdisjoint(
+                map(id, scope.values_of(function)[:1])
+            ):
+                yield from _pattern_made_by(node, scope)
             case ast.expr():
                 yield from (each for each in scope.values_of(node) if each is not UNKNOWN)
             case _:
                 pass
+
+
+def _pattern_made_by(call: ast.Call, scope: Scope) -> Iterator[object]:
+    """What a call such as `key_down(K_F5)` returns, if all its arguments are plain numbers."""
+    make: Any = scope.values_of(call.func)[0]
+    args = [value for each in call.args for value in scope.values_of(each)]
+    kwargs = {
+        str(each.arg): value for each in call.keywords for value in scope.values_of(each.value)
+    }
+    if all(map(is_integer, (*args, *kwargs.values()))):
+        with suppress(GameFrameworkError, TypeError):  # the game will raise it
+            yield make(*args, **kwargs)
 
 
 def _alternatives_in(pattern: object) -> Iterator[object]:
@@ -141,7 +167,8 @@ def _form_of_event(pattern: object) -> Form:
 
 
 def _is_plain(value: object) -> bool:
-    return type(value) in (str, int, float, bool, Timer)
+    """Whether its label says all that there is to it."""
+    return type(value) in (str, int, float, bool, Timer) or issubclass(type(value), EventPattern)
 
 
 def _is_ours(hook: object) -> bool:

@@ -86,9 +86,12 @@ class Explainer:
         if blocker := view.blocker_of(self._fsm, edge):
             return self._outcome(tried) if tried and tried.outcome is RAISED else _blocked(blocker)
         is_script_error = edge.on is DONE and has_failed(self._fsm)
-        if failure and self._has_failed_since(tried) and not is_script_error:
+        wait = self._wait(edge)
+        # With carry_time, what ends at a set time is tried before the turn that fails.
+        is_carried = self._fsm.carry_time and wait is not None and wait.progress is not None
+        if failure and self._has_failed_since(tried) and not (is_script_error or is_carried):
             return Reason("error", f"it is not tried: {failure.text}")
-        if wait := self._wait(edge):
+        if wait:
             return wait
         if above := self._taken_above(edge, tried):
             text = f"it is not tried: the transition to {_target_of(above)}, above it, passes first"
@@ -121,6 +124,8 @@ class Explainer:
                 entry = view.request_of(fsm)
                 waits = entry and entry.trigger and entry.trigger.edge.transition is edge.transition
                 text += ", so it is deferred" if waits else ", and its request is no longer pending"
+            if isinstance(edge.on, Timer) and fsm.timers.is_running(edge.on):
+                text += f". The timer now has {fsm.timers.remaining(edge.on):.2f} s to go"
             joint = "and" if tried.outcome is TAKEN else "but"
             return Reason(
                 kind, f"the event {tried.event} came in frame {tried.frame:,}, {joint} {text}"
@@ -131,7 +136,7 @@ class Explainer:
             name = f"the timer {edge.on.name}"
             return self._timer("timer", name, edge.on) or Reason("timer", f"{name} is not running")
         is_whole_visit = view.epoch_of(fsm) > self._trace.first_epoch
-        since = "" if is_whole_visit else " since you chose this machine"
+        since = "" if is_whole_visit else f" since {self._trace.began_with}"
         return Reason("event", f"its event has not come{since}")
 
     def _wait(self, edge: Edge) -> Reason | None:

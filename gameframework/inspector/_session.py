@@ -26,7 +26,7 @@ class Session:
         self.timelines = Timelines(self.clock, self.describer)
         self.recording = Recording(self.timelines, record)
         self.machines = Handles[Fsm[Any]]()
-        self.traces = Traces(self.clock, self.describer)
+        self.traces = Traces(self.clock, self.describer, self.timelines)
         self.time_scale = 1.0
         self._charts = Handles[Spec]()
         self._reloads = reload_count()
@@ -34,6 +34,10 @@ class Session:
         self._is_closed = False
 
     def prepare(self, game: GameFramework, is_page_open: bool) -> None:
+        if self._reloads != reload_count():
+            self._reloads = reload_count()
+            self._charts.clear()
+            self.traces.notice_reload()
         sources = self.sources
         sources.discover(game)
         size = sources.size()
@@ -56,9 +60,6 @@ class Session:
 
     def number_of(self, chart: Chart) -> int:
         """It changes with an edit or a reload, so that the page then asks for the chart again."""
-        if self._reloads != reload_count():
-            self._reloads = reload_count()
-            self._charts.clear()
         return self._charts.number_of(chart.spec)
 
     def machine(self, number: int) -> Fsm[Any] | None:

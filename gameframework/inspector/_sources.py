@@ -77,7 +77,10 @@ class Sources:
         size = 0
         for reference in self._known.values():
             each = reference()
-            size += each.count if isinstance(each, FsmManager) else each is not None
+            if isinstance(each, FsmManager):
+                size += each.count
+            else:  # a rewind may bring a destroyed machine back, to be observed again
+                size += each is not None and not getattr(each, "is_destroyed", False)
         return size
 
     def of_machines(self) -> list[FsmManager | Fsm[Any]]:

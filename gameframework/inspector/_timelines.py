@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import OrderedDict, deque
 from collections.abc import Generator, Iterable
 from contextlib import contextmanager
+from itertools import takewhile
 from typing import Any
 from weakref import ref
 
@@ -19,6 +20,7 @@ from ._values import Describer, clip
 MAX_TIMELINES, _MAX_ENTRIES = 5_000, 40
 
 _FROM_THE_PAGE = "from the inspector"
+_REWIND = "rewind"
 # An entry is a plain tuple of these, which is much quicker to make than a named one.
 _KEYS = "frame", "seconds", "within", "source", "target", "stack", "kind", "cause"
 _Entries = deque[tuple[object, ...] | None]  # None marks a period that was not recorded
@@ -55,6 +57,14 @@ class Timelines:
         entry = clock.frame, clock.seconds, "", None, None, "", "command", clip(text)
         self._entries_of(root).append(entry)
 
+    def note_rewind(self, root: Fsm[Any]) -> None:
+        entries = self._by_machine.get(ref(root))
+        if entries:
+            if _is_rewind(entries[-1]):  # a rollback game rewinds in most frames
+                entries.pop()
+            clock = self._clock
+            entries.append((clock.frame, clock.seconds, "", None, None, "", _REWIND, ""))
+
     def _entries_of(self, root: Fsm[Any]) -> _Entries:
         key = ref(root)
         entries = self._by_machine.get(key)
@@ -88,15 +98,24 @@ class Timelines:
         return [None if each is None else _for_page(each) for each in entries]
 
     def cause_of_restarts(self, root: Fsm[Any], within: str, state: str) -> str | None:
-        """What changed a state to itself, if that happened in each of the last two frames."""
-        entries = filter(None, self._by_machine.get(ref(root), ()))
-        restarts = [_for_page(each) for each in entries if each[2:5] == (within, state, state)]
-        causes = {each["frame"]: str(each["cause"]) for each in restarts}
+        """What left a state, if it was left and entered again in each of the last two frames."""
+        newest_first = filter(None, reversed(self._by_machine.get(ref(root), ())))
+        entries = map(_for_page, takewhile(lambda each: not _is_rewind(each), newest_first))
         now = self._clock.frame
-        return causes.get(now) if now - 1 in causes else None
+        recent = takewhile(lambda each: each["frame"] in (now, now - 1), entries)
+        changes = [each for each in recent if each["within"] == within]
+        entered = {it["frame"] for it in changes if it["target"] == state and it["stack"] != "pop"}
+        left = {
+            it["frame"]: it["cause"] for it in changes if it["source"] == state and it["target"]
+        }
+        return str(left[now]) if len(entered & left.keys()) == 2 else None
 
     def clear(self) -> None:
         self._by_machine.clear()
+
+
+def _is_rewind(entry: tuple[object, ...] | None) -> bool:
+    return entry is not None and entry[_KEYS.index("kind")] == _REWIND
 
 
 def _for_page(entry: tuple[object, ...]) -> dict[str, object]:

@@ -6,7 +6,6 @@ machine, since that costs nothing until one is raised, and a script fails only o
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from itertools import count
 from pathlib import PurePath
 from traceback import walk_tb
@@ -26,6 +25,7 @@ from .._fsm import Fsm
 from .._hosting.manager import FsmManager
 from .._runtime import view
 from ._clock import Clock
+from ._timelines import Timelines
 from ._values import Describer
 
 MAX_CHOSEN = 20
@@ -55,12 +55,15 @@ class Try:
     event: str = ""
 
 
+_Tries = WeakKeyDictionary[Transition, Try]
+
+
 @attrs.define
 class _Visit:
     epoch: int
-    tries: WeakKeyDictionary[Transition, Try] = attrs.Factory(WeakKeyDictionary[Transition, Try])
-    earlier_tries: Mapping[Transition, Try] = attrs.Factory(dict[Transition, Try])
-    """Those of the last visit that had any."""
+    tries: _Tries = attrs.Factory(_Tries)
+    earlier_tries: _Tries = attrs.Factory(_Tries)
+    """The last of each transition, in the visits before this one."""
     # About the event that is being offered.
     event: str = ""
     offered_at: int = 0
@@ -80,6 +83,8 @@ class Trace:
     # The rest is kept only while the tree is chosen.
     first_frame: int = 0
     first_epoch: int = 0
+    began_with: str = ""
+    """What happened at that frame and epoch, before which no try is known."""
     visits: WeakKeyDictionary[Fsm[Any], _Visit] = attrs.Factory(WeakKeyDictionary[Fsm[Any], _Visit])
     refusals: dict[str, Try] = attrs.Factory(dict[str, Try])
     """The last for each target."""
@@ -95,7 +100,8 @@ class Trace:
     def visit_of(self, fsm: Fsm[Any]) -> _Visit:
         visit, epoch = self.visits.get(fsm), view.epoch_of(fsm)
         if visit is None or visit.epoch != epoch:
-            earlier: Mapping[Transition, Try] = visit.tries or visit.earlier_tries if visit else {}
+            earlier = visit.earlier_tries if visit else _Tries()
+            earlier.update(visit.tries if visit else {})
             self.visits[fsm] = visit = _Visit(epoch, earlier_tries=earlier)
         return visit
 
@@ -113,8 +119,9 @@ class Trace:
 
 
 class Traces(Tracer):
-    def __init__(self, clock: Clock, describer: Describer) -> None:
+    def __init__(self, clock: Clock, describer: Describer, timelines: Timelines) -> None:
         self._clock = clock
+        self._timelines = timelines
         self._describer = describer
         self._traces = WeakKeyDictionary[Fsm[Any], Trace]()
         self._chosen: list[ref[Fsm[Any]]] = []  # the latest last
@@ -135,12 +142,20 @@ class Traces(Tracer):
         self._drop_chosen(keep=MAX_CHOSEN)
         if view.tracer_of(root) is not self:
             view.set_tracer(root, self)
-            trace = self.of(root)
-            trace.visits.clear()
-            trace.refusals.clear()
-            trace.first_frame, trace.first_epoch = self._clock.frame, view.changes_in(root)
-            trace.time_given = -1
-            self._sample(root)
+            self._start_over(root, "you chose this machine")
+
+    def _start_over(self, root: Fsm[Any], occasion: str) -> None:
+        trace = self.of(root)
+        trace.visits.clear()
+        trace.refusals.clear()
+        trace.first_frame, trace.first_epoch = self._clock.frame, view.changes_in(root)
+        trace.began_with, trace.time_given = occasion, -1
+        self._sample(root)
+
+    def notice_reload(self) -> None:
+        """The tries of the old transitions have gone with them."""
+        for root, trace in self._traces.items():
+            trace.first_epoch, trace.began_with = view.changes_in(root), "the reload"
 
     def update(self, is_page_open: bool) -> None:
         """Call this between frames."""
@@ -250,6 +265,12 @@ class Traces(Tracer):
             last = self._note_error(trace, error, "its update")
         trace.failed_turn, trace.changes_at_failure = last, view.changes_in(root)
         trace.time_at_failure = view.time_given(root)
+
+    def on_rewound(self, root: Any) -> None:
+        self._timelines.note_rewind(root)
+        if root in self._traces:
+            self._traces[root].failed_turn = None
+            self._start_over(root, "the rewind")
 
     def _note_error(self, trace: Trace, error: BaseException, who: str) -> Error:
         lines = [line_of(*each) for each in walk_tb(error.__traceback__) if is_game_code(each[0])]

@@ -23,6 +23,7 @@ from .._runtime.rewinding import (
     set_tools,
     tools_of,
 )
+from .._runtime.tracing import report_rewind
 from .._runtime.tree import all_machines
 from ._contents import Step, flatten
 from ._modules import capture_modules
@@ -224,3 +225,4 @@ def _put_back(point: Checkpoint, now: Scope, errors: list[BaseException]) -> Non
     for root in then.roots:
         if root._inbox:
             renew_post_notice(root)
+    report_rewind(then.roots)

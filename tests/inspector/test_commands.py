@@ -202,6 +202,40 @@ def test_a_pygame_pattern_is_sent_as_a_real_event(rig):
     assert fsm.is_in(Walk)
 
 
+def test_a_pygame_pattern_in_on_event_is_listed_and_its_event_has_the_usual_attributes(rig):
+    need_module("pygame")
+    import pygame
+
+    from gameframework.engines.pygame import event_of, key_down
+
+    class Controls(FsmState[Guard]):
+        def on_event(self, fsm, event):
+            if key_down(pygame.K_F5) == event:
+                fsm.set_data("got", event.mod)
+            elif event == event_of(pygame.MOUSEBUTTONDOWN, button=3):
+                fsm.set_data("got", (event.pos, event.button))
+
+    fsm = rig.manager.spawn(Guard(), Controls())
+    rig.send(fsm, "key_down(K_F5)")
+    assert fsm.get_data("got") == 0
+    rig.send(fsm, "event_of(MOUSEBUTTONDOWN, button=3)")
+    assert fsm.get_data("got") == ((0, 0), 3)
+
+
+def test_a_timer_starts_with_the_seconds_that_the_code_has_now(rig):
+    def make_plan(seconds):
+        plan = Blueprint(Idle, Walk)
+        plan.add_transition(Idle, Walk, on="fire", cooldown=Timer("reload", seconds))
+        return plan
+
+    fsm = rig.manager.spawn(Guard(), old := make_plan(1.0))
+    fsm.send("fire")
+    rig.read(fsm)
+    rig.manager.replace_blueprint(old, make_plan(7.0))
+    assert rig.submit("start-timer", fsm, {}, key="reload") == ACCEPTED
+    assert fsm.timers.remaining(RELOAD) == 7.0
+
+
 def test_timers_are_listed_started_and_cancelled(rig):
     plan = Blueprint(Listen, Idle)
     plan.add_transition(Listen, Idle, on="fire", cooldown=RELOAD)

@@ -17,6 +17,7 @@ from gameframework import (
     GameFrameworkModule,
     Timer,
 )
+from gameframework.saving import checkpoint, rewind
 
 from .rig import Guard, Idle, Walk
 
@@ -432,6 +433,82 @@ def test_a_transition_to_its_own_state_that_passes_in_every_frame_is_the_reason(
         "It is not tried: the transition to Idle, above it, passes first.",
         f"Its delay has 1.00 s to go, but {restarts}.",
     ]
+
+
+def test_a_way_back_through_a_junction_in_every_frame_is_the_reason(rig):
+    plan = Blueprint(Idle, Combat, Walk)
+    plan.add_transition(Idle, Walk, after=1.0)
+    plan.add_transition(Idle, Combat, when=always)
+    plan.add_transition(Combat, Idle, immediate=True)
+    restarts = "Idle is entered again in every frame (when always)"
+    assert reasons(rig, watch(rig, plan)) == [
+        f"Its delay has 1.00 s to go, but {restarts}.",
+        f"It fires, so {restarts}.",
+    ]
+
+
+def test_a_rewind_is_marked_and_what_it_undid_is_no_reason(rig):
+    plan = Blueprint(Idle, Faulty)
+    plan.add_transition(Idle, Faulty, after=9.0)
+    plan.add_transition(Idle, Faulty, on="hit")
+    fsm = watch(rig, plan)
+    point = checkpoint(rig.game)
+    fsm.send("hit")
+    rig.game.update(0.25)
+    rewind(point)
+    rewind(point)
+    rig.command("pause")
+    assert reasons(rig, fsm) == [
+        "Its delay has 9.00 s to go.",
+        "Its event has not come since the rewind.",
+    ]
+    assert rig.timeline(fsm, "kind", "target")[-2:] == [("event", "Faulty"), ("rewind", None)]
+
+
+def test_a_watched_machine_that_a_rewind_brings_back_is_recorded_again(rig):
+    fsm = Fsm(Guard(), Idle(), Walk())
+    fsm.start()
+    rig.inspector.watch(fsm)
+    rig.game.update(0.0)
+    point = checkpoint(fsm)
+    fsm.destroy()
+    rig.game.update(0.0)
+    rewind(point)
+    rig.game.update(0.0)
+    fsm.change_state(Walk)
+    assert rig.timeline(fsm, "source", "target") == [("Idle", None), ("Idle", "Walk")]
+
+
+def test_an_event_from_before_new_code_is_not_denied(rig):
+    def make_plan():
+        plan = Blueprint(Idle, Walk)
+        plan.add_transition(Idle, Walk, on="fire", when=lambda fsm, event: False)
+        return plan
+
+    fsm = watch(rig, old := make_plan())
+    fsm.change_state(Idle)
+    fsm.send("fire")
+    rig.manager.replace_blueprint(old, make_plan())
+    assert reasons(rig, fsm) == ["Its event has not come since the reload."]
+
+
+def test_a_timer_that_missed_once_shows_its_next_countdown(rig):
+    plan = Blueprint(Idle, Walk)
+    plan.add_transition(Idle, Walk, on=RELOAD, when=lambda fsm, event: False)
+    fsm = watch(rig, plan)
+    start = send(rig, fsm, RELOAD)
+    fsm.timers.start(RELOAD)
+    assert reasons(rig, fsm) == [f"{start} its guard was false. The timer now has 2.00 s to go."]
+
+
+def test_with_carried_time_an_error_in_on_update_holds_up_no_delay(rig):
+    plan = Blueprint(Faulty, Idle, carry_time=True)
+    plan.add_transition(Faulty, Idle, after=1.0)
+    fsm = watch(rig, plan)
+    rig.game.update(0.25)
+    assert reasons(rig, fsm) == ["Its delay has 0.75 s to go."]
+    rig.game.update(0.75)
+    assert fsm.is_in(Idle)
 
 
 def test_a_state_whose_own_code_enters_it_again_in_every_frame_is_the_reason_inside_it_too(rig):

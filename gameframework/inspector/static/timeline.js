@@ -1,4 +1,4 @@
-// The table of a machine's recent changes, and of the commands that it was given.
+// The table of a machine's recent changes, with the commands that it was given and its rewinds.
 
 import { count, make, seconds, wrapping } from "./dom.js";
 import { regionName } from "./levels.js";
@@ -29,7 +29,7 @@ function row({ frame, seconds: time, within, source, target, stack, kind, cause 
     "tr",
     make("td.number", count(frame)),
     make("td.number", seconds(time)),
-    isCommand ? make("td.code", cause) : make("td.change", change),
+    isCommand ? make("td.code", cause) : make("td.change", kind === "rewind" ? "back to a checkpoint" : change),
     make("td.cause", make(`span.kind.${kind}`, kind), " ", make("span.code", isCommand ? "from the inspector" : cause)),
   );
 }
