@@ -98,9 +98,9 @@ class Fsm(MachineProperties, Generic[T_co]):
     """A state machine for one owner of type `T`.
 
     A method that takes a state needs its class. It raises `GameFrameworkError` if it gets anything
-    else, or a base class that could mean several states. A setting raises it for a value of the
-    wrong kind, such as a negative time. Starting, stopping, changing, editing or updating a
-    destroyed machine raises `FsmDestroyedError`.
+    else, or if it needs one state and gets a base class of several. A setting raises it for a
+    value of the wrong kind, such as a negative time. Starting, stopping, changing, editing or
+    updating a destroyed machine raises `FsmDestroyedError`.
 
     Args:
         owner: The entity that the machine controls: any object except None. It is never hashed or
@@ -317,8 +317,8 @@ class Fsm(MachineProperties, Generic[T_co]):
     ) -> None:
         """Change to `state` as soon as the states that must leave allow it with `can_leave`.
 
-        That may be now. The request is ignored if the machine is not running or is in a final
-        state.
+        That may be now. The request is ignored if the machine is not running, or if the machine
+        that would change is in a final state.
 
         Raises:
             GameFrameworkError: The machine has no such state, the arguments do not fit `on_enter`,
@@ -446,7 +446,7 @@ class Fsm(MachineProperties, Generic[T_co]):
         *args: P.args,
         **kwargs: P.kwargs,
     ) -> None:
-        """Call a method of your own, such as `Scene.draw`, on each active state that has it.
+        """Call a method of your own, such as `Scene.draw`, on each active state of that class.
 
         States are called in the order of `active_states`. Each gets its own machine and then the
         arguments. Paused machines and covered states are skipped, unless `@hook` says otherwise. A
@@ -563,7 +563,7 @@ class Fsm(MachineProperties, Generic[T_co]):
         return Timers(self)
 
     def wait(self, seconds: float) -> Awaitable[None]:
-        """In a script: wait that many game seconds, and at least until the next update.
+        """In a script: wait that many game seconds, and at least as long as `next_frame`.
 
         Raises:
             GameFrameworkError: The call is not in a script of this machine, or `seconds` is
@@ -572,7 +572,7 @@ class Fsm(MachineProperties, Generic[T_co]):
         return scripts.wait(self, seconds)
 
     def next_frame(self) -> Awaitable[None]:
-        """In a script: wait until after the next `on_update`.
+        """In a script: wait until the state's next update.
 
         Raises:
             GameFrameworkError: The call is not in a script of this machine.
@@ -585,7 +585,7 @@ class Fsm(MachineProperties, Generic[T_co]):
         predicate: Callable[[], object] | Callable[[Fsm[T_co]], object],
         timeout: float | None = None,
     ) -> Awaitable[None]:
-        """In a script: wait until `predicate` is true. It is called after each `on_update`.
+        """In a script: wait until `predicate` is true. It is called once in each update.
 
         Raises:
             TimeoutError: `timeout` game seconds have passed.
@@ -668,7 +668,7 @@ class Fsm(MachineProperties, Generic[T_co]):
         self, kind: type[K] | Callable[..., K], covered: bool = False
     ) -> Iterator[K]: ...
     def active_states(self, kind: object = FsmState, covered: bool = False) -> Iterator[Any]:
-        """Yield the active states of this machine and its children, outermost first.
+        """Yield the active states of this machine and its children, each before its children.
 
         A state that leaves during the loop is skipped.
 

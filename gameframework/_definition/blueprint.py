@@ -186,7 +186,7 @@ class Blueprint(Generic[T_contra]):
 
         Keyword Args:
             on: An event's class, union of classes or value, or `DONE`. Without it, or with `DONE`,
-                the transition is polled after each `on_update`.
+                the transition is polled in each update.
             when: A guard: `when(fsm)` if polled, else `when(fsm, event)`.
             action: Called like a guard, after the leave hooks and observers and before `on_enter`.
                 It may not change state.

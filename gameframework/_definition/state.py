@@ -27,7 +27,7 @@ class FsmState(Generic[T_contra]):
     """A state of a machine whose owner is a `T`. Override only the hooks that you need.
 
     There is no `__init__` to call, so dataclasses and attrs classes work. Hooks and settings are
-    read from the class, once: do not assign them on an instance.
+    read from the class: do not assign them on an instance.
 
     Raises:
         GameFrameworkError: When a subclass is defined, if a hook is misspelled or has the wrong
@@ -40,7 +40,7 @@ class FsmState(Generic[T_contra]):
     """The state's name, if it should differ from the class name. Subclasses do not inherit it."""
 
     is_final: ClassVar[bool] = False
-    """If true, only an explicit change leaves the state, and it counts for its parent's `DONE`."""
+    """If true, no transition of its machine leaves it, and it counts for its parent's `DONE`."""
 
     fade_out_time: ClassVar[float | None] = None
     """The seconds of the cross-fade away from this state. None uses the machine's `fade_time`."""

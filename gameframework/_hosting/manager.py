@@ -86,7 +86,9 @@ class FsmManager(GameFrameworkModule):
 
     @property
     def error_handler(self) -> ErrorHandler | None:
-        """If set, `handler(fsm, error)` gets each error from a hook, and the frame continues.
+        """If set, `handler(fsm, error)` gets the errors in `update`, `broadcast` and `call_hook`.
+
+        The call then goes on to the next machine.
 
         Raises:
             GameFrameworkError: The new handler is not None or a plain function of two arguments.
