@@ -25,18 +25,21 @@ class Countdowns:
     They gain a frame's time at the start of the turn, and keep it if the turn is cut short.
     """
 
-    __slots__ = ("lead", "running")
+    __slots__ = ("lead", "next_due", "running")
 
     def __init__(self) -> None:
         self.lead: Ticks = 0
         self.running: dict[str, Countdown] = {}  # by name, in the order that they were started
+        self.next_due: Ticks = 0  # none runs out before this time on their own clock
 
     def shift(self, ticks: Ticks) -> None:
         self.lead += ticks
 
     def start(self, timer: Timer, seconds: float, clock: Ticks) -> None:
+        countdown = Countdown(timer, seconds, clock + self.lead + to_ticks(seconds))
+        self.next_due = min(self.next_due, countdown.due)
         self.running.pop(timer.name, None)
-        self.running[timer.name] = Countdown(timer, seconds, clock + self.lead + to_ticks(seconds))
+        self.running[timer.name] = countdown
 
     def first(self) -> Countdown | None:
         first: Countdown | None = None
@@ -54,6 +57,7 @@ class Countdowns:
         """End or restart the first that has run out, and return it."""
         first = self.first()
         if first is None or first.due > clock + self.lead:
+            self.next_due = min([each.due for each in self.running.values()], default=NEVER)
             return None
         timer = first.timer
         if timer.repeat:

@@ -112,7 +112,11 @@ def update(
                 is_carried = (
                     features.carry_time is not None or machine._chart.carries_time
                 ) and carrying.carries_time(machine)
-                if is_carried or machine._inbox or features.timers is not None:
+                timers, has_due_timer = features.timers, False
+                if timers is not None and not is_carried:
+                    timers.lead += ticks
+                    has_due_timer = machine._ticks + timers.lead >= timers.next_due
+                if is_carried or has_due_timer or machine._inbox:
                     ticks = _begin_turn(machine, ticks, dt, real_dt, is_carried)
                     if ticks == _OVER:
                         continue
@@ -243,8 +247,6 @@ def _use_bank(
 def _begin_turn(root: Machine, ticks: Ticks, dt: Delta, real_dt: Delta, is_carried: bool) -> Ticks:
     """Send what was posted, and the timers. Return the ticks left for the turn, or `_OVER`."""
     epoch, inbox = root._epoch, root._inbox
-    if not is_carried and root._features.timers is not None:
-        root._features.timers.shift(ticks)
     if inbox is not None:
         for _ in range(len(inbox)):
             if root._inbox is inbox:  # a stop discards the inbox

@@ -44,6 +44,28 @@ def cooldown():
     return frame_race(crowd(plan, lambda fsm: fsm.timers.start(timer)), hands(Cooling))
 
 
+@row("Frame with a timer that repeats eight times a second", BY_HAND)
+def repeating_timer():
+    kind = state("Poisoned", "def on_event(self, fsm, event): fsm.owner.n += 1")
+    timer = Timer("poison", 0.125, repeat=True)
+
+    class Poisoned(Hand):
+        left = timer.seconds
+
+        def update(self, dt):
+            self.left -= dt
+            if self.left <= 0:
+                self.left += timer.seconds
+                self.current.on_event(self, timer)
+            self.time += dt
+            self.current.on_update(self, dt, dt)
+
+    manager = crowd(Blueprint(kind), lambda fsm: fsm.timers.start(timer))
+    machines = hands(Poisoned, kind)
+    check = same_work(manager, machines)
+    return race(frames(manager.update, 16), frames(each(machines), 16), check, 16 * N, 8)
+
+
 @row("Frame with a cue still to come", BY_HAND, 1.5)
 def cue():
     class Cued(Hand):
