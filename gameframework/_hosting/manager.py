@@ -147,6 +147,9 @@ class FsmManager(GameFrameworkModule):
         default = fsm._chart.default
         if start and 0 not in default.accepted_calls:
             lookup.check_entry(fsm, default, (), NO_KWARGS)
+        if self._registry.last_number >= number:  # a state's constructor has spawned too
+            number = self._registry.last_number + 1
+            assembly.set_host(fsm, self._fsm_scheduler, self, number)
         self._registry.last_number = number
         if fsm._chart.has_init:
             self._initialise_and_add(fsm)
@@ -204,11 +207,11 @@ class FsmManager(GameFrameworkModule):
             lifecycle.initialise(fsm)
             if fsm._is_destroyed:
                 return
-            try:  # on_init may have taken the name, or shut the manager down
-                self._check_free(fsm._owner_type, fsm.name)
-            except GameFrameworkError:
-                fsm.destroy()
-                raise
+        try:  # a constructor or on_init may have taken the name, or shut the manager down
+            self._check_free(fsm._owner_type, fsm.name)
+        except GameFrameworkError:
+            fsm.destroy()
+            raise
         self._fsm_scheduler.add(fsm, key_of(fsm))
 
     def has_fsm(self, owner_type: type, name: str = "") -> bool:
