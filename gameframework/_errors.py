@@ -6,7 +6,7 @@ from typing import NoReturn
 
 
 class GameFrameworkError(Exception):
-    """The library was used incorrectly. This is raised before anything changes."""
+    """The library was used incorrectly. A wrong call is refused before anything changes."""
 
 
 class FsmDestroyedError(GameFrameworkError):

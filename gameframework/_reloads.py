@@ -1,4 +1,4 @@
-"""All that the rest of the library knows about hot reload."""
+"""The flags and lists through which hot reload reaches the rest of the library."""
 
 from typing import Any
 from weakref import WeakValueDictionary

@@ -17,6 +17,7 @@ from ._hosting.framework import GameFramework
 from ._hosting.manager import FsmManager
 from ._hosting.module import GameFrameworkModule
 from ._hosting.procedure import ProcedureManager
+from ._integers import is_integer
 from ._runtime import view
 from ._seconds import check_amount, threshold_of
 from .engines._target import Updatable, check_target, has_ended
@@ -46,7 +47,7 @@ class Recorder:
     """
 
     def __init__(self, target: Fsm[Any] | FsmManager | GameFramework, limit: int = 1000) -> None:
-        if type(limit) is not int or limit < 1:
+        if not is_integer(limit) or int(limit) < 1:
             raise GameFrameworkError(
                 f"Recorder: limit is {show(limit)}. Give a whole number that is 1 or more."
             )
@@ -57,7 +58,7 @@ class Recorder:
             )
         if isinstance(target, GameFramework):
             target.get_module(FsmManager)
-        self._changes = _Changes(maxlen=limit)
+        self._changes = _Changes(maxlen=int(limit))
         watched = _managers_of(target) if isinstance(target, GameFramework) else [target]
         self._cancels = [each.observe(self._changes.append) for each in watched]
 

@@ -52,8 +52,13 @@ def compile_edits(spec: Spec, who: object) -> Chart:
 
 
 def transitions_from(node: Node) -> list[Transition]:
-    """A state's transitions, in the order that they are tried. A final state takes none."""
+    """The transitions declared for a state, in the order that they are tried."""
     return _in_order_of_trial(node, _by_source(node.chart))
+
+
+def usable_transitions(node: Node) -> list[Transition]:
+    """`transitions_from`, but a final state takes none."""
+    return [] if node.traits.is_final else transitions_from(node)
 
 
 def _by_source(chart: Chart) -> dict[object, list[Transition]]:

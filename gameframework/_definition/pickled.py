@@ -8,7 +8,8 @@ import attrs
 
 from .._errors import SnapshotError
 from .._pickling import FORMAT, blank
-from .chart import Chart, chart_of
+from .chart import Chart
+from .chart_cache import chart_of
 from .edges import compile_edits
 from .hooks import name_of
 from .names import by_name

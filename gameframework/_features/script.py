@@ -72,7 +72,7 @@ class Script:
         self.is_ended = False
         self.has_returned = has_returned
 
-    def dump(self) -> str | None:
+    def outcome(self) -> str | None:
         """How it ended, or None while it is under way."""
         if self.has_returned:
             return "returned"

@@ -16,7 +16,7 @@ from .._native import Delta, Ticks
 from .._runtime import observers
 from .._runtime.execution import finish
 from .._runtime.frame import update
-from .._runtime.game_hooks import HookCall, call_each
+from .._runtime.game_hooks import HookCall, call_hook_on
 from .._runtime.idleness import UNKNOWN, idle_time
 from .._runtime.machine import Host, Machine, Moment, Observer
 from .._runtime.parking import (
@@ -107,7 +107,7 @@ class Scheduler(Host):
             observers.add(self, observer)
             while True:
                 try:
-                    return call_each(call, cursor, is_paused, False)
+                    return call_hook_on(call, cursor, is_paused, False)
                 except Exception as error:
                     if not is_handled(roots[len(roots) - 1 - length_hint(cursor)], error):
                         raise

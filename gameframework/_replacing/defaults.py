@@ -51,17 +51,17 @@ class Defaults:
         if old is new and old not in self._old:
             return {}
         self.remember(old, state)
-        lender, before = self._old[old]
-        after = None if before is None else _probe(new, lender)
+        sample, before = self._old[old]
+        after = None if before is None else _probe(new, sample)
         if before is None or after is None:
             return {}
         values = {name: before.get(name, _ABSENT) for name in after}
         return {name: value for name, value in values.items() if not is_same(value, after[name])}
 
 
-def _probe(factory: Factory, lender: object) -> dict[str, Any] | None:
+def _probe(factory: Factory, sample: object) -> dict[str, Any] | None:
     """A new instance's attributes. What it takes from `random` is the same each time."""
-    make, outer = _with_arguments(factory, lender), random.getstate()
+    make, outer = _with_arguments(factory, sample), random.getstate()
     try:
         random.seed(0)
         return None if make is None else attributes_of(make())

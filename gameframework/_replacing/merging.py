@@ -41,8 +41,8 @@ def merge(edited: Spec, old: Spec, new: Spec) -> Spec:
     return _pruned(Chart(rename(substitute(edited))), outward)
 
 
-def without_transitions(spec: Spec) -> Spec:
-    return attrs.evolve(_within(spec, without_transitions), transitions=())
+def states_only(spec: Spec) -> Spec:
+    return attrs.evolve(_within(spec, states_only), transitions=())
 
 
 def _within(spec: Spec, change: Callable[[Spec], Spec]) -> Spec:

@@ -19,7 +19,7 @@ from .._runtime.execution import begin_edit, run_locked
 from .._runtime.machine import Machine, Observer, class_of
 from .defaults import Defaults
 from .matching import Match
-from .merging import merge, without_transitions
+from .merging import merge, states_only
 from .moving import Move
 
 
@@ -59,7 +59,7 @@ class Replacement:
                 try:
                     interim = compile_chart(match.interim, label(root), chart.is_edited)
                 except GameFrameworkError:  # the removed states make a target ambiguous
-                    interim = Chart(without_transitions(match.interim), is_edited=chart.is_edited)
+                    interim = Chart(states_only(match.interim), is_edited=chart.is_edited)
             plan = self._plans[root._chart, chart] = match, interim
         return plan
 

@@ -9,7 +9,8 @@ from weakref import WeakSet
 from .. import _reloads
 from .._blackboard import Blackboard
 from .._definition.blueprint import is_blueprint
-from .._definition.chart import Chart, chart_of
+from .._definition.chart import Chart
+from .._definition.chart_cache import chart_of
 from .._definition.state import FsmState
 from .._errors import GameFrameworkError, is_subclass, show
 from .errors import join_name, root_name

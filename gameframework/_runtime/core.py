@@ -376,7 +376,7 @@ def follow_chart(machine: Machine) -> None:
     if machine._node is not None:
         machine._node = nodes[class_of(machine._state)]
     for visit in (*machine._features.stack, machine._visit):
-        if visit is not None and visit.script is not None and visit.script.dump() is None:
+        if visit is not None and visit.script is not None and visit.script.outcome() is None:
             # So that it gets to its end, even if a reload has taken on_run away.
             nodes[class_of(visit.state)].has_script = True
     if history is not None and history.target.cls not in nodes:

@@ -7,7 +7,7 @@ from .._errors import raise_collected
 from .._features.fade import Fade
 from .._features.state_status import StateStatus
 from .._native import Ticks
-from . import tree
+from . import clocks, tree
 from .errors import annotate
 from .machine import Machine, class_of, own_features
 
@@ -78,14 +78,14 @@ def _call_hooks(machine: Machine, fade: Fade) -> None:
 
 def progress_of(machine: Machine) -> float | None:
     fade = machine._features.fade
-    progress = 1.0 if fade is None else fade.progress(tree.clock_of(machine))
+    progress = 1.0 if fade is None else fade.progress(clocks.clock_of(machine))
     return None if progress == 1.0 else progress
 
 
 def weights_of(machine: Machine) -> dict[type, float]:
     """The weights of the states in its fade, if it has one."""
     fade = machine._features.fade
-    return {} if fade is None else fade.weights(tree.clock_of(machine))
+    return {} if fade is None else fade.weights(clocks.clock_of(machine))
 
 
 def weight_of(root: Machine, node: Node) -> float:

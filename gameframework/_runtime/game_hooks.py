@@ -8,9 +8,10 @@ from typing import Any
 from .._definition.chart import Node
 from .._definition.game_hooks import find_hook
 from .._features.visit import Args, Kwargs, Visit
+from .clocks import call_depth
 from .errors import annotate
 from .machine import NO_FEATURES, Machine, class_of, own_features
-from .tree import call_depth, children_of, is_live
+from .tree import children_of, is_live
 
 Dispatch = tuple[Callable[..., object] | None, bool]
 """What to call in a state, if anything, and whether that state has regions."""
@@ -52,7 +53,7 @@ class HookCall:
         annotate(error, machine, state, getattr(self.method, "__name__", "a hook"))
 
 
-def call_each(
+def call_hook_on(
     call: HookCall, machines: Iterable[Machine], is_paused: bool, is_covered: bool
 ) -> None:
     """Call the hook at and below each machine, in the order of `active_states`."""
@@ -66,10 +67,10 @@ def call_each(
         if since or machine._features is not NO_FEATURES:
             pace = machine._features.pace
             if since and machine._parent is not None and not (is_covered or is_live(machine)):
-                call_each(call, (machine,), is_paused, True)  # a hook has covered it
+                call_hook_on(call, (machine,), is_paused, True)  # a hook has covered it
                 continue
             if pace is not None and pace.paused and not is_paused:
-                call_each(call, (machine,), True, is_covered)
+                call_hook_on(call, (machine,), True, is_covered)
                 continue
             for visit in machine._features.stack:
                 _call_covered(call, machine, visit, is_paused)
@@ -100,7 +101,7 @@ def _call_children(
 ) -> None:
     pace = machine._features.pace  # its hook may have paused it
     is_paused = is_paused or (pace is not None and pace.paused)
-    call_each(call, children_of(machine, node.cls), is_paused, is_covered)
+    call_hook_on(call, children_of(machine, node.cls), is_paused, is_covered)
 
 
 def _call_covered(call: HookCall, machine: Machine, visit: Visit, is_paused: bool) -> None:

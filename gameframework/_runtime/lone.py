@@ -12,7 +12,7 @@ from .errors import check_is_root, check_seconds, usage_error
 from .execution import finish
 from .frame import NO_FRAME
 from .frame import update as update_each
-from .game_hooks import HookCall, call_each
+from .game_hooks import HookCall, call_hook_on
 from .machine import RELEASED, Machine
 from .pacing import pace_of
 from .parking import LONE_HOST
@@ -75,7 +75,7 @@ def call_hook(machine: Machine, call: HookCall, is_paused: bool) -> None:
     try:
         root._is_held = True
         call.since[root] = root._changes
-        call_each(call, (machine,), is_paused, not tree.is_live(machine))
+        call_hook_on(call, (machine,), is_paused, not tree.is_live(machine))
     finally:
         root._is_held = was_held
         if root._is_unfinished:

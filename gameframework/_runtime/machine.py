@@ -141,7 +141,7 @@ class Features:
         self.timers: Countdowns | None = None
         # carrying (root)
         self.carry_time: bool | None = None  # overrides the blueprint's
-        # game_hooks: a covered state's time, with the count of changes and depth that it is for
+        # game_hooks: a covered state's time, with the epoch and call depth that it is for
         self.shown_time: tuple[Ticks, int, int] | None = None
         # observers (root)
         self.observers: tuple[Observer, ...] | None = None
@@ -213,7 +213,7 @@ Moment = tuple[Ticks, ...]  # mypyc would copy a tuple of fixed length, and `is`
 
 
 class Host:
-    """All that a machine knows of its manager. This base class serves machines that have none."""
+    """All that a machine knows of its manager. The base serves children and released machines."""
 
     __slots__ = ("clock", "observers", "staggers", "tracer")
 

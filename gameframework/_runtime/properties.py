@@ -5,7 +5,7 @@ from __future__ import annotations
 from .._blackboard import Blackboard
 from .._clock import SECONDS_PER_TICK, to_seconds
 from .._native import mypyc_attr
-from . import assembly, tree
+from . import assembly, clocks
 from .machine import Machine
 
 
@@ -25,7 +25,7 @@ class MachineProperties(Machine):
         if self._root._asleep_since is None and self._features.shown_time is None:
             ticks: int = self._ticks - self._entered  # as an int, mypyc converts it sooner
         else:
-            ticks = tree.shown_time(self)
+            ticks = clocks.shown_time(self)
         try:
             return SECONDS_PER_TICK * ticks
         except OverflowError:

@@ -19,7 +19,7 @@ def request_state(machine: Machine, state: object, args: Args, kwargs: Kwargs) -
     domain, target = changes.resolve(machine, state, args, kwargs)
     if tree.is_final(domain):
         return
-    if may_refuse(domain) or machine._root._features.has_requests:
+    if _may_refuse(domain) or machine._root._features.has_requests:
         _try(make_pending(machine, domain, Entry(target, args, kwargs), CHANGE))
     else:
         changes.change(domain, target, args, kwargs, None, CHANGE)
@@ -76,7 +76,7 @@ def _try(request: Request) -> None:
         changes.change(domain, entry.target, entry.args, entry.kwargs, entry.trigger, mode)
 
 
-def may_refuse(domain: Machine) -> bool:
+def _may_refuse(domain: Machine) -> bool:
     """Whether a change in this machine could leave a state that has a `can_leave`."""
     node = domain._node
     if node is None or domain._features.stack:
@@ -84,7 +84,7 @@ def may_refuse(domain: Machine) -> bool:
     return node.has_locks
 
 
-def states_to_ask(domain: Machine, mode: Mode, target: Node) -> list[tree.Stay]:
+def _states_to_ask(domain: Machine, mode: Mode, target: Node) -> list[tree.Stay]:
     """The states with a `can_leave` that a change would leave or cover, outermost first."""
     stays: list[tree.Stay] = []
     if mode is CHANGE and domain._features.stack:
@@ -100,9 +100,9 @@ def all_agree(domain: Machine, mode: Mode, target: Node) -> bool:
     If a hook changes state meanwhile, the question is out of date and the answer is no.
     """
     root = domain._root
-    if domain._state is None or not may_refuse(domain):
+    if domain._state is None or not _may_refuse(domain):
         return True
-    unasked = states_to_ask(domain, mode, target)
+    unasked = _states_to_ask(domain, mode, target)
     since = root._changes
     if unasked:
         run_change(root, None, _ask_each, target, (unasked,), NO_KWARGS, None)

@@ -32,8 +32,9 @@ def scripts_under_way(root: Machine) -> list[tuple[Machine, Script]]:
     if root._features is not NO_FEATURES:  # a tree that has started a script has its own
         for machine in all_machines(root):
             for visit in (*machine._features.stack, machine._visit):
-                if visit is not None and visit.script is not None and visit.script.dump() is None:
-                    found.append((machine, visit.script))
+                script = None if visit is None else visit.script
+                if script is not None and script.outcome() is None:
+                    found.append((machine, script))
     if len(found) > 1:
         order = [(id(stay.machine), id(stay.state)) for stay in stays_in(root, covered=True)]
         found.sort(key=lambda each: -order.index((id(each[0]), id(each[1].state))))

@@ -5,9 +5,9 @@ from __future__ import annotations
 from .._clock import to_seconds
 from .._definition.timer import Timer
 from .._features.countdowns import Countdowns
+from .clocks import clock_of
 from .execution import begin_edit
 from .machine import Machine, own_features
-from .tree import clock_of
 
 
 def is_running(root: Machine, timer: Timer) -> bool:

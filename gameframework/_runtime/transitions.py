@@ -13,11 +13,11 @@ from .._features.visit import NO_KWARGS, Entry, Visit
 from .._native import Ticks
 from .._seconds import amount_error, as_amount
 from . import changes, core, requests, timers, tree
+from .clocks import clock_of
 from .errors import annotate_edge, label
 from .execution import collect
 from .machine import Machine, class_of
 from .stack import covered_step
-from .tree import clock_of
 
 # What can block a transition, whatever its own conditions say.
 NOTHING_TO_POP: Final = "nothing to pop"

@@ -1,6 +1,6 @@
 """What the diagram, the inspector and the test helpers may know of a machine beyond `Fsm`.
 
-Nothing here runs a hook, or wakes a machine.
+Nothing here runs a hook or wakes a sleeping machine, and only `set_tracer` alters one.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ from .._definition.timer import Timer
 from .._features.script import Script
 from .._features.visit import Entry
 from .._native import Ticks
-from . import cues, pending, scripts, transitions, tree
+from . import clocks, cues, pending, scripts, transitions, tree
 from .fading import weights_of
 from .machine import Machine, class_of
 from .tracing import set_tracer, tracer_of
@@ -97,12 +97,12 @@ def script_of(machine: Machine) -> Script | None:
 
 def script_time_left(machine: Machine, script: Script) -> float:
     """The seconds until the wait of its current state's script runs out."""
-    return to_seconds(max(script.deadline - tree.time_in_state(machine), 0))
+    return to_seconds(max(script.deadline - clocks.time_in_state(machine), 0))
 
 
 def cues_to_come(machine: Machine) -> list[tuple[Cue, float]]:
     """Its current state's cues that are yet to run, soonest first, with the seconds until then."""
-    node, visit, time = machine._node, machine._visit, tree.time_in_state(machine)
+    node, visit, time = machine._node, machine._visit, clocks.time_in_state(machine)
     if node is None or visit is None:
         return []
     runs = cues.runs_of(node, visit)
@@ -138,7 +138,7 @@ def delay_of(machine: Machine, edge: Edge) -> float | None:
 
 def is_delay_over(machine: Machine, edge: Edge) -> bool:
     sampled = transitions.sampled_delay(machine, edge.transition)
-    return tree.time_in_state(machine) >= (edge.not_before if sampled is None else sampled[1])
+    return clocks.time_in_state(machine) >= (edge.not_before if sampled is None else sampled[1])
 
 
 def blocker_of(machine: Machine, edge: Edge) -> str | None:

@@ -17,7 +17,7 @@ class _Described(Protocol):
 C = TypeVar("C", bound=_Described)
 
 
-def by_target(edges: Iterable[Edge]) -> dict[str, list[Transition]]:
+def _by_target(edges: Iterable[Edge]) -> dict[str, list[Transition]]:
     found: dict[str, list[Transition]] = {}
     for edge in edges:
         name = "POP" if edge.target is None else edge.target.traits.name
@@ -27,16 +27,16 @@ def by_target(edges: Iterable[Edge]) -> dict[str, list[Transition]]:
 
 def sampled_transitions(node: Node) -> dict[str, list[Transition]]:
     """Those whose `after` is a function."""
-    return by_target(each for each in node.polled_edges + node.event_edges if each.sample)
+    return _by_target(each for each in node.polled_edges + node.event_edges if each.sample)
 
 
 def single_transitions(node: Node) -> dict[str, list[Transition]]:
     """Those that may fire only once in a visit."""
-    return by_target(each for each in node.polled_edges if each.is_internal and not each.when)
+    return _by_target(each for each in node.polled_edges if each.is_internal and not each.when)
 
 
 def deferred_transitions(node: Node) -> dict[str, list[Transition]]:
-    return by_target(each for each in node.event_edges if each.transition.defer)
+    return _by_target(each for each in node.event_edges if each.transition.defer)
 
 
 def match(conditions: list[str], transitions: list[C]) -> list[C | None]:

@@ -1,12 +1,8 @@
 """What becomes of the attributes that a state has, and that a save lacks."""
 
-import dis
 from collections.abc import Callable, Container, Mapping
-from functools import lru_cache
-from inspect import isfunction, unwrap
-from types import CodeType
-from typing import Any
 
+from .._definition.bytecode import assigned_by, codes_of
 from .._definition.signatures import signature_of
 from .attributes import attributes_of, set_attributes
 
@@ -45,18 +41,10 @@ def _names_in(cls: type, first: str) -> tuple[set[str], set[str]]:
     methods, used, assigned = [first], {first}, set[str]()
     for method in methods:
         for base in cls.__mro__:
-            function: Any = vars(base).get(method)
-            if isfunction(function) and isfunction(function := unwrap(function)):
-                stored = _assigned_by(function.__code__)
-                names = stored.union(function.__code__.co_names)
+            for code in codes_of(vars(base).get(method)):
+                stored = assigned_by(code)
+                names = stored.union(code.co_names)
                 methods += names - used
                 used |= names
                 assigned |= stored
     return used, assigned
-
-
-@lru_cache(maxsize=256)
-def _assigned_by(code: CodeType) -> frozenset[str]:
-    stored = [step.argval for step in dis.get_instructions(code) if step.opname == "STORE_ATTR"]
-    texts = [each for each in code.co_consts if type(each) is str]  # for setattr
-    return frozenset(stored + texts)

@@ -22,19 +22,19 @@ from .naming import deferred_transitions, sampled_transitions, single_transition
 _NO_VISIT: Final = Visit(None)
 
 
-def cannot_save(machine: Machine, problem: str, place: str = "") -> SnapshotError:
+def _cannot_save(machine: Machine, problem: str, place: str = "") -> SnapshotError:
     return SnapshotError(f"{label(machine)}: cannot be saved {problem}", place)
 
 
 def check_at_rest(root: Machine) -> None:
     if root._depth or root._features.queue:
-        raise cannot_save(
+        raise _cannot_save(
             root,
             "in the middle of its own change of state, or while events wait. "
             "Save from on_update, or between frames.",
         )
     if root in _reloads.unfinished:
-        raise cannot_save(root, "while a reload adds or removes its states. Save it afterwards.")
+        raise _cannot_save(root, "while a reload adds or removes its states. Save it afterwards.")
 
 
 class Writer:
@@ -216,9 +216,9 @@ def _address_of(machine: Machine) -> list[str | int]:
 
 
 def _script_status(machine: Machine, key: str, script: Script) -> str | None:
-    status = script.dump()
+    status = script.outcome()
     if status is None and not script.state.restartable:
-        raise cannot_save(
+        raise _cannot_save(
             machine,
             f"while the script {key}.on_run is under way. Set `restartable = True` on {key} to "
             "have it run from its top after loading, or save at another moment.",

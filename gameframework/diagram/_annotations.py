@@ -1,17 +1,21 @@
-"""Compares an event's class with the annotation of the parameter that receives it."""
+"""Reads the classes in an annotation, and compares an event's class with them."""
 
 from __future__ import annotations
 
 import ast
+import builtins
 from abc import ABCMeta
+from collections.abc import Mapping
+from contextlib import suppress
 from enum import EnumType
 from inspect import Parameter, getattr_static
 from types import FunctionType, NoneType
+from typing import Any, Literal, cast
 
 from .._definition.chart import Node
 from .._definition.event_patterns import members_of
 from .._definition.subclasses import family_of
-from ._scope import UNKNOWN, Scope
+from ._scope import Scope
 
 _NUMBERS = (int, float, complex)
 
@@ -21,9 +25,12 @@ def classes_taken_by(node: Node) -> list[type]:
     parameter = next(iter(node.traits.enter.signature.parameters.values()), None)
     if parameter is None or parameter.annotation is Parameter.empty:
         return []
-    members = members_of(parameter.annotation)
-    if isinstance(parameter.annotation, str):
-        members = _read(parameter.annotation, getattr_static(node.cls, "on_enter"))
+    hook = getattr_static(node.cls, "on_enter")
+    # In a local class, a name may be one of the enclosing function's.
+    has_names = type(hook) is FunctionType and "<locals>" not in hook.__qualname__
+    if isinstance(parameter.annotation, str) and not has_names:
+        return []
+    members = classes_named_by(parameter.annotation, hook.__globals__ if has_names else {})
     # Any, protocols and typed dicts have other metaclasses, and are not matched by descent.
     classes = [each for each in members if isinstance(each, type)]
     is_plain = all(type(each) in (type, ABCMeta, EnumType) for each in members)
@@ -37,18 +44,28 @@ def are_related(event: type, taken: type) -> bool:
     return issubclass(taken, event) or (issubclass(event, _NUMBERS) and taken in _NUMBERS)
 
 
-def _read(annotation: str, hook: object) -> tuple[object, ...]:
-    if type(hook) is not FunctionType or "<locals>" in hook.__qualname__:
-        return (UNKNOWN,)  # a name may be one of the enclosing function's
-    try:
+def classes_named_by(annotation: object, namespace: Mapping[str, object]) -> list[object]:
+    """The members of an annotation. The names in a string are looked up, and nothing is run."""
+    annotation = getattr(annotation, "__forward_arg__", annotation)
+    if not isinstance(annotation, str):
+        return list(members_of(annotation))
+    found: list[object] = []
+    with suppress(SyntaxError):
+        scope = Scope(ast.Pass(), {**vars(builtins), **namespace}, {})
         pending = [ast.parse(annotation, mode="eval").body]
-    except SyntaxError:
-        return (UNKNOWN,)
-    scope, found = Scope(ast.Pass(), hook.__globals__, {}), list[object]()
-    for node in pending:
-        if isinstance(node, ast.BinOp):
-            pending += node.left, node.right
-        else:
-            for value in scope.values_of(node):
-                found += members_of(NoneType if value is None else value)
-    return tuple(found)
+        for node in pending:
+            match node:
+                case ast.BinOp(left, _, right):
+                    pending += left, right
+                case ast.Subscript(name, inside) if ast.unparse(name).endswith("Optional"):
+                    pending += inside, ast.Constant(None)
+                case ast.Subscript(name, inside) if ast.unparse(name).endswith("Literal"):
+                    items = inside.elts if isinstance(inside, ast.Tuple) else [inside]
+                    values = tuple(value for item in items for value in scope.values_of(item))
+                    found.append(cast("Any", Literal)[values])
+                case ast.Subscript():
+                    found.append(object)
+                case _:
+                    for value in scope.values_of(node):
+                        found += members_of(NoneType if value is None else value)
+    return found

@@ -8,7 +8,7 @@ from typing import Literal, cast
 import attrs
 
 from .._definition.chart import Node, is_internal, place_of
-from .._definition.edges import compile_chart, make_edge, transitions_from
+from .._definition.edges import compile_chart, make_edge, transitions_from, usable_transitions
 from .._definition.event_patterns import EventPattern, members_of
 from .._definition.hooks import name_of
 from .._definition.transition import ANY, DONE, NO_EVENT, POP, Mode, Transition
@@ -117,8 +117,7 @@ def _unreachable_states(model: Model, outside: Outside) -> Iterator[Finding]:
             return
         reached.add(node)
         pending += (*node.path, *(region.default for region in node.regions))
-        declared = [] if node.traits.is_final else transitions_from(node)
-        for edge in (*declared, *model.scans[node].calls):
+        for edge in (*usable_transitions(node), *model.scans[node].calls):
             if edge.target is not None and edge.target is not POP:
                 pending += targets_of(node.chart, node, edge.target)
     for node in model.scans:
@@ -135,7 +134,7 @@ def _shadowed_transitions(model: Model) -> Iterator[Finding]:
     # One from ANY is of use if it gets its turn in even one state.
     trials: dict[tuple[object, Transition], list[tuple[Node, Transition | None]]] = {}
     for node in model.scans:
-        order = [] if node.traits.is_final else transitions_from(node)
+        order = usable_transitions(node)
         at_once = transition_that_leaves(node, model)
         for index, later in enumerate(order):
             winner = next((each for each in order[:index] if _beats(each, later, node)), None)
@@ -260,7 +259,7 @@ def _pops_with_no_push(model: Model, outside: Outside) -> Iterator[Finding]:
     for node, scan in model.scans.items():
         for target in (
             *outside.stacked,
-            *(each.target for each in transitions_from(node) if each.push or each.replace),
+            *(each.target for each in usable_transitions(node) if each.push or each.replace),
             *(call.target for call in scan.calls if call.verb in STACKING_VERBS),
         ):
             if isinstance(target, type | Named):
@@ -284,7 +283,7 @@ def _never_firing(
     """The wanted transitions that can fire in none of their sources, each with its first."""
     sources: dict[tuple[object, Transition], list[Node]] = {}
     for node in model.scans:
-        for transition in () if node.traits.is_final else filter(is_wanted, transitions_from(node)):
+        for transition in filter(is_wanted, usable_transitions(node)):
             sources.setdefault((node.chart, transition), []).append(node)
     for (_, transition), nodes in sources.items():
         if not any(map(can_fire_in, nodes)):

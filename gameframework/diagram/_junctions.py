@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from .._definition.chart import Node
-from .._definition.edges import transitions_from
+from .._definition.edges import usable_transitions
 from .._definition.transition import ANY, NO_EVENT, POP, Transition
 from ._model import Model, targets_of
 
@@ -34,8 +34,7 @@ def find_loops(model: Model) -> Iterator[list[Node]]:
 
 
 def _immediate_transitions(node: Node) -> list[Transition]:
-    declared = [] if node.traits.is_final else transitions_from(node)
-    return [each for each in declared if each.immediate]
+    return [each for each in usable_transitions(node) if each.immediate]
 
 
 def _certain_transition(node: Node, model: Model) -> tuple[Transition, Node] | None:

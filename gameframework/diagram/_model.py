@@ -9,7 +9,8 @@ from typing import Any, TypeAlias, cast
 import attrs
 
 from .._definition.blueprint import Blueprint
-from .._definition.chart import Chart, Node, chart_of, prefer_active
+from .._definition.chart import Chart, Node, prefer_active
+from .._definition.chart_cache import chart_of
 from .._definition.hooks import name_of
 from .._definition.names import is_importable
 from .._definition.state import FsmState
@@ -17,6 +18,7 @@ from .._definition.subclasses import family_of
 from .._errors import GameFrameworkError, is_subclass, show
 from .._fsm import Fsm
 from .._runtime import view
+from .._serialization.attributes import attributes_of
 from ._scan import Scan, scan_state
 from ._scope import Named
 
@@ -115,7 +117,7 @@ def _arguments_given_to(node: Node) -> Mapping[str, object]:
 
 
 def _held_by(state: object) -> Mapping[str, object]:
-    return {} if isinstance(state, type) else dict(getattr(state, "__dict__", {}))
+    return {} if isinstance(state, type) else attributes_of(state)
 
 
 def _not_a_machine(subject: object) -> GameFrameworkError:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import dis
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import partial
@@ -14,6 +13,7 @@ from typing import Any, cast
 
 import attrs
 
+from .._definition.bytecode import assigned_by, codes_of
 from .._definition.hooks import HOOK_PARAMETERS, overrides
 from .._definition.source import Definition, syntax_of
 from .._definition.state import FsmState
@@ -192,13 +192,7 @@ def names_around(function: FunctionType) -> dict[str, object]:
 
 
 def _assigned_attributes(cls: type) -> frozenset[str]:
-    methods = [value for each in cls.__mro__ for value in vars(each).values()]
-    names = {
-        step.argval
-        for method in methods
-        if type(method) is FunctionType
-        for step in dis.get_instructions(method)
-        if step.opname == "STORE_ATTR"
-    }
+    members = [value for each in cls.__mro__ for value in vars(each).values()]
+    names = {name for each in members for code in codes_of(each) for name in assigned_by(code)}
     # A frozen dataclass sets its fields some other way.
     return frozenset(names.union(getattr_static(cls, "__dataclass_fields__", ())))

@@ -24,10 +24,11 @@ from .._errors import GameFrameworkError
 from .._fsm import Fsm
 from .._integers import is_integer
 from .._runtime import view
+from ..diagram._annotations import classes_named_by
 from ..diagram._scan import names_around
 from ..diagram._scope import UNKNOWN, Scope
 from ..engines.pygame import event_of, key_down, key_up
-from ._inputs import Form, classes_named_by, input_for_class
+from ._inputs import Form, input_for_class
 from ._session import Session
 
 _NO_FIELDS = Form(Signature(), {})

@@ -24,8 +24,9 @@ from .._definition.state import FsmState
 from .._fsm import Fsm
 from .._hosting.module import GameFrameworkModule
 from .._runtime import view
+from ..diagram._annotations import classes_named_by
 from ..diagram._picture import id_of
-from ._inputs import Input, InputError, classes_named_by, input_for_value
+from ._inputs import Input, InputError, input_for_value
 from ._jobs import Job
 from ._values import Describer, clip
 

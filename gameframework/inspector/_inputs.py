@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import ast
 import json
 import sys
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from enum import Enum
 from inspect import Parameter, Signature
 from math import isfinite
@@ -15,9 +13,8 @@ from typing import Any, Literal, cast, get_args, get_origin
 
 import attrs
 
-from .._definition.event_patterns import members_of
 from .._definition.signatures import is_required, is_variadic
-from ..diagram._scope import Scope
+from ..diagram._annotations import classes_named_by
 
 _MAX_TEXT = 2_000
 _CONSTANTS = {"True": True, "False": False, "None": None}
@@ -110,33 +107,6 @@ def _exactly(cls: Any) -> Callable[[Any], object]:
 
 def _text_of(value: object) -> str:
     return str(value.name) if isinstance(value, Enum) else str(value)
-
-
-def classes_named_by(annotation: object, namespace: Mapping[str, object]) -> list[object]:
-    """The members of an annotation. The names in a string are looked up, and nothing is run."""
-    annotation = getattr(annotation, "__forward_arg__", annotation)
-    if not isinstance(annotation, str):
-        return list(members_of(annotation))
-    found: list[object] = []
-    with suppress(SyntaxError):
-        scope = Scope(ast.Pass(), {**vars(sys.modules["builtins"]), **namespace}, {})
-        pending = [ast.parse(annotation, mode="eval").body]
-        for node in pending:
-            match node:
-                case ast.BinOp(left, _, right):
-                    pending += left, right
-                case ast.Subscript(name, inside) if ast.unparse(name).endswith("Optional"):
-                    pending += inside, ast.Constant(None)
-                case ast.Subscript(name, inside) if ast.unparse(name).endswith("Literal"):
-                    items = inside.elts if isinstance(inside, ast.Tuple) else [inside]
-                    values = tuple(value for item in items for value in scope.values_of(item))
-                    found.append(cast("Any", Literal)[values])
-                case ast.Subscript():
-                    found.append(object)
-                case _:
-                    for value in scope.values_of(node):
-                        found += members_of(NoneType if value is None else value)
-    return found
 
 
 @attrs.frozen

@@ -16,7 +16,7 @@ from ._traces import is_game_code, line_of
 
 def has_failed(fsm: Fsm[Any]) -> bool:
     script = view.script_of(fsm)
-    return script is not None and script.dump() == "failed"
+    return script is not None and script.outcome() == "failed"
 
 
 def describe_script(session: Session, fsm: Fsm[Any]) -> str | None:

@@ -47,7 +47,7 @@ def update_class(
         raise _needs_restart(old, obstacle)
     if bases_of(old) != bases_of(new):
         journal.on_undo(type.__setattr__, old, "__bases__", old.__bases__)
-        if not set_bases(old, bases_of(new)):
+        if not _set_bases(old, bases_of(new)):
             raise _needs_restart(old, "base classes")
     redirect_cells(new, old)
     before, members = _members_of(old), _members_of(new)
@@ -68,7 +68,7 @@ def _needs_restart(cls: type, part: str) -> GameFrameworkError:
     )
 
 
-def set_bases(cls: type, bases: tuple[type, ...]) -> bool:
+def _set_bases(cls: type, bases: tuple[type, ...]) -> bool:
     """Python insists that the first base keeps its layout, so an empty class may stand there."""
     options: list[Callable[[], tuple[type, ...]]] = [
         lambda: bases,
@@ -120,7 +120,7 @@ def _set_from_outside(old: type, new: type, before: dict[str, Any]) -> dict[str,
 def _retire(new: type, old: type) -> None:
     """Put the old class wherever making the new one has recorded it."""
     for subclass in type.__subclasses__(new):
-        set_bases(subclass, tuple([old if each is new else each for each in bases_of(subclass)]))
+        _set_bases(subclass, tuple([old if each is new else each for each in bases_of(subclass)]))
     for registry in _registries_of(new):
         _replace_in(registry, new, old)
     if not is_subclass(new, Enum):
@@ -129,11 +129,11 @@ def _retire(new: type, old: type) -> None:
 
 def _detach(cls: type) -> None:
     """Take it out of its bases' `__subclasses__()`, which would list it until it is collected."""
-    if set_bases(cls, (_Retired,)) or set_bases(cls, (_RetiredWithDict,)):
+    if _set_bases(cls, (_Retired,)) or _set_bases(cls, (_RetiredWithDict,)):
         return
     # Its base adds a __dict__ to FsmState, so only a spacer that does the same can stand in.
-    if is_subclass(cls, FsmState) and set_bases(cls, (FsmState,)):
-        set_bases(cls.__bases__[0], (_Retired,))
+    if is_subclass(cls, FsmState) and _set_bases(cls, (FsmState,)):
+        _set_bases(cls.__bases__[0], (_Retired,))
 
 
 class _Retired:

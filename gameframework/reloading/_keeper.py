@@ -10,7 +10,7 @@ from weakref import proxy
 
 from .._blackboard import Blackboard
 from .._definition.blueprint import Blueprint, is_blueprint
-from .._definition.chart import forget_charts
+from .._definition.chart_cache import forget_charts
 from .._definition.state import FsmState
 from .._definition.subclasses import family_of
 from .._definition.timer import Timer

@@ -14,7 +14,8 @@ from typing import Any
 import attrs
 
 from .. import _reloads
-from .._definition.chart import Chart, chart_of, forget_charts
+from .._definition.chart import Chart
+from .._definition.chart_cache import chart_of, forget_charts
 from .._definition.edges import compile_edits
 from .._definition.names import is_library_module
 from .._definition.source import set_running_source

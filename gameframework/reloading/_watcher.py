@@ -40,7 +40,7 @@ class HotReload(GameFrameworkModule):
 
     def __init__(self, *modules: ModuleType) -> None:
         self._files: dict[str, WatchedFile] = {}
-        self._turns: deque[WatchedFile] = deque()
+        self._poll_queue: deque[WatchedFile] = deque()
         self._recent: deque[WatchedFile] = deque(maxlen=_RECENT_FILES)
         self._saved: dict[WatchedFile, None] = {}  # since the last try
         self._failed: dict[WatchedFile, str] = {}  # each with what was reported
@@ -70,7 +70,7 @@ class HotReload(GameFrameworkModule):
         file = self._files.get(path)
         if file is None:
             file = self._files[path] = WatchedFile(path)
-            self._turns.append(file)
+            self._poll_queue.append(file)
         if module is not None and file.module is not module:
             file.module = module
             if not file.is_running():  # it was saved between an earlier HotReload and this one
@@ -79,16 +79,16 @@ class HotReload(GameFrameworkModule):
     def _poll(self) -> None:
         changed = [] if self._saved else self._changed_in_turn()
         if changed or self._saved:  # files are often saved together, so look at them all
-            changed += [file for file in self._turns if file.has_changed()]
+            changed += [file for file in self._poll_queue if file.has_changed()]
             self._saved |= dict.fromkeys(changed)
             if not changed:
                 self._reload_saved()
 
     def _changed_in_turn(self) -> list[WatchedFile]:
-        turns, files = self._turns, list(self._recent)
-        for _ in range(min(_FILES_IN_TURN, len(turns))):
-            files.append(turns[0])
-            turns.rotate(-1)
+        queue, files = self._poll_queue, list(self._recent)
+        for _ in range(min(_FILES_IN_TURN, len(queue))):
+            files.append(queue[0])
+            queue.rotate(-1)
         return [file for file in files if file.has_changed()]
 
     def _reload_saved(self) -> None:
@@ -141,7 +141,7 @@ class HotReload(GameFrameworkModule):
 
     def _note_old_values(self, module: ModuleType, changed: list[str]) -> None:
         """Such files are not reloaded automatically, since that would reset their globals."""
-        files = [it for it in self._turns if it.module and it.module.__name__ != "__main__"]
+        files = [it for it in self._poll_queue if it.module and it.module.__name__ != "__main__"]
         for file in files:
             if any(value is module for value in vars(file.module).values()):
                 self._outdated.add(file)

@@ -249,6 +249,9 @@ def test_done_needs_a_script_or_a_final_state_in_every_child(load, body, childre
     [
         ("Heal", True),
         ("Heal | None", True),
+        ("typing.Optional[Heal]", True),
+        ("int", True),
+        ("list[Hit]", False),
         ("Hit", False),
         ("HardHit", False),
         ("Heal | Hit", False),
@@ -296,6 +299,36 @@ def test_a_pop_needs_something_that_may_push_its_source(load, more, is_futile):
     """
 
     assert found(load(STATES, source, more).GAME) == [("never", "B")] * is_futile
+
+
+def test_an_attribute_that_a_decorated_hook_sets_is_not_taken_for_its_default(load):
+    source = """
+        import functools
+        def logged(hook):
+            return functools.wraps(hook)(lambda *args: hook(*args))
+        class Wait(FsmState):
+            then = C
+            @logged
+            def on_enter(self, fsm): self.then = B
+            def on_update(self, fsm, dt, real_dt): fsm.change_state(self.then)
+    """
+    game = load(STATES, source)
+
+    assert found([game.Wait, game.B]) == []
+
+
+@pytest.mark.parametrize("decorator", ["dataclasses.dataclass(slots=True)", "attrs.define"])
+def test_a_target_in_a_slot_is_known(load, decorator):
+    source = f"""
+        import attrs, dataclasses
+        @{decorator}
+        class Wait(FsmState):
+            then: type
+            def on_update(self, fsm, dt, real_dt): fsm.change_state(self.then)
+    """
+    game = load(STATES, source)
+
+    assert found([game.Wait(game.C)]) == [("missing", "Wait")]
 
 
 def test_a_pop_from_any_needs_only_one_state_to_be_pushed(load):
