@@ -36,7 +36,7 @@ class Recorder:
     """Records the last `limit` changes of state, with their causes, until it is closed.
 
     `str(recorder)` has one change on each line. In a `with` statement, it closes at the end of the
-    block. A rewind does not open or close it. It stops watching a machine that is destroyed.
+    block. A rewind does not open or close it.
 
     Args:
         target: A machine, a manager, or a game. For a game, it records the `FsmManager` and the

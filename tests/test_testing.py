@@ -224,3 +224,16 @@ def test_a_rewind_neither_opens_nor_closes_a_recorder(trace, manager, watches_ma
         rewind(point)
         fsm.change_state(A)
     assert (closed.states, opened.states) == ([], [B, A])
+
+
+def test_a_recorder_goes_on_with_a_machine_that_a_rewind_brings_back(trace):
+    A, B = trace.states("A B")
+    fsm = trace.started(A, B)
+    closed = Recorder(fsm)
+    point = checkpoint(fsm)
+    with Recorder(fsm) as opened:
+        fsm.destroy()
+        closed.close()
+        rewind(point)
+        fsm.change_state(B)
+    assert (closed.states, opened.states) == ([], [B])

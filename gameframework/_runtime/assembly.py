@@ -14,7 +14,7 @@ from .._definition.chart_cache import chart_of
 from .._definition.state import FsmState
 from .._errors import GameFrameworkError, is_subclass, show
 from .errors import join_name, root_name
-from .machine import NO_HOST, RELEASED, Children, Host, Machine, own_features
+from .machine import NO_HOST, RELEASED, Children, Host, Machine, end_observers, own_features
 from .tree import all_machines
 
 _EXAMPLE = "as in Fsm(guard, Idle(), Chase())"
@@ -164,8 +164,7 @@ def release(root: Machine) -> None:
     """Make a destroyed tree drop its owner, and everything that might refer to the owner."""
     if root._root is RELEASED:
         return
-    for observer in root._features.observers or ():
-        observer.cancel()
+    observers = root._features.observers
     if root._features.edited_charts is not None:
         for chart in root._features.edited_charts:
             chart.drop_transitions()
@@ -174,3 +173,5 @@ def release(root: Machine) -> None:
             machine._name = root._name
             machine._release()
     root._release()
+    if observers is not None:
+        end_observers(root, observers)

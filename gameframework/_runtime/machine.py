@@ -207,6 +207,20 @@ class Observer:
     def cancel(self) -> None:
         self.callback = self.below = None
 
+    def is_tool(self) -> bool:
+        """Whether it is a debugging tool's and not the game's, and so is not rewound."""
+        owner: object = getattr(self.callback, "__self__", None)
+        return getattr(class_of(owner), "_outlives_rewind", False) is True
+
+
+def end_observers(root: Machine, observers: tuple[Observer, ...]) -> None:
+    """Cancel a released tree's observers. Tools stay, as a rewind may bring the tree back."""
+    for observer in observers:
+        if not observer.is_tool():
+            observer.cancel()
+    if tools := tuple([each for each in observers if each.callback is not None]):
+        own_features(root).observers = tools
+
 
 Moment = tuple[Ticks, ...]  # mypyc would copy a tuple of fixed length, and `is` would fail
 """A reading of a host's two clocks, in ticks: game time and real time."""

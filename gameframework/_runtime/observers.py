@@ -15,7 +15,7 @@ from .._errors import add_note
 from .._features.state_change import StateChange, UnfrozenChange
 from .._features.visit import SHUTDOWN, Trigger
 from .execution import collect, set_locked
-from .machine import Features, Host, Machine, Observer, class_of, own_features
+from .machine import Features, Host, Machine, Observer, own_features
 from .tree import is_within
 
 # Each place in the code is looked at once. The code is kept so that its id stays its own.
@@ -56,21 +56,15 @@ def _drop_cancelled(source: Features | Host) -> None:
 
 
 def tool_observers(source: Machine | Host) -> tuple[Observer, ...]:
-    """The observers that are a tool's and not the game's, and so are not rewound."""
     holder = source._features if isinstance(source, Machine) else source
-    return tuple([each for each in holder.observers or () if _is_tool(each)])
+    return tuple([each for each in holder.observers or () if each.is_tool()])
 
 
 def set_tool_observers(source: Machine | Host, tools: tuple[Observer, ...]) -> None:
     if tools != tool_observers(source):
         holder = own_features(source) if isinstance(source, Machine) else source
-        others = [each for each in holder.observers or () if not _is_tool(each)]
+        others = [each for each in holder.observers or () if not each.is_tool()]
         holder.observers = (*others, *tools) or None
-
-
-def _is_tool(observer: Observer) -> bool:
-    owner: object = getattr(observer.callback, "__self__", None)
-    return getattr(class_of(owner), "_outlives_rewind", False) is True
 
 
 def notify(machine: Machine, source: type | None, target: type | None, trigger: Trigger) -> None:

@@ -25,9 +25,7 @@ NEXT_FRAME: Final = TimedWait([FRAME_WAIT])
 
 _NO_EVENT: Final = NO_EVENT  # which compiled code would otherwise look up at each use
 _WAITS: Final = "fsm.wait, fsm.next_frame, fsm.wait_until, fsm.wait_for or fsm.wait_future"
-_NO_LOOP: Final = (
-    " A task needs a game that runs inside asyncio's loop; a thread's future does not."
-)
+_NO_LOOP: Final = " To give wait_future an asyncio task, run the game inside asyncio's loop."
 
 
 def script_of(machine: Machine) -> Script | None:

@@ -10,7 +10,7 @@ from functools import partial
 from time import sleep
 from typing import TYPE_CHECKING, Any
 
-from .._definition.event_patterns import EventPattern, classes_in, matches
+from .._definition.event_patterns import EventPattern
 from .._errors import GameFrameworkError, show
 from .._integers import is_integer
 from .._optional import LazyModule, require
@@ -29,6 +29,7 @@ __all__ = ["codec", "event_of", "frames", "key_down", "key_up"]
 # What a game may read from an event, though its pattern does not mention it.
 _OF_KEY: dict[str, object] = {"key": 0, "mod": 0, "unicode": "", "scancode": 0}
 _OF_BUTTON: dict[str, object] = {"pos": (0, 0), "button": 1}
+_OF_PAD: dict[str, object] = {"joy": 0, "instance_id": 0}
 _USUAL_ATTRIBUTES: dict[str, dict[str, object]] = {
     "KEYDOWN": _OF_KEY,
     "KEYUP": _OF_KEY,
@@ -36,6 +37,10 @@ _USUAL_ATTRIBUTES: dict[str, dict[str, object]] = {
     "MOUSEBUTTONUP": _OF_BUTTON,
     "MOUSEMOTION": {"pos": (0, 0), "rel": (0, 0), "buttons": (0, 0, 0)},
     "MOUSEWHEEL": {"x": 0, "y": 0, "flipped": False},
+    "JOYBUTTONDOWN": _OF_PAD | {"button": 0},
+    "JOYBUTTONUP": _OF_PAD | {"button": 0},
+    "JOYAXISMOTION": _OF_PAD | {"axis": 0, "value": 0.0},
+    "JOYHATMOTION": _OF_PAD | {"hat": 0, "value": (0, 0)},
 }
 
 
@@ -154,8 +159,11 @@ class _Pattern(EventPattern["pygame_event.Event"]):
         return self._event_class(self._type, _USUAL_ATTRIBUTES.get(name, {}) | self._attributes)
 
     def _is_within(self, wide: object) -> bool:
-        barest = self._event_class(self._type, self._attributes.copy())
-        return matches(wide, classes_in(wide), barest)
+        if isinstance(wide, type):
+            return wide in self._event_class.__mro__
+        return type(wide) is _Pattern and wide == self._event_class(
+            self._type, {**self._attributes}
+        )
 
     def __eq__(self, other: Any) -> bool:
         if type(other) is _Pattern:

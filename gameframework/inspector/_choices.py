@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from enum import Enum
+from functools import lru_cache
 from inspect import Parameter, Signature, getattr_static, unwrap
 from types import FunctionType
 from typing import Any, cast
@@ -139,15 +140,21 @@ def _patterns_in(hook: object) -> Iterator[object]:
 
 
 def _pattern_made_by(call: ast.Call, scope: Scope) -> Iterator[object]:
-    """What a call such as `key_down(K_F5)` returns, if all its arguments are plain numbers."""
+    """What a call such as `key_down(K_F5)` returns, if all its arguments are plain values."""
     make: Any = scope.values_of(call.func)[0]
     args = [value for each in call.args for value in scope.values_of(each)]
     kwargs = {
         str(each.arg): value for each in call.keywords for value in scope.values_of(each.value)
     }
-    if all(map(is_integer, (*args, *kwargs.values()))):
+    if all(is_integer(each) or _is_plain(each) for each in (*args, *kwargs.values())):
         with suppress(GameFrameworkError, TypeError):  # the game will raise it
-            yield make(*args, **kwargs)
+            yield _call_once(make, *args, **kwargs)
+
+
+@lru_cache(maxsize=256)
+def _call_once(make: Any, /, *args: object, **kwargs: object) -> object:
+    """The same object each time, since the page knows an event by its id."""
+    return make(*args, **kwargs)
 
 
 def _alternatives_in(pattern: object) -> Iterator[object]:
@@ -168,8 +175,7 @@ def _form_of_event(pattern: object) -> Form:
 
 
 def _is_plain(value: object) -> bool:
-    """Whether its label says all that there is to it."""
-    return type(value) in (str, int, float, bool, Timer) or issubclass(type(value), EventPattern)
+    return type(value) in (str, int, float, bool, Timer)
 
 
 def _is_ours(hook: object) -> bool:

@@ -87,8 +87,9 @@ class Explainer:
             return self._outcome(tried) if tried and tried.outcome is RAISED else _blocked(blocker)
         is_script_error = edge.on is DONE and has_failed(self._fsm)
         wait = self._wait(edge)
-        # With carry_time, what ends at a set time is tried before the turn that fails.
-        is_carried = self._fsm.carry_time and wait is not None and wait.progress is not None
+        # With carry_time, a root's delay is tried before the turn that fails. A child gets no time.
+        is_timed = wait is not None and wait.progress is not None
+        is_carried = is_timed and self._fsm.carry_time and self._fsm.parent is None
         if failure and self._has_failed_since(tried) and not (is_script_error or is_carried):
             return Reason("error", f"it is not tried: {failure.text}")
         if wait:

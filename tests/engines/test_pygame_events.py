@@ -135,7 +135,8 @@ def test_the_checker_knows_which_pattern_takes_all_the_events_of_another():
     for wide in event_of(pygame.KEYDOWN), pygame.event.Event:
         assert findings(wide, key_down(pygame.K_a)) == ["shadowed"]
         assert findings(key_down(pygame.K_a), wide) == []
-    for other in event_of(pygame.KEYUP), event_of(pygame.KEYDOWN, mod=0):
+    bare = pygame.event.Event(pygame.KEYDOWN, key=pygame.K_a)
+    for other in event_of(pygame.KEYUP), event_of(pygame.KEYDOWN, mod=0), bare:
         assert findings(other, key_down(pygame.K_a)) == []
 
 

@@ -465,14 +465,16 @@ def test_a_rewind_is_marked_and_what_it_undid_is_no_reason(rig):
     assert rig.timeline(fsm, "kind", "target")[-2:] == [("event", "Faulty"), ("rewind", None)]
 
 
-def test_a_watched_machine_that_a_rewind_brings_back_is_recorded_again(rig):
+@pytest.mark.parametrize("frames", [0, 1])
+def test_a_watched_machine_that_a_rewind_brings_back_is_recorded_again(rig, frames):
     fsm = Fsm(Guard(), Idle(), Walk())
     fsm.start()
     rig.inspector.watch(fsm)
     rig.game.update(0.0)
     point = checkpoint(fsm)
     fsm.destroy()
-    rig.game.update(0.0)
+    for _ in range(frames):
+        rig.game.update(0.0)
     rewind(point)
     rig.game.update(0.0)
     fsm.change_state(Walk)
@@ -509,6 +511,18 @@ def test_with_carried_time_an_error_in_on_update_holds_up_no_delay(rig):
     assert reasons(rig, fsm) == ["Its delay has 0.75 s to go."]
     rig.game.update(0.75)
     assert fsm.is_in(Idle)
+
+
+def test_with_carried_time_a_parents_error_still_holds_up_its_child(rig):
+    inner = Blueprint(Idle, Walk)
+    inner.add_transition(Idle, Walk, after=1.0)
+    plan = Blueprint(Faulty, carry_time=True)
+    plan.nest(Faulty, inner)
+    fsm = watch(rig, plan)
+    rig.game.update(0.25)
+    assert reasons(rig, fsm, 1) == [
+        f"It is not tried: Faulty.on_update raised ValueError('no target') at {at(broken)}."
+    ]
 
 
 def test_a_state_whose_own_code_enters_it_again_in_every_frame_is_the_reason_inside_it_too(rig):

@@ -141,7 +141,7 @@ def test_asyncio_still_reports_a_failure_that_the_script_never_got(trace, manage
 def test_a_task_with_no_running_loop_says_what_it_needs(trace, stage):
     work = asyncio.sleep(1)
     script = trace.scripted("A", lambda fsm: fsm.wait_future(asyncio.create_task(work)))
-    with refused("A task needs a game that runs inside asyncio's loop"):
+    with refused("To give wait_future an asyncio task, run the game inside asyncio's loop"):
         stage.run(script)
     work.close()
 
