@@ -8,7 +8,18 @@ from copy import deepcopy
 from functools import partial
 from itertools import islice
 from types import FrameType, UnionType
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, Unpack, cast, final, overload
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    Generic,
+    Literal,
+    TypeVar,
+    Unpack,
+    cast,
+    final,
+    get_origin,
+    overload,
+)
 
 import attrs
 
@@ -431,12 +442,14 @@ def _describe_state(factory: Any) -> StateSpec:
     is_partial = isinstance(cast("object", factory), partial)
     cls: Any = factory.func if is_partial else factory
     if not is_subclass(cls, FsmState):
-        name = type(cast("object", factory)).__name__
-        is_instance = is_subclass(type(cast("object", factory)), FsmState)
+        kind, generic, fix = type(cast("object", factory)), get_origin(cls), ""
+        if is_subclass(kind, FsmState):
+            fix = f"Write {kind.__name__}, not {kind.__name__}(). "
+        elif is_subclass(generic, FsmState):
+            fix = f"Write {generic.__name__}, with no type argument. "
         raise GameFrameworkError(
-            f"A Blueprint takes state classes, and got {show(factory)}. "
-            + (f"Write {name}, not {name}(). " if is_instance else "")
-            + "Pass them one by one; to give one arguments, write functools.partial(State, ...)."
+            f"A Blueprint takes state classes, and got {show(factory)}. {fix}"
+            "Pass them one by one; to give one arguments, write functools.partial(State, ...)."
         )
     made: Any = factory if is_partial else partial(cls)
     try:

@@ -37,6 +37,11 @@ class EventPattern(Generic[E_co]):
         raise NotImplementedError
 
 
+def is_alias(value: object) -> bool:
+    """Whether it is what a `type` statement makes."""
+    return type(value) in _ALIASES
+
+
 def members_of(value: object) -> tuple[object, ...]:
     """The members of a union, through any type aliases, or else the value alone.
 
@@ -48,7 +53,7 @@ def members_of(value: object) -> tuple[object, ...]:
 def _flatten(value: Any, opened: list[object]) -> list[object]:
     if get_origin(value) in (UnionType, Union):
         return [member for each in get_args(value) for member in _flatten(each, opened)]
-    if type(value) not in _ALIASES:
+    if not is_alias(value):
         return [value]
     if value in opened:
         return []
@@ -92,9 +97,9 @@ def problem_with_pattern(pattern: Any, what: str, instead_of_function: str) -> s
         return None
     if isinstance(pattern, FunctionType | MethodType):
         return f"{what} takes an event's class or value, not a function. {instead_of_function}"
-    if get_origin(pattern) is not None or type(pattern) in _ALIASES:
+    if get_origin(pattern) is not None or is_alias(pattern):
         named = members_of(pattern)
-        if undefined := [each for each in named if type(each) in _ALIASES]:
+        if undefined := [each for each in named if is_alias(each)]:
             return f"{what} cannot read the alias {undefined[0]} yet. Define its classes first."
         if not named or not all(isinstance(each, type) for each in named):
             return (

@@ -1,5 +1,6 @@
 """What a user's function can be called with, worked out without calling it."""
 
+import functools
 import inspect
 import sys
 from collections.abc import Callable, Mapping
@@ -14,14 +15,17 @@ _ANYTHING = Signature(
     [Parameter("args", Parameter.VAR_POSITIONAL), Parameter("kwargs", Parameter.VAR_KEYWORD)]
 )
 _POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
+_PLACEHOLDER: object = getattr(functools, "Placeholder", object())  # from Python 3.14
 
 if sys.version_info >= (3, 14):
     from annotationlib import Format
 
     # Annotations are lazy here, and may name a class that is defined further down.
     _read_signature = partial(inspect.signature, annotation_format=Format.FORWARDREF)
+    annotations_of = partial(inspect.get_annotations, format=Format.FORWARDREF)
 else:
     _read_signature = inspect.signature
+    annotations_of = inspect.get_annotations
 
 
 def signature_of(function: Callable[..., object]) -> Signature:
@@ -69,7 +73,7 @@ def accepts(signature: Signature | None, count: int, *, or_more: bool = False) -
 def takes(function: Any, count: int) -> bool:
     """Can a function be called with `count` positional arguments?"""
     kind: object = type(function)  # pyright: ignore[reportUnknownVariableType]
-    if kind is partial and not function.keywords:
+    if kind is partial and not (function.keywords or id(_PLACEHOLDER) in map(id, function.args)):
         return takes(function.func, count + len(function.args))
     plain = function.__func__ if kind is MethodType else function
     if type(plain) is not FunctionType or plain.__dict__ or plain.__code__.co_kwonlyargcount:

@@ -1,10 +1,12 @@
-"""Works out what an expression may stand for, without running any of the game's code."""
+"""Works out what an expression may stand for, without calling any of the game's functions."""
 
 from __future__ import annotations
 
 import ast
+import builtins
 import enum
 import sys
+import types
 from collections.abc import Iterable, Mapping
 from inspect import getattr_static
 from types import FunctionType, ModuleType
@@ -54,6 +56,8 @@ Values: TypeAlias = list[object]
 """All that an expression may be. It includes `UNKNOWN` if there may be more."""
 
 MACHINE, UNKNOWN = Symbol.MACHINE, Symbol.UNKNOWN
+
+_TABLES: tuple[type, ...] = dict, getattr(builtins, "frozendict", dict)  # from Python 3.15
 
 
 def has(values: Iterable[object], symbol: Symbol) -> bool:
@@ -132,7 +136,7 @@ class Scope:
 
     def _variable(self, name: str) -> Values:
         if name not in self._assigned and name not in self._parameters:
-            return [self._outer.get(name, UNKNOWN)]
+            return [_resolved(self._outer.get(name, UNKNOWN))]
         if name in self._under_way:
             return [UNKNOWN]
         self._under_way.add(name)
@@ -146,9 +150,9 @@ class Scope:
             return [each for node in nodes for each in self.values_of(node)] or [UNKNOWN]
         found: Values = []
         for value in self.values_of(table):
-            if type(value) in (dict, list, tuple):
+            if type(value) in (*_TABLES, list, tuple):
                 held: Any = value
-                found += list(held.values() if type(value) is dict else held) or [UNKNOWN]
+                found += list(held.values() if type(value) in _TABLES else held) or [UNKNOWN]
             else:
                 found.append(MACHINE if value is MACHINE else UNKNOWN)
         return found
@@ -185,7 +189,17 @@ def _bind(value: object, state: Instance | None, cls: object) -> object:
     if type(value) in (staticmethod, classmethod):
         function = cast("Any", value).__func__
         return Method(function, cls) if type(value) is classmethod else function
-    return value
+    return _resolved(value)
+
+
+def _resolved(value: Any) -> object:
+    """What a name from Python 3.15's `lazy import` will be. That may import its module."""
+    if type(value) is not getattr(types, "LazyImportType", None):
+        return value
+    try:
+        return value.resolve()
+    except ImportError:  # the game raises it, if it ever uses the name
+        return UNKNOWN
 
 
 def _class_of(value: object) -> object:

@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from enum import Enum
 from functools import partial
-from inspect import get_annotations
 from itertools import islice
 from operator import setitem
 from types import FunctionType, MemberDescriptorType, ModuleType
@@ -20,6 +19,7 @@ from typing import Any, NamedTuple, cast
 
 from .._blackboard import Blackboard
 from .._definition.names import is_library_module
+from .._definition.signatures import annotations_of
 from .._definition.state import FsmState
 from .._fsm import Fsm
 from .._hosting.module import GameFrameworkModule
@@ -34,7 +34,7 @@ MAX_FIELDS = 100
 
 Path = tuple[str, ...]
 
-_STATE_SETTINGS = frozenset(get_annotations(FsmState))  # read from the class, and only once
+_STATE_SETTINGS = frozenset(annotations_of(FsmState))  # read from the class, and only once
 _CLOSED = type, ModuleType, FunctionType, Enum, str, int, float
 # pygame's classes keep their numbers where Python cannot list them.
 _PYGAME_FIELDS = {
@@ -191,8 +191,7 @@ def _is_ours(cls: type) -> bool:
 def _is_float(cls: type, name: str) -> bool:
     """Whether a field is declared as a float, though it may hold a whole number now."""
     for base in cls.__mro__:
-        with suppress(NameError):  # lazy annotations may name what only a checker imports
-            if name in (annotations := get_annotations(base)):
-                module = sys.modules.get(base.__module__)
-                return float in classes_named_by(annotations[name], vars(module) if module else {})
+        if name in (annotations := annotations_of(base)):
+            module = sys.modules.get(base.__module__)
+            return float in classes_named_by(annotations[name], vars(module) if module else {})
     return False

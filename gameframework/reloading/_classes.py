@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from enum import Enum
 from types import GetSetDescriptorType, MemberDescriptorType
-from typing import Any, cast
+from typing import Any, Generic, TypeVar, cast
 
 from .._definition.state import FsmState
 from .._errors import GameFrameworkError, is_subclass
@@ -15,6 +15,8 @@ from .._serialization.attributes import is_data, slots_of
 from ._enums import keep_members
 from ._functions import redirect_cells
 from ._journal import Journal
+
+T = TypeVar("T")
 
 _SPACER = "__spacer__"
 
@@ -87,7 +89,7 @@ def _members_of(cls: type) -> dict[str, Any]:
     return {
         name: value
         for name, value in vars(cls).items()
-        if name != "_abc_impl"
+        if name not in ("_abc_impl", "__dict__", "__weakref__")
         and not (
             isinstance(value, GetSetDescriptorType | MemberDescriptorType)
             and value.__objclass__ is cls
@@ -129,7 +131,7 @@ def _retire(new: type, old: type) -> None:
 
 def _detach(cls: type) -> None:
     """Take it out of its bases' `__subclasses__()`, which would list it until it is collected."""
-    if _set_bases(cls, (_Retired,)) or _set_bases(cls, (_RetiredWithDict,)):
+    if any(_set_bases(cls, (each,)) for each in (_Retired, _RetiredWithDict, _RetiredGeneric)):
         return
     # Its base adds a __dict__ to FsmState, so only a spacer that does the same can stand in.
     if is_subclass(cls, FsmState) and _set_bases(cls, (FsmState,)):
@@ -142,6 +144,10 @@ class _Retired:
 
 class _RetiredWithDict:
     pass
+
+
+class _RetiredGeneric(Generic[T]):  # from Python 3.15, Generic is a part of a state's layout
+    __slots__ = ()
 
 
 def _registries_of(cls: type) -> list[object]:

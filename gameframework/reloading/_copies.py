@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from importlib.util import resolve_name
 from types import ModuleType
 
+from .._definition.event_patterns import is_alias, members_of
 from .._definition.timer import Timer
 from .._errors import GameFrameworkError
 from .._replacing.defaults import is_same
@@ -36,6 +37,8 @@ def _differs(old: object, new: object) -> bool:
     """Ignores objects that compare by identity, since every run makes new ones."""
     if isinstance(old, Timer) and isinstance(new, Timer):
         return not old._has_same_settings(new)
+    if is_alias(old):
+        return members_of(old) != members_of(new)
     return type(old).__eq__ is not object.__eq__ and not is_same(old, new)
 
 

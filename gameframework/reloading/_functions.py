@@ -22,14 +22,19 @@ def can_update_function(old: FunctionType, new: FunctionType) -> bool:
 
 
 def update_function(old: FunctionType, new: FunctionType, journal: Journal) -> None:
-    # From Python 3.14, reading __annotations__ would evaluate them.
-    is_lazy = all(getattr(each, "__annotate__", None) for each in (old, new))
-    for name in *_PARTS, "__annotate__" if is_lazy else "__annotations__":
-        with suppress(NameError):
-            journal.set(old, name, getattr(new, name))
+    for name in _PARTS:
+        journal.set(old, name, getattr(new, name))
+    journal.on_undo(setattr, old, *_annotations_of(old))
+    setattr(old, *_annotations_of(new))
     for cell, source in zip(old.__closure__ or (), new.__closure__ or (), strict=True):
         with suppress(ValueError):  # an empty cell
             journal.set(cell, "cell_contents", source.cell_contents)
+
+
+def _annotations_of(function: FunctionType) -> tuple[str, object]:
+    """The attribute that has them. From Python 3.14, `__annotations__` would evaluate them."""
+    name = "__annotate__" if getattr(function, "__annotate__", None) else "__annotations__"
+    return name, getattr(function, name)
 
 
 def redirect_cells(new: type, old: type) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import enum
 import sys
 import weakref
@@ -52,6 +53,7 @@ _BY_BASE: Mapping[type, Capture] = {
     tuple: _contents.of_tuples,
     frozenset: _contents.of_immutables,
     MappingProxyType: _contents.of_mapping_proxies,
+    getattr(builtins, "frozendict", MappingProxyType): _contents.of_mapping_proxies,  # Python 3.15
     list: _contents.of_lists,
     dict: _contents.of_dicts,
     OrderedDict: _contents.of_ordered_dicts,

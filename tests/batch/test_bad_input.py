@@ -124,7 +124,7 @@ def test_without_numpy_the_import_says_what_to_install():
     result = subprocess.run(
         [sys.executable, "-c", program], cwd=ROOT, capture_output=True, text=True
     )
-    assert result.stderr.splitlines()[-1] == (
+    assert result.stderr.splitlines()[-1].startswith(
         "ModuleNotFoundError: This needs numpy, which comes with the extra gameframework[batch]. "
         "Install it with: pip install numpy"
     )

@@ -1,5 +1,6 @@
 """The fields of states, blackboards and owners: shown, opened and edited."""
 
+import sys
 import time
 import weakref
 from dataclasses import dataclass, field
@@ -157,6 +158,18 @@ def test_a_wrong_edit_is_refused_beside_its_field_and_changes_nothing(rig, path,
     fsm = rig.manager.spawn(orc := Orc(), hide := Hide(), search := Search())
     assert rig.edit(fsm, *path, to=text)["field"] == "value"
     assert (orc, hide, vars(search), rig.timeline(fsm)) == (Orc(), Hide(), {}, [])
+
+
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="annotations are eager")
+def test_a_float_is_known_beside_an_annotation_that_cannot_be_evaluated(rig):
+    class Runner:
+        world: World  # noqa: F821
+        speed: float
+
+    fsm = rig.manager.spawn(runner := Runner(), Idle())
+    runner.speed = 0
+    assert rig.edit(fsm, "owner", ".speed", to="2.5") == ACCEPTED
+    assert runner.speed == 2.5
 
 
 def test_pygames_vectors_and_rects_open(rig):
