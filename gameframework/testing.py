@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from math import ceil
 from typing import Any, Self, TypeVar, cast
+from weakref import ref
 
 from ._definition.callables import function_error, without_arguments
 from ._definition.hooks import name_of
@@ -28,8 +29,17 @@ _Target = TypeVar("_Target", bound=Updatable)
 _MOST_SHOWN = 10
 
 
-class _Changes(deque[StateChange]):
-    _outlives_rewind = True  # its `append` is the observer
+class _Listener:
+    """A recorder's observer. A machine keeps it to the end, so it must not keep the changes."""
+
+    _outlives_rewind = True
+
+    def __init__(self, changes: deque[StateChange]) -> None:
+        self._changes = ref(changes)
+
+    def record(self, change: StateChange) -> None:
+        if (changes := self._changes()) is not None:
+            changes.append(change)
 
 
 class Recorder:
@@ -58,9 +68,9 @@ class Recorder:
             )
         if isinstance(target, GameFramework):
             target.get_module(FsmManager)
-        self._changes = _Changes(maxlen=int(limit))
+        self._changes = deque[StateChange](maxlen=int(limit))
         watched = _managers_of(target) if isinstance(target, GameFramework) else [target]
-        self._cancels = [each.observe(self._changes.append) for each in watched]
+        self._cancels = [each.observe(_Listener(self._changes).record) for each in watched]
 
     @property
     def changes(self) -> list[StateChange]:

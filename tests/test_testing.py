@@ -1,3 +1,5 @@
+import weakref
+
 import pytest
 
 from gameframework import (
@@ -237,3 +239,16 @@ def test_a_recorder_goes_on_with_a_machine_that_a_rewind_brings_back(trace):
         rewind(point)
         fsm.change_state(B)
     assert (closed.states, opened.states) == ([], [B])
+
+
+def test_a_recorder_that_was_never_closed_keeps_no_owner_alive(no_collector):
+    plan = Blueprint(Idle, Walk)
+    plan.add_transition(Idle, Walk, on=Hero)
+    fsm = Fsm(Hero(), plan)
+    recorder, owner = Recorder(fsm), weakref.ref(fsm.owner)
+    fsm.start()
+    fsm.send(fsm.owner)
+    fsm.destroy()
+    assert recorder.states == [Idle, Walk]
+    del recorder
+    assert owner() is None

@@ -15,7 +15,6 @@ def codes_of(member: Any) -> list[CodeType]:
 
 @lru_cache(maxsize=256)
 def assigned_by(code: CodeType) -> frozenset[str]:
-    """The names that it may assign to, on any object."""
-    stored = [step.argval for step in dis.get_instructions(code) if step.opname == "STORE_ATTR"]
-    texts = [each for each in code.co_consts if type(each) is str]  # for setattr
-    return frozenset(stored + texts)
+    """The attributes that it assigns to, on any object."""
+    steps = dis.get_instructions(code)
+    return frozenset([step.argval for step in steps if step.opname == "STORE_ATTR"])

@@ -32,6 +32,10 @@ class EventPattern(Generic[E_co]):
         """An event that it is equal to, for the inspector to send."""
         raise NotImplementedError
 
+    def _values(self) -> list[object]:
+        """What it compares an event's attributes with."""
+        raise NotImplementedError
+
     def _is_within(self, wide: object) -> bool:
         """Whether another pattern, or a class, matches every event that this one does."""
         raise NotImplementedError

@@ -151,7 +151,7 @@ class FsmManager(GameFrameworkModule):
             number = self._registry.last_number + 1
             assembly.set_host(fsm, self._fsm_scheduler, self, number)
         self._registry.last_number = number
-        if fsm._chart.has_init:
+        if fsm._chart.has_init or self._is_shut_down:
             self._initialise_and_add(fsm)
             if start and not fsm._is_destroyed:
                 fsm.start()  # on_init may have edited it

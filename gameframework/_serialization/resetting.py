@@ -42,7 +42,8 @@ def _names_in(cls: type, first: str) -> tuple[set[str], set[str]]:
     for method in methods:
         for base in cls.__mro__:
             for code in codes_of(vars(base).get(method)):
-                stored = assigned_by(code)
+                texts = [each for each in code.co_consts if type(each) is str]  # for setattr
+                stored = assigned_by(code).union(texts)
                 names = stored.union(code.co_names)
                 methods += names - used
                 used |= names

@@ -198,7 +198,7 @@ def _resolved(value: Any) -> object:
         return value
     try:
         return value.resolve()
-    except ImportError:  # the game raises it, if it ever uses the name
+    except Exception:  # the game raises it, if it ever uses the name
         return UNKNOWN
 
 

@@ -158,6 +158,9 @@ class _Pattern(EventPattern["pygame_event.Event"]):
         name = _name_of_type(_import_pygame(), self._type)
         return self._event_class(self._type, _USUAL_ATTRIBUTES.get(name, {}) | self._attributes)
 
+    def _values(self) -> list[object]:
+        return list(self._attributes.values())
+
     def _is_within(self, wide: object) -> bool:
         if isinstance(wide, type):
             return wide in self._event_class.__mro__

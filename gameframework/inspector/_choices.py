@@ -7,7 +7,6 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from enum import Enum
-from functools import lru_cache
 from inspect import Parameter, Signature, getattr_static, unwrap
 from types import FunctionType
 from typing import Any, cast
@@ -63,11 +62,18 @@ def events_of(session: Session, fsm: Fsm[Any]) -> dict[str, EventChoice]:
             for each in _alternatives_in(pattern):
                 label = each.__name__ if isinstance(each, type) else None
                 label = label or session.describer.describe_event(each)
-                cls = each if isinstance(each, type) else type(each)
-                key = f"{label} {id(cls if each is cls or _is_plain(each) else each):x}"
+                key = " ".join([label, *(f"{id(it):x}" for it in _identity_of(each))])
                 if key not in found:
                     found[key] = EventChoice(label, each, _form_of_event(each))
     return found
+
+
+def _identity_of(event: object) -> list[object]:
+    """The objects that tell it from others with its label, and that last while it is on offer."""
+    if issubclass(type(event), EventPattern):
+        values = cast("EventPattern[object]", event)._values()
+        return [each for each in values if type(each) is not tuple and not _is_plain(each)]
+    return [type(event) if _is_plain(event) else event]
 
 
 def timers_of(session: Session, fsm: Fsm[Any]) -> dict[str, Timer]:
@@ -148,13 +154,7 @@ def _pattern_made_by(call: ast.Call, scope: Scope) -> Iterator[object]:
     }
     if all(is_integer(each) or _is_plain(each) for each in (*args, *kwargs.values())):
         with suppress(GameFrameworkError, TypeError):  # the game will raise it
-            yield _call_once(make, *args, **kwargs)
-
-
-@lru_cache(maxsize=256)
-def _call_once(make: Any, /, *args: object, **kwargs: object) -> object:
-    """The same object each time, since the page knows an event by its id."""
-    return make(*args, **kwargs)
+            yield make(*args, **kwargs)
 
 
 def _alternatives_in(pattern: object) -> Iterator[object]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from importlib.util import resolve_name
 from types import ModuleType
 
-from .._definition.event_patterns import is_alias, members_of
+from .._definition.event_patterns import classes_in, is_alias
 from .._definition.timer import Timer
 from .._errors import GameFrameworkError
 from .._replacing.defaults import is_same
@@ -38,8 +38,16 @@ def _differs(old: object, new: object) -> bool:
     if isinstance(old, Timer) and isinstance(new, Timer):
         return not old._has_same_settings(new)
     if is_alias(old):
-        return members_of(old) != members_of(new)
+        return _classes_in_alias(old) != _classes_in_alias(new)
     return type(old).__eq__ is not object.__eq__ and not is_same(old, new)
+
+
+def _classes_in_alias(alias: object) -> tuple[type, ...] | None:
+    """The events that it stands for. An alias for type checkers alone may raise when it is read."""
+    try:
+        return classes_in(alias)
+    except Exception:
+        return None
 
 
 def _names_taken(importer: ModuleType, source: str) -> set[str]:

@@ -78,7 +78,8 @@ class Keeper:
     def keep_marker(self, name: str, maker: str) -> None:
         """After `name = maker(...)`. If that is its class, nothing else holds the new one yet."""
         old, new = self._before.get(name), self._namespace[name]
-        is_free = type(new).__name__ in (maker, "sentinel") and id(old) not in self._kept
+        is_its_class = type(new).__name__ == maker or (maker == "Sentinel" and _is_sentinel(new))
+        is_free = is_its_class and id(old) not in self._kept
         if is_free and _are_interchangeable(old, new):
             self._journal.save_dict(getattr(old, "__dict__", {}))
             self._kept[id(old)] = self._namespace[name] = old
@@ -166,10 +167,18 @@ def _are_interchangeable(old: object, new: object) -> bool:
         return False
     if isinstance(old, Timer) and isinstance(new, Timer):
         return old._has_same_settings(new)
-    if cls.__name__.lower() == "sentinel" and cls.__module__ in ("builtins", "typing_extensions"):
+    if _is_sentinel(old):
         return repr(old) == repr(new)
     is_bare = cls.__new__ is object.__new__ and cls.__init__ is object.__init__
     return is_bare and not attributes_of(old)
+
+
+def _is_sentinel(value: object) -> bool:
+    cls = type(value)
+    return cls.__name__.lower() == "sentinel" and cls.__module__ in (
+        "builtins",
+        "typing_extensions",
+    )
 
 
 def classes_in(module: ModuleType) -> Iterator[type]:

@@ -28,3 +28,13 @@ def test_a_name_that_the_constructor_took_is_refused(manager):
     with refused("already exists"):
         manager.create_fsm(Hero(), Blueprint(Boss), name="Rex")
     assert list(manager) == pets
+
+
+def test_a_manager_that_the_constructor_shut_down_takes_no_machine(manager):
+    class Last(FsmState):
+        def __init__(self):
+            manager.shutdown()
+
+    with refused("it is shut down"):
+        manager.spawn(Hero(), Blueprint(Last))
+    assert list(manager) == []

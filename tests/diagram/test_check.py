@@ -331,6 +331,16 @@ def test_a_target_in_a_slot_is_known(load, decorator):
     assert found([game.Wait(game.C)]) == [("missing", "Wait")]
 
 
+def test_a_string_does_not_hide_the_method_of_that_name(load):
+    source = """
+        class Wait(FsmState):
+            def attack(self, fsm): fsm.change_state(C)
+            def on_enter(self, fsm): fsm.owner.play("attack"); self.attack(fsm)
+    """
+
+    assert found([load(STATES, source).Wait]) == [("missing", "Wait")]
+
+
 def test_a_pop_from_any_needs_only_one_state_to_be_pushed(load):
     game = load(STATES, "GAME = Blueprint(A, B); GAME.add_transition(ANY, POP, on=1)")
     game.GAME.add_transition(game.A, game.B, on=2)

@@ -215,7 +215,12 @@ def test_a_pygame_pattern_in_on_event_is_listed_and_its_event_has_the_usual_attr
             elif event == event_of(pygame.MOUSEBUTTONDOWN, button=3):
                 fsm.set_data("got", (event.pos, event.button))
 
-    fsm = rig.manager.spawn(Guard(), Controls())
+    plan = Blueprint(Controls)
+    plan.add_transition(Controls, Controls, on=key_down(pygame.K_F5))
+    for widget in Guard(), Guard():
+        plan.add_transition(Controls, Controls, on=event_of(pygame.USEREVENT, widget=widget))
+    fsm = rig.manager.spawn(Guard(), plan)
+    assert len(rig.read(fsm)["events"]) == 4
     rig.send(fsm, "key_down(K_F5)")
     assert fsm.get_data("got") == 0
     rig.send(fsm, "event_of(MOUSEBUTTONDOWN, button=3)")

@@ -12,7 +12,7 @@ from gameframework.saving import checkpoint, rewind
 from tests.support import refused
 
 from .project import Owner
-from .test_watching import ENEMY, Game
+from .test_watching import ENEMY, RELOADED, Game
 
 STATES = """
     class Idle(FsmState): ...
@@ -44,6 +44,15 @@ def test_a_file_that_took_a_changed_alias_is_named(project, capsys):
     project.edit("= Hit", "= Hit | Burn", name="events")
     game.speed_after()
     assert "enemy.py still has the old Harm" in capsys.readouterr().err
+
+
+@since(12)
+@pytest.mark.parametrize("alias", ["Foe = 'Orc' | None", "Foe = Orc", "Foe[T] = tuple[T, T]"])
+def test_an_alias_for_type_checkers_is_no_change(project, capsys, alias):
+    game = Game(project.load(f"{ENEMY}    type {alias}").GUARD)
+    project.load("from .enemy import Foe", "view")
+    project.edit("= 1", "= 2")
+    assert (game.speed_after(), capsys.readouterr().err) == (2, RELOADED)
 
 
 @since(12)
