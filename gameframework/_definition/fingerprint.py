@@ -6,7 +6,7 @@ import enum
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from types import FunctionType, NoneType
+from types import CodeType, FunctionType, NoneType
 from typing import Any
 from zlib import crc32
 
@@ -38,6 +38,8 @@ def _describe(value: Any, depth: int = 0) -> object:
         return value
     if isinstance(value, type):
         return value.__qualname__
+    if classes := classes_in(value):  # a union's own class depends on the version of Python
+        return [each.__qualname__ for each in classes]
     cls: type = type(value)  # pyright: ignore[reportUnknownVariableType]
     parts = _parts_of(value, cls) if depth < _MAX_DEPTH else ()
     return cls.__qualname__, [_describe(each, depth + 1) for each in parts]
@@ -53,9 +55,17 @@ def _parts_of(value: Any, cls: type) -> Iterator[object]:
     elif cls is partial:
         yield from (value.func, *value.args, *value.keywords.items())
     elif cls is FunctionType:
-        yield from (label_of_function(value), value.__code__.co_names, value.__defaults__)
+        yield from (label_of_function(value), " ".join(sorted(_names_in(value.__code__))))
+        yield value.__defaults__
         for cell in value.__closure__ or ():
             with suppress(ValueError):  # it has no value yet
                 yield cell.cell_contents
-    else:
-        yield from classes_in(value) or ()
+
+
+def _names_in(code: CodeType) -> set[str]:
+    """The globals and attributes that it uses, whichever version of Python compiled it.
+
+    Versions differ in what gets code of its own, and in the special names that they add.
+    """
+    nested = [_names_in(each) for each in code.co_consts if isinstance(each, CodeType)]
+    return {name for name in code.co_names if not name.startswith("__")}.union(*nested)

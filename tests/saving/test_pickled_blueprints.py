@@ -1,12 +1,17 @@
 """A pickle comes back with the blueprint that it had, in this program or another."""
 
 import os
+import pickle
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
-from tests.support import IMPORT_PATH
+from gameframework.saving import SnapshotError
+from tests.support import IMPORT_PATH, refused
+
+from . import chosen_plan
 
 STATES = """
 import pickle
@@ -152,3 +157,13 @@ def test_a_renamed_state_is_refused_with_advice_that_works_for_a_pickle(run):
     assert refusal.endswith('If it was renamed, give its class state_name = "Rest".')
     kept = game("type('Nap', (FsmState,), {'state_name': 'Rest'})")
     assert run(game=kept, main=load) == "Rest"
+
+
+def test_a_variables_blueprint_is_recognised_on_each_version_of_python(monkeypatch):
+    """Python 3.11 wrote the file. Later versions compile its guard and its union differently."""
+    saved = (Path(__file__).parent / "version_2" / "chosen_plan.pickle").read_bytes()
+    assert pickle.loads(saved) is chosen_plan.CHOSEN
+
+    monkeypatch.setattr(chosen_plan, "CHOSEN", chosen_plan.make(3))
+    with refused("chosen_plan.CHOSEN", "something else", error=SnapshotError):
+        pickle.loads(saved)
