@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from inspect import getattr_static, isfunction, ismethod
+from types import FunctionType
 from typing import Any, Final, Never, Protocol, TypeVar
 from weakref import WeakKeyDictionary, WeakSet
 
@@ -82,7 +83,7 @@ class GameHook:
 
 def find_hook(traits: Traits, method: Any) -> GameHook | None:
     """The class's version of a method of one of its bases, or of a protocol that it fits."""
-    if not isfunction(method):  # it may not do for a key
+    if type(method) is not FunctionType:  # it may not do for a key
         return _search(traits.cls, method)
     known = traits.game_hooks
     if known is None:
@@ -123,7 +124,7 @@ def _is_of_protocol(method: Any) -> bool:
 
 def check_hook(method: Any, who: object) -> None:
     """Raise unless `call_hook` could call it on some state."""
-    if isfunction(method) and method in _checked:
+    if type(method) is FunctionType and method in _checked:
         return
     _check_method(method, f"{who}: call_hook")
     if not isfunction(method):

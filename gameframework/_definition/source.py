@@ -18,7 +18,8 @@ _running: dict[str, str] = {}
 
 def syntax_of_file(filename: str, namespace: dict[str, Any]) -> ast.Module | None:
     """None where there is no source, as in a frozen game or at the prompt."""
-    return _parse(_running.get(filename) or "".join(linecache.getlines(filename, namespace)))
+    module = namespace if namespace.get("__spec__") else None  # or Python 3.15 warns
+    return _parse(_running.get(filename) or "".join(linecache.getlines(filename, module)))
 
 
 def running_source(filename: str, first_seen: str) -> str:

@@ -15,7 +15,7 @@ REFUSED: Final = "refused"  # by the state last given to `on_refusal`
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Tracer:
-    """A tree's tracer gets every call, and a host's only the errors and rewinds.
+    """A tree's tracer gets every call, and a host's only the errors, rewinds and restores.
 
     No method may raise, or alter a machine.
     """
@@ -45,3 +45,6 @@ class Tracer:
 
     def on_rewound(self, root: Any) -> None:
         """The tree is back at a checkpoint, so its epochs and its clock may have gone down."""
+
+    def on_restored(self, root: Any) -> None:
+        """The tree's visits have come from a save, so they began before anything was traced."""

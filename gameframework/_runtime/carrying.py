@@ -109,7 +109,7 @@ def _next_moment(machine: Machine) -> tuple[Ticks, Ticks]:
     if visit is not None:
         if visit.unopened is not None:
             return _NOW
-        cue, at = cues.next_cue(node, visit) if node.has_cues else (None, 0)
+        cue, at = cues.next_cue(node.traits.cues, visit) if node.has_cues else (None, 0)
         if cue is not None:
             first = min(first, (at - cue.slack - time, at - time))
         script = visit.script

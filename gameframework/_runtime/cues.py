@@ -14,12 +14,12 @@ from .loops import MAX_IN_A_FRAME, overrun_error
 from .machine import Machine
 
 
-def next_cue(node: Node, visit: Visit) -> tuple[Cue | None, Ticks]:
-    """The cue that is to run next in a visit, and its time in state."""
+def next_cue(among: tuple[Cue, ...], visit: Visit) -> tuple[Cue | None, Ticks]:
+    """The one of these that is to run next in a visit, and its time in state."""
     first: Cue | None = None
     first_time = NEVER
     runs = visit.cue_runs
-    for cue in node.traits.cues:
+    for cue in among:
         count = runs.get(cue.key, 0) if runs else 0
         if cue.repeats or not count:
             time = cue.ticks * (count + 1)
@@ -34,7 +34,7 @@ def run_due(machine: Machine) -> None:
     # The node is read each time, as a cue may reload the state's code.
     while (node := machine._node) is not None and visit is not None and machine._epoch == epoch:
         now = machine._ticks - machine._entered
-        cue, time = next_cue(node, visit)
+        cue, time = next_cue(node.traits.cues, visit)
         visit.next_cue = time if cue is None else time - cue.slack
         if cue is None or now < visit.next_cue:
             return

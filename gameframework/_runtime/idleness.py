@@ -97,7 +97,7 @@ def quiet_time(machine: Machine, node: Node, guarded: list[Edge] | None = None) 
     if visit is not None and visit.script is not None:
         due = _script_due(machine, visit.script)
     if visit is not None and node.has_cues:
-        cue, at = next_cue(node, visit)
+        cue, at = next_cue(node.traits.cues, visit)
         due = due if cue is None else min(due, at - cue.slack)
     for edge in node.polled_edges:
         first = edge.not_before

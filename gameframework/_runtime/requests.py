@@ -37,10 +37,12 @@ def make_pending(machine: Machine, domain: Machine, entry: Entry, mode: Mode) ->
 def try_after_update(machine: Machine, node: Node, since: int) -> None:
     """Try the requests that would leave a machine, after a turn in that state began at `since`."""
     root = machine._root
-    is_plain = node.is_simple and not node.traits.has_lock
+    features = root._features
+    is_plain = (
+        node.is_simple and not node.traits.has_lock and machine is root and features.pace is None
+    )
     # A plain state holds up no request, so a new one has only just been refused by its successor.
-    is_new = all(request.epoch > since for request in root._features.requests)
-    if not (is_plain and is_new and machine is root and root._features.pace is None):
+    if not is_plain or any(request.epoch <= since for request in features.requests):
         try_pending(root, machine)
 
 

@@ -1,4 +1,4 @@
-"""Gives a tree or a host a tracer, and tells it of errors and rewinds."""
+"""Gives a tree or a host a tracer, and tells it of errors, rewinds and restores."""
 
 from __future__ import annotations
 
@@ -42,3 +42,9 @@ def report_rewind(roots: list[Machine]) -> None:
         tracer = root._features.tracer or root._host.tracer
         if tracer is not None:
             tracer.on_rewound(root)
+
+
+def report_restore(root: Machine) -> None:
+    tracer = root._features.tracer or root._host.tracer
+    if tracer is not None:
+        tracer.on_restored(root)

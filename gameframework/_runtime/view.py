@@ -105,9 +105,8 @@ def cues_to_come(machine: Machine) -> list[tuple[Cue, float]]:
     node, visit, time = machine._node, machine._visit, clocks.time_in_state(machine)
     if node is None or visit is None:
         return []
-    runs = cues.runs_of(node, visit)
-    coming = [cue for cue in node.traits.cues if cue.repeats or not runs[cue.key]]
-    found = [(cue, to_seconds(max(cue.ticks * (runs[cue.key] + 1) - time, 0))) for cue in coming]
+    times = [cues.next_cue((each,), visit) for each in node.traits.cues]
+    found = [(cue, to_seconds(max(at - time, 0))) for cue, at in times if cue is not None]
     return sorted(found, key=lambda pair: pair[1])
 
 

@@ -27,6 +27,7 @@ from .._runtime.execution import collect, run_change
 from .._runtime.lifecycle import stop_tree
 from .._runtime.machine import NO_TARGET, Machine, Request
 from .._runtime.stack import pause_silently
+from .._runtime.tracing import report_restore
 from .attributes import set_attributes
 from .parsed import ParsedMachine, ParsedRequest, ParsedTree, ParsedVisit
 from .resetting import reset_attributes
@@ -51,6 +52,7 @@ def _rebuild(parsed: ParsedTree, slots: dict[str, Any] | None, root: Machine, *_
     inbox.replace(root, parsed.posted)
     if _install_stack(root, parsed.machine, runs_hooks) and parsed.requests:
         _install_requests(root, parsed.requests)
+    report_restore(root)
     for machine in tree.active_machines(root):
         _open(machine, runs_hooks)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import builtins
 import enum
 import sys
 import types
@@ -13,6 +12,8 @@ from types import FunctionType, ModuleType
 from typing import Any, TypeAlias, cast
 
 import attrs
+
+from .._mappings import READ_ONLY_MAPPINGS
 
 
 class Symbol(enum.Enum):
@@ -57,7 +58,7 @@ Values: TypeAlias = list[object]
 
 MACHINE, UNKNOWN = Symbol.MACHINE, Symbol.UNKNOWN
 
-_TABLES: tuple[type, ...] = dict, getattr(builtins, "frozendict", dict)  # from Python 3.15
+_TABLES: tuple[type, ...] = dict, *READ_ONLY_MAPPINGS
 
 
 def has(values: Iterable[object], symbol: Symbol) -> bool:

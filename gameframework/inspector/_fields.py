@@ -23,6 +23,7 @@ from .._definition.signatures import annotations_of
 from .._definition.state import FsmState
 from .._fsm import Fsm
 from .._hosting.module import GameFrameworkModule
+from .._mappings import READ_ONLY_MAPPINGS
 from .._runtime import view
 from ..diagram._annotations import classes_named_by
 from ..diagram._picture import id_of
@@ -119,7 +120,7 @@ def _fields_of(value: Any) -> Iterator[Field]:
     if cls is Blackboard:
         for name, item in value._values.items():
             yield Field(f"[{name!r}]", name, item, partial(setitem, value, name))
-    elif issubclass(cls, dict):
+    elif issubclass(cls, (dict, *READ_ONLY_MAPPINGS)):
         yield from _items_of(value)
     elif hasattr(cls, "_fields") and issubclass(cls, tuple):
         yield from map(Field, (f".{name}" for name in value._fields), value._fields, value)
@@ -135,13 +136,14 @@ def _fields_of(value: Any) -> Iterator[Field]:
             yield Field(f".{name}", name, item, write, type(item) is int and _is_float(cls, name))
 
 
-def _items_of(table: dict[object, object]) -> Iterator[Field]:
+def _items_of(table: Mapping[object, object]) -> Iterator[Field]:
     for index, (key, item) in enumerate(table.items()):
         if _is_literal(key):
             step, name = f"[{key!r}]", str(key) if isinstance(key, Enum) else repr(key)
         else:  # it has no text that is sure to be its own
             step, name = f"[{id(key):#x}]", f"{type(key).__name__} {index}"
-        yield Field(step, name, item, partial(setitem, table, key))
+        write = partial(setitem, table, key) if isinstance(table, dict) else None
+        yield Field(step, name, item, write)
 
 
 def _is_literal(key: object) -> bool:

@@ -268,9 +268,15 @@ class Traces(Tracer):
 
     def on_rewound(self, root: Any) -> None:
         self._timelines.note_rewind(root)
+        self._forget_the_past(root, "the rewind")
+
+    def on_restored(self, root: Any) -> None:
+        self._forget_the_past(root, "the restore")
+
+    def _forget_the_past(self, root: Fsm[Any], occasion: str) -> None:
         if root in self._traces:
             self._traces[root].failed_turn = None
-            self._start_over(root, "the rewind")
+            self._start_over(root, occasion)
 
     def _note_error(self, trace: Trace, error: BaseException, who: str) -> Error:
         lines = [line_of(*each) for each in walk_tb(error.__traceback__) if is_game_code(each[0])]

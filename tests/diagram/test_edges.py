@@ -17,6 +17,12 @@ WAYS_TO_REACH_B = {
     "a name": f"class A(FsmState):\n {UPDATE}: fsm.change_state(fsm.find_state('B'))",
     "an alias": f"class A(FsmState):\n {UPDATE}: m = fsm.root; to = B; m.change_state(to)",
     "a table": f"T = {{1: B}}\nclass A(FsmState):\n {UPDATE}: fsm.change_state(T[dt])",
+    "a read-only table": f"""
+        from types import MappingProxyType
+        T = MappingProxyType({{1: B}})
+        class A(FsmState):
+            {UPDATE}: fsm.change_state(T[dt])
+    """,
     "a recursive helper method": f"""
         class A(FsmState):
             {UPDATE}: self.go(to=B, machine=fsm)

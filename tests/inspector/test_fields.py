@@ -1,10 +1,12 @@
 """The fields of states, blackboards and owners: shown, opened and edited."""
 
+import builtins
 import sys
 import time
 import weakref
 from dataclasses import dataclass, field
 from enum import Enum
+from types import MappingProxyType
 from typing import NamedTuple
 
 import attrs
@@ -101,6 +103,22 @@ def test_objects_open_a_level_at_a_time(rig):
     assert "fields" not in item
     (item,) = bag(["owner", ".bag"], ["owner", ".bag", "[0]"])["fields"]
     assert values_in(item) == {"'gold'": "5", "(0, 1)": "2"}
+
+
+@pytest.mark.parametrize(
+    "frozen", [MappingProxyType, *filter(None, [getattr(builtins, "frozendict", None)])]
+)
+def test_a_read_only_mapping_opens_and_only_what_is_inside_its_values_is_edited(rig, frozen):
+    fsm = rig.manager.spawn(orc := Orc(bag=frozen({"gold": 5, "arrows": [3]})), Idle())
+    fields = shown(rig, fsm, "owner", [["owner", ".bag"]])["fields"]
+    (bag,) = [each for each in fields if each["name"] == "bag"]
+    assert [(each["name"], each["value"], each["input"]) for each in bag["fields"]] == [
+        ("'gold'", "5", None),
+        ("'arrows'", "[3]", None),
+    ]
+    assert rig.edit(fsm, "owner", ".bag", "['gold']", to="6")["field"] == "value"
+    assert rig.edit(fsm, "owner", ".bag", "['arrows']", "[0]", to="4") == ACCEPTED
+    assert orc.bag == {"gold": 5, "arrows": [4]}
 
 
 def test_simple_values_are_edited_and_the_timeline_says_so(rig):

@@ -17,7 +17,7 @@ from gameframework import (
     GameFrameworkModule,
     Timer,
 )
-from gameframework.saving import checkpoint, rewind
+from gameframework.saving import checkpoint, restore, rewind, snapshot
 
 from .rig import Guard, Idle, Walk
 
@@ -463,6 +463,17 @@ def test_a_rewind_is_marked_and_what_it_undid_is_no_reason(rig):
         "Its event has not come since the rewind.",
     ]
     assert rig.timeline(fsm, "kind", "target")[-2:] == [("event", "Faulty"), ("rewind", None)]
+
+
+def test_an_event_from_before_a_save_is_not_denied(rig):
+    plan = Blueprint(Idle, Walk)
+    plan.add_transition(Idle, Walk, on="fire", when=lambda fsm, event: False)
+    fsm = watch(rig, plan)
+    fsm.send("fire")
+    restore(fsm, snapshot(fsm))
+    assert reasons(rig, fsm) == ["Its event has not come since the restore."]
+    fsm.change_state(Idle)
+    assert reasons(rig, fsm) == ["Its event has not come."]
 
 
 @pytest.mark.parametrize("frames", [0, 1])
