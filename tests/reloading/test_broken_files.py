@@ -88,7 +88,8 @@ FAULTS = {
 
 def contents_of(module):
     classes = [each for each in vars(module).values() if isinstance(each, type)]
-    return dict(vars(module)), [dict(vars(cls)) for cls in classes]
+    # Python makes an empty __annotations__ when that is first read, as older attrs does on a base.
+    return dict(vars(module)), [{"__annotations__": {}, **vars(cls)} for cls in classes]
 
 
 @pytest.mark.parametrize("fault", FAULTS)
