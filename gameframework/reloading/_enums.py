@@ -1,6 +1,6 @@
 """Keeps an enum's members the same objects, since games hold them and compare them."""
 
-from enum import Enum
+from enum import Enum, Flag
 from typing import Any
 
 from .._errors import GameFrameworkError
@@ -10,7 +10,9 @@ from ._journal import Journal
 def keep_members(old: Any, new: Any, members: dict[str, Any], journal: Journal) -> None:
     """Alter `members`, the new class's attributes, to hold the old class's members."""
     kept: dict[int, Enum] = {}
-    has_same_values = True
+    declared = set(map(id, old.__members__.values()))
+    # A flag's combinations compare by identity too.
+    combined = {value: it for value, it in old._value2member_map_.items() if id(it) not in declared}
     for name, member in new.__members__.items():
         if id(member) in kept:  # an alias
             continue
@@ -21,7 +23,14 @@ def keep_members(old: Any, new: Any, members: dict[str, Any], journal: Journal) 
             kept[id(member)] = member
             continue
         if earlier._value_ != member._value_:
-            has_same_values = False
+            if not isinstance(member, Flag):
+                combined.clear()
+            elif any(earlier in each for each in combined.values()):
+                raise GameFrameworkError(
+                    f"The value of {old.__name__}.{name} has changed, which would change the "
+                    "meaning of the combinations that the game has made. Add new members at the "
+                    "end, or restart the game."
+                )
             if old._member_type_ is not object:
                 raise GameFrameworkError(
                     f"The value of {old.__name__}.{name} has changed, which is not possible for a "
@@ -41,10 +50,7 @@ def keep_members(old: Any, new: Any, members: dict[str, Any], journal: Journal) 
         for value, member in new._value2member_map_.items()
         if id(member) in kept
     }
-    if has_same_values:  # a flag's combinations compare by identity too
-        declared = set(map(id, old.__members__.values()))
-        combined = old._value2member_map_.items()
-        by_value = {value: each for value, each in combined if id(each) not in declared} | by_value
+    by_value = combined | by_value
     for name, value in members.items():
         members[name] = keep(value)
         if name in by_name and hasattr(value.__class__, "member"):  # it shadows an attribute
