@@ -1,9 +1,6 @@
-"""Python's own mappings that cannot be changed."""
+"""`frozendict`, for the versions of Python that have it."""
 
 import builtins
-from types import MappingProxyType
 
-READ_ONLY_MAPPINGS: tuple[type, ...] = (
-    MappingProxyType,
-    getattr(builtins, "frozendict", MappingProxyType),  # from Python 3.15
-)
+FROZENDICT: tuple[type, ...] = tuple(filter(None, [getattr(builtins, "frozendict", None)]))
+"""Empty before Python 3.15."""

@@ -39,7 +39,8 @@ def _bindings_in(module: str, value: object, is_home: bool) -> Iterator[Binding]
     for name, each in list(namespace.items()):
         if each is value and name.isidentifier() and name != "_":
             syntax = syntax_of_file(namespace.get("__file__") or "", namespace)
-            is_made = None if syntax is None else _made_by_one_call(syntax).get(name)
+            made = {} if syntax is None else _made_by_one_call(syntax)
+            is_made = made.get(name, None if is_home else made.get("*"))
             # What other code put into a module is a definition only if the module never sets it.
             yield Binding(module, name, is_made is None or (is_made and is_home))
 

@@ -1,10 +1,13 @@
-"""What a method's bytecode says about the attributes that it sets."""
+"""What a function's bytecode says about the names that it uses."""
 
 import dis
+from collections.abc import Iterator
 from functools import lru_cache
 from inspect import isfunction, unwrap
 from types import CodeType
 from typing import Any
+
+_LOADS_CONSTANT = "LOAD_CONST", "LOAD_SMALL_INT", "RETURN_CONST"
 
 
 def codes_of(member: Any) -> list[CodeType]:
@@ -18,3 +21,24 @@ def assigned_by(code: CodeType) -> frozenset[str]:
     """The attributes that it assigns to, on any object."""
     steps = dis.get_instructions(code)
     return frozenset([step.argval for step in steps if step.opname == "STORE_ATTR"])
+
+
+def words_in(code: CodeType, *, constants: bool) -> str:
+    """Its globals and attributes, and perhaps its numbers and strings, in the source's order.
+
+    Unlike `co_names`, this is the same whichever version of Python compiled it.
+    """
+    found = sorted(_placed_words(code, constants))
+    return " ".join(dict.fromkeys([word for _, _, word in found]))
+
+
+def _placed_words(code: CodeType, constants: bool) -> Iterator[tuple[int, int, str]]:
+    for step in dis.get_instructions(code):
+        place, value = step.positions or dis.Positions(), step.argval
+        end = place.end_lineno or 0, place.end_col_offset or 0
+        if isinstance(value, CodeType):
+            yield from _placed_words(value, constants)
+        elif step.opcode in dis.hasname and not value.startswith("__"):  # which compilers add
+            yield *end, value
+        elif constants and step.opname in _LOADS_CONSTANT and type(value) in (int, float, str):
+            yield *end, ascii(value)

@@ -14,15 +14,18 @@ def name_of_function(function: object) -> str:
     return getattr(function, "__name__", type(function).__name__)
 
 
-def label_of_function(function: Any) -> str:
-    """What a transition's label calls a guard or delay: its name, or a lambda's body."""
+def label_of_function(function: Any, is_for_save: bool = False) -> str:
+    """What a transition's label calls a guard or delay: its name, or a lambda's body.
+
+    A save must tell lambdas apart even in a game that ships without its source.
+    """
     while type(cast("object", function)) is partial and not hasattr(function, "__name__"):
         function = function.func
     if (name := name_of_function(function)) != "<lambda>":
         return name
     from .source import label_of_lambda  # most games never ask for a label
 
-    return label_of_lambda(inspect.unwrap(function))
+    return label_of_lambda(inspect.unwrap(function), is_for_save)
 
 
 def check_runs_at_once(function: object, where: str, fix: str) -> None:

@@ -6,10 +6,11 @@ import enum
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from types import CodeType, FunctionType, NoneType
+from types import FunctionType, NoneType
 from typing import Any
 from zlib import crc32
 
+from .bytecode import words_in
 from .callables import label_of_function
 from .event_patterns import EventPattern, classes_in
 from .spec import Spec
@@ -55,17 +56,8 @@ def _parts_of(value: Any, cls: type) -> Iterator[object]:
     elif cls is partial:
         yield from (value.func, *value.args, *value.keywords.items())
     elif cls is FunctionType:
-        yield from (label_of_function(value), " ".join(sorted(_names_in(value.__code__))))
+        yield from (label_of_function(value), words_in(value.__code__, constants=False))
         yield value.__defaults__
         for cell in value.__closure__ or ():
             with suppress(ValueError):  # it has no value yet
                 yield cell.cell_contents
-
-
-def _names_in(code: CodeType) -> set[str]:
-    """The globals and attributes that it uses, whichever version of Python compiled it.
-
-    Versions differ in what gets code of its own, and in the special names that they add.
-    """
-    nested = [_names_in(each) for each in code.co_consts if isinstance(each, CodeType)]
-    return {name for name in code.co_names if not name.startswith("__")}.union(*nested)

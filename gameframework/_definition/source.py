@@ -8,6 +8,8 @@ from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any, TypeAlias
 
+from .bytecode import words_in
+
 Definition: TypeAlias = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
 _MAX_CODE = 70
@@ -18,8 +20,7 @@ _running: dict[str, str] = {}
 
 def syntax_of_file(filename: str, namespace: dict[str, Any]) -> ast.Module | None:
     """None where there is no source, as in a frozen game or at the prompt."""
-    module = namespace if namespace.get("__spec__") else None  # or Python 3.15 warns
-    return _parse(_running.get(filename) or "".join(linecache.getlines(filename, module)))
+    return _parse(_running.get(filename) or "".join(linecache.getlines(filename, namespace)))
 
 
 def running_source(filename: str, first_seen: str) -> str:
@@ -82,10 +83,13 @@ def _holds(node: Definition, code: CodeType) -> bool:
     return all(inside)
 
 
-def label_of_lambda(function: object) -> str:
-    """A lambda's body, or `(lambda)` if its source is missing."""
-    syntax = syntax_of(function) if isinstance(function, FunctionType) else None
-    return label_of_code(syntax.body) if isinstance(syntax, ast.Lambda) else "(lambda)"
+def label_of_lambda(function: object, is_for_save: bool) -> str:
+    """A lambda's body. With no source it is `(lambda)`, to which a save adds what the code uses."""
+    if not isinstance(function, FunctionType):
+        return "(lambda)"
+    if isinstance(syntax := syntax_of(function), ast.Lambda):
+        return label_of_code(syntax.body)
+    return f"(lambda {words_in(function.__code__, constants=True)})" if is_for_save else "(lambda)"
 
 
 def label_of_code(node: ast.expr) -> str:

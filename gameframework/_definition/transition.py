@@ -124,6 +124,7 @@ class Transition:
     excluded: tuple[type, ...] = ()
     """The states given to `ANY.excluding`."""
     _condition: str | None = attrs.field(default=None, init=False, repr=False)
+    _saved_condition: str | None = attrs.field(default=None, init=False, repr=False)
 
     @property
     def mode(self) -> Mode:
@@ -140,20 +141,27 @@ class Transition:
     def condition(self) -> str:
         """What the transition waits for, as logs, diagrams and the inspector show it."""
         if (condition := self._condition) is None:
-            object.__setattr__(self, "_condition", condition := self._describe_condition())
+            object.__setattr__(self, "_condition", condition := self._describe_condition(False))
         return condition
 
-    def _describe_condition(self) -> str:
+    @property
+    def saved_condition(self) -> str:
+        """The text that identifies it in a snapshot."""
+        if (text := self._saved_condition) is None:
+            object.__setattr__(self, "_saved_condition", text := self._describe_condition(True))
+        return text
+
+    def _describe_condition(self, is_for_save: bool) -> str:
         parts: list[str] = []
         if self.on is not NO_EVENT:
             names = [each.__name__ for each in classes_in(self.on) or ()]
             parts.append(f"on {' | '.join(names) or _word(self.on)}")
         if self.after is not None:
             after = self.after
-            delay = label_of_function(after) if callable(after) else f"{after:g} s"
+            delay = label_of_function(after, is_for_save) if callable(after) else f"{after:g} s"
             parts.append(f"after {delay}")
         if self.when is not None:
-            parts.append(f"when {label_of_function(self.when)}")
+            parts.append(f"when {label_of_function(self.when, is_for_save)}")
         if self.cooldown is not None:
             parts.append(f"cooldown {self.cooldown.name}")
         return ", ".join(parts) or "always"

@@ -11,7 +11,7 @@ from .._definition.transition import Transition
 
 class _Described(Protocol):
     @property
-    def condition(self) -> Any: ...  # text, from a property or a cached one
+    def saved_condition(self) -> Any: ...  # text, from a property or a cached one
 
 
 C = TypeVar("C", bound=_Described)
@@ -48,7 +48,9 @@ def match(conditions: list[str], transitions: list[C]) -> list[C | None]:
     spare = list(transitions)
     found: list[C | None] = []
     for condition in conditions:
-        found.append(same := next((each for each in spare if each.condition == condition), None))
+        found.append(
+            same := next((each for each in spare if each.saved_condition == condition), None)
+        )
         if same is not None:
             spare.remove(same)
     if found.count(None) == len(spare):

@@ -153,7 +153,7 @@ class Writer:
             event = self._encode_if_able(firing.event, place)
         return {
             "source": _path_to(root, edge.source),
-            "alike": [each.condition for each in alike],
+            "alike": [each.saved_condition for each in alike],
             "index": alike.index(edge.transition),
             "event": event,
         }
@@ -184,7 +184,7 @@ def _delays(
     for name, transitions in sampled_transitions(node).items():
         if not delays.keys().isdisjoint(transitions):
             seconds[name] = [delays[each][0] if each in delays else None for each in transitions]
-            conditions[name] = [each.condition for each in transitions]
+            conditions[name] = [each.saved_condition for each in transitions]
     return seconds, conditions
 
 
@@ -197,7 +197,7 @@ def _cues(node: Node, visit: Visit) -> dict[str, object]:
 
 def _fired(node: Node, fired: tuple[Transition, ...]) -> list[object]:
     return [
-        [name, [[each.condition, each in fired] for each in transitions]]
+        [name, [[each.saved_condition, each in fired] for each in transitions]]
         for name, transitions in single_transitions(node).items()
     ]
 

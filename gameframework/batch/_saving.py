@@ -52,7 +52,7 @@ def dump(batch: FsmBatch[Any], encode: Encode) -> dict[str, object]:
             {
                 "sources": [names[tag] for tag in sources],
                 "target": names[target],
-                "condition": delay.condition,
+                "condition": delay.saved_condition,
                 "seconds": pack(table.delays[delay.column], FLOAT),
             }
             for delay, (sources, target) in _sampled_delays(batch).items()

@@ -31,9 +31,9 @@ class SampledDelay:
     """The index of its samples in the table's `delays`."""
 
     @functools.cached_property
-    def condition(self) -> str:
+    def saved_condition(self) -> str:
         """The text that identifies this delay in a snapshot."""
-        return f"after {label_of_function(self.function)}"
+        return f"after {label_of_function(self.function, is_for_save=True)}"
 
 
 DrawnDelay = SampledDelay

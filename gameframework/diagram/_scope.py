@@ -13,7 +13,7 @@ from typing import Any, TypeAlias, cast
 
 import attrs
 
-from .._mappings import READ_ONLY_MAPPINGS
+from .._mappings import FROZENDICT
 
 
 class Symbol(enum.Enum):
@@ -58,7 +58,7 @@ Values: TypeAlias = list[object]
 
 MACHINE, UNKNOWN = Symbol.MACHINE, Symbol.UNKNOWN
 
-_TABLES: tuple[type, ...] = dict, *READ_ONLY_MAPPINGS
+_TABLES: tuple[type, ...] = dict, *FROZENDICT  # reading any other may run the game's code
 
 
 def has(values: Iterable[object], symbol: Symbol) -> bool:

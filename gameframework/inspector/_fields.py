@@ -14,7 +14,7 @@ from enum import Enum
 from functools import partial
 from itertools import islice
 from operator import setitem
-from types import FunctionType, MemberDescriptorType, ModuleType
+from types import FunctionType, MappingProxyType, MemberDescriptorType, ModuleType
 from typing import Any, NamedTuple, cast
 
 from .._blackboard import Blackboard
@@ -23,7 +23,7 @@ from .._definition.signatures import annotations_of
 from .._definition.state import FsmState
 from .._fsm import Fsm
 from .._hosting.module import GameFrameworkModule
-from .._mappings import READ_ONLY_MAPPINGS
+from .._mappings import FROZENDICT
 from .._runtime import view
 from ..diagram._annotations import classes_named_by
 from ..diagram._picture import id_of
@@ -120,7 +120,7 @@ def _fields_of(value: Any) -> Iterator[Field]:
     if cls is Blackboard:
         for name, item in value._values.items():
             yield Field(f"[{name!r}]", name, item, partial(setitem, value, name))
-    elif issubclass(cls, (dict, *READ_ONLY_MAPPINGS)):
+    elif issubclass(cls, (dict, MappingProxyType, *FROZENDICT)):
         yield from _items_of(value)
     elif hasattr(cls, "_fields") and issubclass(cls, tuple):
         yield from map(Field, (f".{name}" for name in value._fields), value._fields, value)

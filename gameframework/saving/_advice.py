@@ -4,8 +4,10 @@ import enum
 from collections.abc import Container
 from functools import partial
 from inspect import isroutine
+from random import Random
 from typing import Any
 
+from .._definition.state import FsmState
 from .._errors import is_subclass
 from .._fields import Field
 from ._by_field import is_all_fields
@@ -13,7 +15,7 @@ from ._by_field import is_all_fields
 _IN_PYGAMES_CODEC = "Color", "Event", "FRect", "Rect", "Vector2", "Vector3"
 
 
-def how_to_save(value: object, registered: Container[type], *, has_on_save: bool) -> str:
+def how_to_save(value: object, registered: Container[type], has_on_save: bool) -> str:
     cls = type(value)
     if isroutine(value) or cls is partial:
         return (
@@ -21,6 +23,16 @@ def how_to_save(value: object, registered: Container[type], *, has_on_save: bool
             "again in on_restore."
             if has_on_save
             else "Code is not saved: keep it on the owner, and save a name for it."
+        )
+    if is_subclass(value, FsmState):
+        return (
+            "A state's class is saved only with a machine that has that state, and no other of "
+            "its name. Save its name, and look it up with fsm.find_state."
+        )
+    if cls is Random:
+        return (
+            "Save its state: pass codec=Codec().register(Random, dump=Random.getstate, load=...), "
+            "where load makes a Random and calls its setstate."
         )
     fix = _how_to_register(cls, has_on_save)
     if cls.__module__.startswith("pygame") and cls.__name__ in _IN_PYGAMES_CODEC:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import enum
 from collections.abc import Callable
 from functools import partial
+from operator import attrgetter
 from typing import Any, Self, TypeVar, final, overload
 
 import attrs
@@ -105,9 +106,9 @@ def _custom_entry(name: str, dump: Any, load: Any) -> Entry:
 
 def _entry_for(cls: Any, name: str) -> Entry:
     if is_subclass(cls, enum.Flag):
-        return Entry(name, lambda member: member.value, cls)
+        return Entry(name, attrgetter("value"), cls)
     if is_subclass(cls, enum.Enum):
-        return Entry(name, _name_of_member, lambda name: cls.__members__[name])
+        return Entry(name, _name_of_member, partial(_member_named, cls))
     if is_all_fields(cls):
         return Entry(name, fields_of, partial(rebuild, cls), partial(has_room_for, cls))
     raise GameFrameworkError(
@@ -116,7 +117,19 @@ def _entry_for(cls: Any, name: str) -> Entry:
     )
 
 
+class UndeclaredMemberError(Exception):
+    """Its text goes on from the place of the value, as in "blackboard['mood'] is ..."."""
+
+
+def _member_named(cls: type[enum.Enum], name: str) -> enum.Enum:
+    return cls.__members__[name]
+
+
 def _name_of_member(member: enum.Enum) -> str:
     if type(member).__members__.get(getattr(member, "_name_", "")) is not member:
-        raise ValueError("it is not a declared member, so register its enum with dump= and load=")
+        raise UndeclaredMemberError(
+            f"is {show(member)}, which is not a declared member of {type(member).__name__}. If a "
+            "reload has renamed or removed it, put a present member in its place. Otherwise, "
+            "register the enum with dump= and load=."
+        )
     return member.name

@@ -16,7 +16,7 @@ from .._definition.chart import Chart
 from .._definition.timer import Timer
 from .._errors import SnapshotError, show
 from ._advice import how_to_save
-from ._codec import Codec
+from ._codec import Codec, UndeclaredMemberError
 
 MAX_DEPTH = 100
 _LARGEST_EXACT_INT = 2**53  # beyond it, JSON tools round
@@ -25,9 +25,10 @@ _LARGEST_EXACT_INT = 2**53  # beyond it, JSON tools round
 class _UnsavableError(Exception):
     """Gathers the place of a fault on the way out, so that saving spends nothing on places."""
 
-    def __init__(self, value: object, problem: str) -> None:
+    def __init__(self, value: object, problem: str, *, needs_advice: bool = False) -> None:
         self.value = value
         self.problem = problem
+        self.needs_advice = needs_advice  # which depends on its place
         # From the inside out: each holder, and the words before and after its own place.
         self.trail: list[tuple[object, str, str]] = []
 
@@ -59,6 +60,14 @@ class Encoder:
         except _UnsavableError as fault:
             raise self._error(fault, place.format(*words) if words else place) from fault.__cause__
 
+    def encode_attributes(self, state: str, values: dict[str, object]) -> None:
+        """Replace each of a state's values. These alone can be left out with `on_save`."""
+        for name, value in values.items():
+            try:
+                values[name] = self._encode(value, 0)
+            except _UnsavableError as fault:
+                raise self._error(fault, f"{state}.{name}", has_on_save=True) from fault.__cause__
+
     def encode_slots(self, slots: dict[str, object]) -> list[object]:
         """A blackboard's, as pairs."""
         pairs: list[object] = []
@@ -70,7 +79,11 @@ class Encoder:
                 raise self._error(fault, f"blackboard[{key!r}]") from fault.__cause__
         return pairs
 
-    def _error(self, fault: _UnsavableError, place: str) -> SnapshotError:
+    def _error(
+        self, fault: _UnsavableError, place: str, has_on_save: bool = False
+    ) -> SnapshotError:
+        if fault.needs_advice:
+            fault.problem += how_to_save(fault.value, self._codec._by_class, has_on_save)
         place, problem = fault.explain(place)
         return SnapshotError(f"{self._who()}: cannot be saved, as {place} {problem}", place)
 
@@ -135,8 +148,8 @@ class Encoder:
                 return "state", node.traits.name
         raise _UnsavableError(
             value,
-            f"is {show(value)}, of type {cls.__name__}, which a snapshot cannot hold. "
-            + how_to_save(value, self._codec._by_class, has_on_save=self._chart is not None),
+            f"is {show(value)}, of type {cls.__name__}, which a snapshot cannot hold. ",
+            needs_advice=True,
         )
 
     def _encode_dict(self, value: dict[object, object], depth: int) -> list[list[object]]:
@@ -157,6 +170,8 @@ class Encoder:
         entry = self._codec._by_class[cls]
         try:
             dumped: Any = entry.dump(value)
+        except UndeclaredMemberError as error:
+            raise _UnsavableError(value, str(error)) from None
         except Exception as error:
             raise _UnsavableError(value, f"made the codec's dump raise {error!r}.") from error
         if entry.has_room_for is None:

@@ -13,6 +13,7 @@ from random import Random, SystemRandom
 from types import (
     BuiltinFunctionType,
     FunctionType,
+    MappingProxyType,
     MemberDescriptorType,
     MethodType,
     MethodWrapperType,
@@ -27,7 +28,7 @@ from .._definition.transition import Transition
 from .._errors import SnapshotError, show
 from .._hosting.framework import GameFramework
 from .._hosting.module import GameFrameworkModule
-from .._mappings import READ_ONLY_MAPPINGS
+from .._mappings import FROZENDICT
 from .._runtime.machine import Host, Machine
 from .._serialization.attributes import is_written_in_c
 from . import _contents, _records
@@ -51,7 +52,7 @@ HASHING: Any = (set, OrderedDict, *_WEAK)
 _BY_BASE: Mapping[type, Capture] = {
     tuple: _contents.of_tuples,
     frozenset: _contents.of_immutables,
-    **dict.fromkeys(READ_ONLY_MAPPINGS, _contents.of_mapping_proxies),
+    **dict.fromkeys((MappingProxyType, *FROZENDICT), _contents.of_mapping_proxies),
     list: _contents.of_lists,
     dict: _contents.of_dicts,
     OrderedDict: _contents.of_ordered_dicts,

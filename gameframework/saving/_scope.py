@@ -34,8 +34,8 @@ def check_subject(subject: object) -> str:
         who, manager = subject._label, subject._manager
     else:
         raise SnapshotError(
-            f"checkpoint got {show(subject)}. Pass a GameFramework, a manager, or an Fsm or "
-            "FsmBatch that has no manager."
+            f"checkpoint got {show(subject)}. Pass a GameFramework, an FsmManager or a "
+            "BatchManager, or an Fsm or FsmBatch that has no manager."
         )
     if manager is not None:
         raise SnapshotError(

@@ -24,6 +24,7 @@ from .._serialization.installing import install
 from .._serialization.reading import Reader
 from .._serialization.writing import Writer, check_at_rest
 from ._advice import about_leftover
+from ._checkpoints import Checkpoint
 from ._codec import Codec
 from ._decoding import Decoder
 from ._encoding import Encoder
@@ -80,8 +81,7 @@ class _SnapshotWriter(Writer):
 
     def encode_attributes(self, machine: Machine, key: str, values: dict[str, object]) -> None:
         try:
-            for name in values:
-                values[name] = self.encode(values[name], "{}.{}", key, name)
+            self._encoder.encode_attributes(key, values)
         except SnapshotError as error:
             if machine._chart.nodes_by_key[key].cls not in map(type, stack_of(machine)):
                 error.args = (f"{error}{about_leftover(key)}",)
@@ -146,6 +146,8 @@ def _open(data: object, who: str, keys: Keys) -> Field:
     whole = Field(data, "snapshot", who)
     if isinstance(data, (str, bytes, bytearray)):
         raise whole.error("is text, where a dict should be. If it is JSON, call json.loads first.")
+    if type(data) is Checkpoint:
+        raise whole.error("is a checkpoint. Go back to it with rewind(checkpoint).")
     entries = whole.as_dict()
     if "format" in entries:  # first, as a newer one may differ in every way
         whole = migrate(whole, entries["format"], "snapshot.format", f"{who}: ")

@@ -17,11 +17,14 @@ WAYS_TO_REACH_B = {
     "a name": f"class A(FsmState):\n {UPDATE}: fsm.change_state(fsm.find_state('B'))",
     "an alias": f"class A(FsmState):\n {UPDATE}: m = fsm.root; to = B; m.change_state(to)",
     "a table": f"T = {{1: B}}\nclass A(FsmState):\n {UPDATE}: fsm.change_state(T[dt])",
-    "a read-only table": f"""
+    "beside a table that must not be read": f"""
+        from collections import UserDict
         from types import MappingProxyType
-        T = MappingProxyType({{1: B}})
+        class Sounds(UserDict):
+            def __getitem__(self, name): raise AssertionError("it was read")
+        T = MappingProxyType(Sounds(hit=1))
         class A(FsmState):
-            {UPDATE}: fsm.change_state(T[dt])
+            {UPDATE}: T["hit"].play(); fsm.change_state(B)
     """,
     "a recursive helper method": f"""
         class A(FsmState):

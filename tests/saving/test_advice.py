@@ -4,11 +4,12 @@ from collections import Counter
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
+from random import Random
 
 import pytest
 
 from gameframework import Blueprint, Fsm, FsmManager, FsmState, GameFramework, make_state
-from gameframework.saving import Codec, SnapshotError, restore, snapshot
+from gameframework.saving import Codec, SnapshotError, checkpoint, restore, snapshot
 from tests.support import refused
 
 from . import game
@@ -132,3 +133,36 @@ def test_json_text_is_to_be_parsed_first(convert):
 def test_a_host_is_to_be_saved_machine_by_machine(host):
     with refused(f"whole {host.__name__}.", "snapshot on each machine", error=SnapshotError):
         snapshot(host())
+
+
+def test_on_save_is_not_advised_for_what_it_cannot_leave_out():
+    on_board, posted = aiming_at(None), aiming_at(None)
+    on_board.blackboard["target"] = Creep()
+    posted.post(Creep())
+
+    assert "on_save" in message_of(snapshot, aiming_at(Creep()))
+    assert "on_save" not in message_of(snapshot, on_board) + message_of(snapshot, posted)
+
+
+def test_the_advice_for_a_random_generator_works():
+    def load(state):
+        (made := Random()).setstate(state)
+        return made
+
+    fsm, codec = aiming_at(Random(1)), Codec().register(Random, dump=Random.getstate, load=load)
+
+    assert "register(Random, dump=Random.getstate, load=...)" in message_of(snapshot, fsm)
+    restore(twin := aiming_at(None), snapshot(fsm, codec=codec), codec=codec)
+    assert twin.current_state.target.random() == Random(1).random()
+
+
+def test_a_state_that_the_machine_lacks_is_to_be_saved_by_name():
+    with refused("Aim.target is the class Armed", "has that state", "find_state"):
+        snapshot(aiming_at(Armed))
+
+
+def test_a_checkpoint_is_to_be_rewound():
+    fsm = aiming_at(None)
+
+    with refused("is a checkpoint", "rewind", error=SnapshotError):
+        restore(fsm, checkpoint(fsm))

@@ -149,3 +149,33 @@ def test_merging_two_states_of_one_stack_is_refused(fading):
     fading.push_state(fading.find_state("Run"))
     with refused("Jump", "Run", error=SnapshotError):
         load(fading, Blueprint(state("Walk"), state("Jump")), renamed={"Run": "Jump"})
+
+
+def test_lambdas_are_told_apart_in_a_game_that_ships_without_its_source():
+    log = []
+    A = state("A", can_leave=lambda self, fsm: fsm.current_state_time > 2)
+    B = state("B")
+    old, new = Blueprint(A, B), Blueprint(A, B)
+    for blueprint, names in (old, ["old"]), (new, ["new", "old"]):
+        for name in names:
+            blueprint.add_transition(
+                A,
+                B,
+                on="hit",
+                defer=True,
+                when=eval(f"lambda fsm, event: {name!r} in fsm.blackboard"),
+                action=lambda fsm, event, name=name: log.append(name),
+            )
+    fsm = started(old)
+    fsm.blackboard["old"] = True
+    fsm.send("hit")
+    assert (frames_until_change(load(fsm, new)), log) == (3, ["old"])
+
+
+def test_a_lambda_without_source_has_one_text_on_each_version_of_python():
+    plan = Blueprint(A := state("A"), B := state("B"))
+    delay = eval("lambda fsm: max([each * 1.5 for each in fsm.blackboard.get('all', [9])]) + 300")
+    plan.add_transition(A, B, after=delay)
+    (fsm := started(plan)).update(1)
+    (visit,) = snapshot(fsm)["machine"]["stack"]
+    assert visit["conditions"] == {"B": ["after (lambda max 1.5 blackboard get 'all' 9 300)"]}

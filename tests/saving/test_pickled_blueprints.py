@@ -167,3 +167,23 @@ def test_a_variables_blueprint_is_recognised_on_each_version_of_python(monkeypat
     monkeypatch.setattr(chosen_plan, "CHOSEN", chosen_plan.make(3))
     with refused("chosen_plan.CHOSEN", "something else", error=SnapshotError):
         pickle.loads(saved)
+
+
+def test_a_variable_that_a_star_import_has_copied_gives_no_other_blueprint(run):
+    plans = "CHOSEN = None\nCHOSEN = make({}, True)"
+    run(plans=plans.format(2), main="from plans import *\nsave(CHOSEN)")
+
+    assert run(main="from plans import *\nload()") == "2"
+    assert run(plans=plans.format(5), main="from plans import *\nload()") == "refused plans.CHOSEN"
+
+
+def test_guards_that_use_the_same_names_in_another_order_are_told_apart(run):
+    plans = """
+def guard(fsm): return {}
+CHOSEN = None
+CHOSEN = make(2, True)
+CHOSEN.add_transition(Idle, Attack, when=guard)
+"""
+    run(plans=plans.format("fsm.a > fsm.b"), main="import plans\nsave(plans.CHOSEN)")
+
+    assert run(plans=plans.format("fsm.b > fsm.a"), main="load()") == "refused plans.CHOSEN"

@@ -2,18 +2,22 @@
 
 import array
 import enum
+import pickle
 import random
+import re
 import sys
 from collections import OrderedDict, UserList, deque, namedtuple
 from dataclasses import dataclass, field, make_dataclass
 from fractions import Fraction
 from functools import cached_property
+from http import HTTPMethod
 from typing import NamedTuple
 
 import attrs
 import pytest
 
-from gameframework.saving import Codec, SnapshotError
+from gameframework import Blackboard
+from gameframework.saving import Codec, SnapshotError, restore, snapshot
 from tests.support import refused
 
 from .test_values import loaded, saved
@@ -152,3 +156,11 @@ def test_a_named_tuples_cached_property_is_left_out():
     cell = Cell(1, 2)
     assert cell.sprite is cell.sprite
     assert (reloaded(cell), vars(reloaded(cell))) == (cell, {})
+
+
+def test_a_codec_with_enums_can_be_pickled():
+    codec = pickle.loads(pickle.dumps(Codec().register(HTTPMethod).register(re.RegexFlag)))
+    board, loaded = Blackboard(), Blackboard()
+    board["slot"] = values = [HTTPMethod.GET, re.ASCII | re.DOTALL]
+    restore(loaded, snapshot(board, codec=codec), codec=codec)
+    assert repr(loaded["slot"]) == repr(values)
