@@ -26,7 +26,7 @@ def assigned_by(code: CodeType) -> frozenset[str]:
 def words_in(code: CodeType, *, constants: bool) -> str:
     """Its globals and attributes, and perhaps its numbers and strings, in the source's order.
 
-    Unlike `co_names`, this is the same whichever version of Python compiled it.
+    Unlike `co_names`, the names do not depend on the version of Python. A few constants do.
     """
     found = sorted(_placed_words(code, constants))
     return " ".join(dict.fromkeys([word for _, _, word in found]))

@@ -10,9 +10,7 @@ from ._journal import Journal
 def keep_members(old: Any, new: Any, members: dict[str, Any], journal: Journal) -> None:
     """Alter `members`, the new class's attributes, to hold the old class's members."""
     kept: dict[int, Enum] = {}
-    declared = set(map(id, old.__members__.values()))
-    # A flag's combinations compare by identity too.
-    combined = {value: it for value, it in old._value2member_map_.items() if id(it) not in declared}
+    combined = _keep_combinations(old, new, journal)
     for name, member in new.__members__.items():
         if id(member) in kept:  # an alias
             continue
@@ -22,20 +20,11 @@ def keep_members(old: Any, new: Any, members: dict[str, Any], journal: Journal) 
             object.__setattr__(member, "__class__", old)
             kept[id(member)] = member
             continue
-        if earlier._value_ != member._value_:
-            if not isinstance(member, Flag):
-                combined.clear()
-            elif any(earlier in each for each in combined.values()):
-                raise GameFrameworkError(
-                    f"The value of {old.__name__}.{name} has changed, which would change the "
-                    "meaning of the combinations that the game has made. Add new members at the "
-                    "end, or restart the game."
-                )
-            if old._member_type_ is not object:
-                raise GameFrameworkError(
-                    f"The value of {old.__name__}.{name} has changed, which is not possible for a "
-                    f"member that is also a {old._member_type_.__name__}. Restart the game."
-                )
+        if earlier._value_ != member._value_ and old._member_type_ is not object:
+            raise GameFrameworkError(
+                f"The value of {old.__name__}.{name} has changed, which is not possible for a "
+                f"member that is also a {old._member_type_.__name__}. Restart the game."
+            )
         journal.save_dict(earlier.__dict__)
         earlier.__dict__.clear()
         earlier.__dict__.update(vars(member))
@@ -50,9 +39,33 @@ def keep_members(old: Any, new: Any, members: dict[str, Any], journal: Journal) 
         for value, member in new._value2member_map_.items()
         if id(member) in kept
     }
-    by_value = combined | by_value
     for name, value in members.items():
         members[name] = keep(value)
         if name in by_name and hasattr(value.__class__, "member"):  # it shadows an attribute
             value.member = by_name[name]
-    members["_member_map_"], members["_value2member_map_"] = by_name, by_value
+    members["_member_map_"], members["_value2member_map_"] = by_name, combined | by_value
+
+
+def _keep_combinations(old: Any, new: Any, journal: Journal) -> dict[object, Enum]:
+    """The undeclared members that the game has made, by their new values.
+
+    They compare by identity too. A flag's combination goes on meaning the same members, unless
+    one of them has gone.
+    """
+    declared = set(map(id, old.__members__.values()))
+    made = {id(each): each for each in old._value2member_map_.values() if id(each) not in declared}
+    kept: dict[object, Enum] = {}
+    for each in made.values():
+        if isinstance(each, Flag):
+            parts: list[Any] = [part for part in old if part in each]
+            if any(part._name_ not in new.__members__ for part in parts):
+                continue
+            value = each._value_ - sum(part._value_ for part in parts)  # the bits with no name
+            for part in parts:
+                value |= new[part._name_]._value_
+            fields: Any = vars(each)
+            journal.save_dict(fields)
+            fields.pop("_inverted_", None)  # there may be more members now
+            fields["_value_"] = value
+        kept[each._value_] = each
+    return kept

@@ -18,12 +18,12 @@ from .._runtime.machine import Machine
 def start_tracking() -> WeakValueDictionary[int, Any]:
     if _reloads.tracked is None:
         kinds = Blueprint, FsmManager, Fsm, Batch
-        found = [each for each in all_objects() if issubclass(type(each), kinds)]
+        found = [each for each in _all_objects() if issubclass(type(each), kinds)]
         _reloads.tracked = WeakValueDictionary({id(it): it for it in found if _is_wanted(it)})
     return _reloads.tracked
 
 
-def all_objects() -> list[object]:
+def _all_objects() -> list[object]:
     objects: list[object] = gc.get_objects()
     # This class is older than every machine, so if it is not frozen then no machine is.
     if gc.get_freeze_count() and not any(each is Fsm for each in objects):

@@ -32,7 +32,6 @@ from ._batches import Batches
 from ._blueprints import Blueprints, locate
 from ._journal import Journal
 from ._keeper import Keeper, classes_in
-from ._keys import Keys
 from ._live import live_roots
 
 
@@ -98,7 +97,6 @@ def _exclusive() -> Generator[None]:
 class _Transaction:
     def __init__(self) -> None:
         self._journal, self._replacement, self._batches = Journal(), Replacement(), Batches()
-        self._keys = Keys()
         self._roots = live_roots()
         self._samples = {root._chart: root for root in self._roots}
         in_use = (node.chart.spec.blueprint for chart in self._samples for node in chart.walk())
@@ -108,14 +106,12 @@ class _Transaction:
     def run(self, modules: list[ModuleType]) -> Replacement:
         try:
             self._run_modules(modules)
-            self._keys.plan()
             self._blueprints.compile(self._changed)
             self._plan_machines()
             self._batches.plan(self._changed, self._replacement.defaults, self._journal)
         except BaseException:
             self._roll_back()
             raise
-        self._keys.apply()
         self._batches.apply()
         self._replacement.apply()
         return self._replacement
@@ -129,7 +125,6 @@ class _Transaction:
             done.add(module.__name__)
             self._remember_defaults(module.__name__)
             fields = {cls: _fields_of(cls) for cls in classes_in(module)}
-            self._keys.remember(fields)
             self._run_module(module, waiting)
             for cls in fields:
                 if _fields_of(cls) != fields[cls]:

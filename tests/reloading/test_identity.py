@@ -2,14 +2,12 @@
 
 import gc
 import pickle
-from collections import Counter, OrderedDict
 
 import pytest
 
 from gameframework import Fsm, FsmState
 from gameframework.reloading import reload
 from gameframework.saving import restore, snapshot
-from tests.support import refused
 
 from .project import Owner
 
@@ -339,54 +337,30 @@ def test_a_blueprint_in_a_class_is_reloaded(project, host):
     assert enemy.Enemy.BRAIN is brain
 
 
-CELL = """
-    @dataclass(frozen=True)
-    class Cell:
-        x: int
-        y: int = 0
-    @dataclass(frozen=True)
-    class Door:
-        cell: Cell
+BUFF = """
+    class Buff(Flag):
+        FAST = auto()
+        ARMOUR = auto()
+        LUCK = auto()
 """
 
 
-@pytest.mark.parametrize("kind", [dict, Counter, set])
-@pytest.mark.parametrize("wrap", [lambda it, cell: cell, lambda it, cell: (1, it.Door(cell))])
-def test_keys_are_still_found_after_their_class_gains_a_field(project, kind, wrap):
-    enemy = project.load(CELL)
-    table = kind({wrap(enemy, enemy.Cell(x)): x + 1 for x in range(20)})
-    project.reload("y: int = 0", "y: int = 0\n    floor: int = 7")
-    assert table == kind({wrap(enemy, enemy.Cell(x)): x + 1 for x in range(20)})
-    assert all(wrap(enemy, enemy.Cell(x)) in table for x in range(20))
-
-
-@pytest.mark.parametrize(
-    ("kind", "fields", "problem"),
-    [
-        (dict, "", "would now be equal"),
-        (dict, "y: int\n    floor: int", "raises AttributeError"),
-        (OrderedDict, "y: int = 0\n    floor: int = 0", "lose their order"),
-    ],
-)
-def test_a_change_that_would_lose_keys_is_refused(project, kind, fields, problem):
-    enemy = project.load(CELL)
-    gold = kind({enemy.Cell(0, 1): 5, enemy.Cell(0, 2): 50})
-    with refused("instances of Cell", problem, "Restart"):
-        project.reload("y: int = 0", fields)
-    assert (gold[enemy.Cell(0, 1)], gold[enemy.Cell(0, 2)]) == (5, 50)
-
-
-def test_a_flags_combinations_keep_their_meaning(project):
-    enemy = project.load("""
-        class Buff(Flag):
-            FAST = auto()
-            ARMOUR = auto()
-            LUCK = auto()
-    """)
-    Buff = enemy.Buff
+def test_a_flags_combinations_keep_their_members_as_the_values_change(project):
+    Buff = project.load(BUFF).Buff
     none, both = Buff(0), Buff.FAST | Buff.ARMOUR
-    with refused("Buff.FAST", "Add new members at the end"):
-        project.reload("FAST =", "POISON = auto()\n    FAST =")
-    project.reload("POISON = auto()\n    ", "", "LUCK =", "POISON = auto()\n    LUCK =")
+    assert ~both is Buff.LUCK
+    with pytest.raises(ZeroDivisionError):
+        project.reload("FAST =", "POISON = auto()\n    FAST =", "", "1 / 0")
+    assert (both.value, both is Buff.FAST | Buff.ARMOUR) == (3, True)
+    project.reload("1 / 0", "")
     assert (none is Buff(0), both is Buff.FAST | Buff.ARMOUR) == (True, True)
-    assert [each in both for each in Buff] == [True, True, False, False]
+    assert [each.name for each in Buff if each in both] == ["FAST", "ARMOUR"]
+    assert ~both is Buff.POISON | Buff.LUCK
+
+
+def test_a_combination_with_a_removed_member_stands_for_no_new_one(project):
+    Buff = project.load(BUFF).Buff
+    old = Buff.FAST | Buff.ARMOUR
+    project.reload("FAST = auto()\n    ", "")
+    new = Buff.ARMOUR | Buff.LUCK
+    assert (new is old, new.value, new.name) == (False, 3, "ARMOUR|LUCK")
