@@ -40,7 +40,9 @@ def _bindings_in(module: str, value: object, is_home: bool) -> Iterator[Binding]
         if each is value and name.isidentifier() and name != "_":
             syntax = syntax_of_file(namespace.get("__file__") or "", namespace)
             made = {} if syntax is None else _made_by_one_call(syntax)
-            is_made = made.get(name, None if is_home else made.get("*"))
+            is_made = made.get(name)
+            if is_made is None and "*" in made and not is_home:  # a star import may have set it
+                is_made = False
             # What other code put into a module is a definition only if the module never sets it.
             yield Binding(module, name, is_made is None or (is_made and is_home))
 

@@ -23,6 +23,7 @@ def assigned_by(code: CodeType) -> frozenset[str]:
     return frozenset([step.argval for step in steps if step.opname == "STORE_ATTR"])
 
 
+@lru_cache(maxsize=256)
 def words_in(code: CodeType, *, constants: bool) -> str:
     """Its globals and attributes, and perhaps its numbers and strings, in the source's order.
 

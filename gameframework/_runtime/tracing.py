@@ -23,28 +23,31 @@ def set_tracer(source: Machine | Host, tracer: Tracer | None) -> None:
         own_features(source).tracer = tracer
 
 
+def _tracer_for(root: Machine) -> Tracer | None:
+    return root._features.tracer or root._host.tracer
+
+
 def report_error(machine: Machine, error: BaseException, place: str, edge: Edge | None) -> None:
-    root = machine._root
-    tracer = root._features.tracer or root._host.tracer
+    tracer = _tracer_for(machine._root)
     if tracer is not None:
         with suppress(RecursionError):  # the error may itself be a full stack
             tracer.on_error(machine, error, place, edge)
 
 
 def report_failed_turn(root: Machine, error: BaseException) -> None:
-    tracer = root._features.tracer or root._host.tracer
+    tracer = _tracer_for(root)
     if tracer is not None:
         tracer.on_failed_turn(root, error)
 
 
 def report_rewind(roots: list[Machine]) -> None:
     for root in roots:
-        tracer = root._features.tracer or root._host.tracer
+        tracer = _tracer_for(root)
         if tracer is not None:
             tracer.on_rewound(root)
 
 
 def report_restore(root: Machine) -> None:
-    tracer = root._features.tracer or root._host.tracer
+    tracer = _tracer_for(root)
     if tracer is not None:
         tracer.on_restored(root)

@@ -16,8 +16,7 @@ from typing import NamedTuple
 import attrs
 import pytest
 
-from gameframework import Blackboard
-from gameframework.saving import Codec, SnapshotError, restore, snapshot
+from gameframework.saving import Codec, SnapshotError
 from tests.support import refused
 
 from .test_values import loaded, saved
@@ -160,7 +159,5 @@ def test_a_named_tuples_cached_property_is_left_out():
 
 def test_a_codec_with_enums_can_be_pickled():
     codec = pickle.loads(pickle.dumps(Codec().register(HTTPMethod).register(re.RegexFlag)))
-    board, loaded = Blackboard(), Blackboard()
-    board["slot"] = values = [HTTPMethod.GET, re.ASCII | re.DOTALL]
-    restore(loaded, snapshot(board, codec=codec), codec=codec)
-    assert repr(loaded["slot"]) == repr(values)
+    values = [HTTPMethod.GET, re.ASCII | re.DOTALL]
+    assert repr(loaded(saved(values, codec), codec)) == repr(values)
