@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from math import isnan
 from types import FunctionType
 from typing import TYPE_CHECKING, Self, TypeVar, cast
 
@@ -207,9 +208,11 @@ def _check_module(module: object) -> None:
             "a class goes to get_module."
         )
     cls = type(module)
-    if type(module.priority) not in (bool, float) and not is_integer(module.priority):
+    priority = module.priority
+    # One NaN would put the other modules out of order too.
+    if not is_integer(priority) and (type(priority) not in (bool, float) or isnan(priority)):
         raise GameFrameworkError(
-            f"{cls.__name__}.priority is {show(module.priority)}. Set it to a whole number."
+            f"{cls.__name__}.priority is {show(priority)}. Set it to a whole number."
         )
     for hook, count, usage in ("update", 2, "(self, dt, real_dt)"), ("shutdown", 0, "(self)"):
         where, fix = f"{cls.__name__}.{hook}", f"Write a plain `def {hook}{usage}`."

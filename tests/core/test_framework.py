@@ -208,7 +208,12 @@ def test_pausing_the_world_keeps_the_menus_running(game, trace):
 
 @pytest.mark.parametrize(
     "members",
-    [{"priority": "high"}, {"update": lambda self, dt: None}, {"shutdown": lambda self: (yield)}],
+    [
+        {"priority": "high"},
+        {"priority": float("nan")},
+        {"update": lambda self, dt: None},
+        {"shutdown": lambda self: (yield)},
+    ],
 )
 def test_a_faulty_module_is_refused_when_added(game, members):
     with refused("Faulty", *members):
