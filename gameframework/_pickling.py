@@ -9,6 +9,15 @@ FORMAT = 2
 """The version of snapshots and pickles. Raise it, and add a migration, when their shape changes."""
 
 
+class _TrueUntilCopied:
+    def __reduce__(self) -> tuple[Any, ...]:
+        return bool, ()
+
+
+UPDATING: Any = _TrueUntilCopied()
+"""The true value of an `_is_updating` flag. A copy has False, as no frame is updating it."""
+
+
 def blank(public_name: str) -> Any:
     """An empty instance of an exported class, for `__setstate__` to fill."""
     cls = getattr(import_module("gameframework"), public_name)

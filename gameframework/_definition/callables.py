@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, cast
 
 from .._errors import GameFrameworkError, show
-from .signatures import takes
+from .signatures import accepts, signature_of_method, takes
 from .wrappers import find_unrun, is_async
 
 
@@ -36,8 +36,19 @@ def check_runs_at_once(function: object, where: str, fix: str) -> None:
 
 
 def _unrun_error(unrun: object, where: str, fix: str) -> GameFrameworkError:
+    return GameFrameworkError(f"{where} {_why_unrun(unrun)} {fix}")
+
+
+def _why_unrun(unrun: object) -> str:
     kind = "async" if is_async(unrun) else "a generator (it has a `yield`)"
-    return GameFrameworkError(f"{where} is {kind}, so its body would never run. {fix}")
+    return f"is {kind}, so its body would never run."
+
+
+def problem_with_method(method: object, cls: type, name: str, count: int) -> str | None:
+    """Why a call with that many arguments would not run a method's body, if it would not."""
+    if (unrun := find_unrun(method, set())) is not None:
+        return _why_unrun(unrun)
+    return None if accepts(signature_of_method(cls, name), count) else "has the wrong parameters."
 
 
 def is_plain_function(function: object, count: int) -> bool:

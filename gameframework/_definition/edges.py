@@ -154,15 +154,7 @@ def make_edge(transition: Transition, source: Node, where: str) -> Edge:
     name = name_of(transition.target)
     scope, candidates = source.chart.candidates(transition.target)
     if not candidates:
-        nodes = list(source.chart.root.walk())
-        names = ", ".join(node.traits.name for node in nodes)
-        if any(node.traits.name == name for node in nodes):
-            raise GameFrameworkError(
-                f"{where}: it {explain_absence(transition.target, source.chart)}"
-            )
-        raise GameFrameworkError(
-            f"{where}: there is no state {name}. Add it, or use one of {names}."
-        )
+        raise GameFrameworkError(f"{where}: it {explain_absence(transition.target, source.chart)}")
     candidates = prefer_active(scope, candidates, source.path.__contains__)
     if len(candidates) > 1:
         raise GameFrameworkError(f"{where}: {explain_ambiguity(name, candidates)}")

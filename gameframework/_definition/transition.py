@@ -11,7 +11,7 @@ from typing_extensions import TypeAliasType
 
 from .._errors import GameFrameworkError, is_subclass, show
 from .._flags import check_flag
-from .._integers import is_integer
+from .._integers import check_priority
 from .._seconds import check_amount
 from .callables import check_function, label_of_function
 from .event_patterns import EventPattern, classes_in, problem_with_pattern
@@ -256,13 +256,10 @@ def declare(
 def _check_options(given: Transition, where: str) -> dict[str, Any]:
     """Its delay, priority and flags, as Python's own numbers and bools."""
     after = _check_after(given.after, where)
-    if not is_integer(given.priority) and type(given.priority) is not bool:
-        raise GameFrameworkError(
-            f"{where}: priority is {show(given.priority)}. Give a whole number."
-        )
+    priority = check_priority(given.priority, where)
     flags = ("pass_event", "force", "defer", "push", "replace", "immediate")
     checked = {flag: check_flag(getattr(given, flag), flag, where) for flag in flags}
-    return {"after": after, "priority": int(given.priority), **checked}
+    return {"after": after, "priority": priority, **checked}
 
 
 def _check_after(after: Any, where: str) -> Any:

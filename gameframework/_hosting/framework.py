@@ -7,10 +7,11 @@ from math import isnan
 from types import FunctionType
 from typing import TYPE_CHECKING, Self, TypeVar, cast
 
-from .._definition.callables import check_runs_at_once
-from .._definition.signatures import accepts, signature_of_method, takes
+from .._definition.callables import problem_with_method
+from .._definition.signatures import takes
 from .._errors import GameFrameworkError, call_each, is_subclass, show
 from .._integers import is_integer
+from .._pickling import UPDATING
 from .._seconds import check_amount, check_deltas
 from .module import GameFrameworkModule
 
@@ -157,15 +158,16 @@ class GameFramework:
         if self._max_delta is not None:
             dt = min(dt, self._max_delta)
         scaled = check_amount(dt * self._time_scale, "dt times time_scale", "GameFramework")
-        self._is_updating = True
+        fields = vars(self)  # `__setattr__` would be a call, which Ctrl-C could cut short
         try:
+            fields["_is_updating"] = UPDATING
             for _, module in self._by_priority:
                 if self._is_shut_down:
                     break
                 if self._exclusive_module is None or self._exclusive_module is module:
                     module.update(module._choose_dt(scaled, dt), real_dt)
         finally:
-            self._is_updating = False
+            fields["_is_updating"] = False
 
     def shutdown(self) -> None:
         """Shut down every module, in reverse order. Their errors are raised at the end.
@@ -215,7 +217,7 @@ def _check_module(module: object) -> None:
             f"{cls.__name__}.priority is {show(priority)}. Set it to a whole number."
         )
     for hook, count, usage in ("update", 2, "(self, dt, real_dt)"), ("shutdown", 0, "(self)"):
-        where, fix = f"{cls.__name__}.{hook}", f"Write a plain `def {hook}{usage}`."
-        check_runs_at_once(getattr(module, hook), where, fix)
-        if not accepts(signature_of_method(cls, hook), count):
-            raise GameFrameworkError(f"{where} has the wrong parameters. {fix}")
+        if problem := problem_with_method(getattr(module, hook), cls, hook, count):
+            raise GameFrameworkError(
+                f"{cls.__name__}.{hook} {problem} Write a plain `def {hook}{usage}`."
+            )

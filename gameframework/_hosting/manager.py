@@ -3,7 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import Any, Concatenate, NoReturn, ParamSpec, Self, TypeVar, cast, overload
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    Concatenate,
+    NoReturn,
+    ParamSpec,
+    Self,
+    TypeVar,
+    cast,
+    overload,
+)
 from weakref import WeakKeyDictionary, ref
 
 from .._definition.blueprint import Blueprint, is_blueprint
@@ -60,13 +70,15 @@ class FsmManager(GameFrameworkModule):
     stagger_updates: bool = False
     """If true, machines that share an `update_interval` are spread evenly over its frames."""
 
-    def __setattr__(self, name: str, value: object) -> None:
-        # Not properties, since a subclass may give these defaults or be a dataclass.
-        if name == "paused":
-            value = check_pause(value, type(self).__name__)
-        elif name in ("ignores_time_scale", "stagger_updates"):
-            value = check_flag(value, name, type(self).__name__)
-        super().__setattr__(name, value)
+    if not TYPE_CHECKING:  # or checkers would allow any attribute
+
+        def __setattr__(self, name: str, value: object) -> None:
+            # Not properties, since a subclass may give these defaults or be a dataclass.
+            if name == "paused":
+                value = check_pause(value, type(self).__name__)
+            elif name in ("ignores_time_scale", "stagger_updates"):
+                value = check_flag(value, name, type(self).__name__)
+            super().__setattr__(name, value)
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         # Set up here, so that a subclass with its own __init__ has no super() call to forget.

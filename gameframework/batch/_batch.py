@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._definition.transition import AnyExcept, Marker
-from .._errors import FsmDestroyedError, GameFrameworkError, is_subclass, show
+from .._errors import FsmDestroyedError, GameFrameworkError, SnapshotError, is_subclass, show
 from .._fields import Field
 from .._hosting.batches import Batch
 from .._reloads import track
@@ -93,6 +93,14 @@ class FsmBatch(Batch, Generic[T_co]):
         def __new__(cls, *args: object, **kwargs: object) -> object:
             track(batch := super().__new__(cls))  # here, so that copies are tracked too
             return batch
+
+    def __getstate__(self) -> object:
+        if self._trail:
+            raise SnapshotError(
+                f"{self._label}: cannot be copied in the middle of its own change of state. "
+                "Copy it between frames."
+            )
+        return super().__getstate__()
 
     def __repr__(self) -> str:
         rows = "shut down" if self._is_shut_down else f"{self.count} of {self.capacity} rows"

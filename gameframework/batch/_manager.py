@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from .._errors import GameFrameworkError, call_each, show
 from .._flags import check_pause
 from .._hosting.batches import BatchHost
+from .._pickling import UPDATING
 from .._seconds import check_deltas
 from ._batch import FsmBatch
 from ._calls import usage_error
@@ -24,11 +25,13 @@ class BatchManager(BatchHost):
     paused: bool = False
     """While true, `update` does nothing. Explicit changes of state still work."""
 
-    def __setattr__(self, name: str, value: object) -> None:
-        # Not a property, since a subclass may give it a default, and pickles hold it by this name.
-        if name == "paused":
-            value = check_pause(value, type(self).__name__)
-        super().__setattr__(name, value)
+    if not TYPE_CHECKING:  # or checkers would allow any attribute
+
+        def __setattr__(self, name: str, value: object) -> None:
+            # Not a property: a subclass may give it a default, and pickles hold it by this name.
+            if name == "paused":
+                value = check_pause(value, type(self).__name__)
+            super().__setattr__(name, value)
 
     def add(self, batch: FsmBatch[T], /) -> FsmBatch[T]:
         """Manage a batch, and return it. Its first update is in the next frame.
@@ -93,7 +96,7 @@ class BatchManager(BatchHost):
             return
         fields = vars(self)  # `__setattr__` would be a call, which Ctrl-C could cut short
         try:
-            fields["_is_updating"] = True
+            fields["_is_updating"] = UPDATING
             for batch in self:
                 run_frame(batch, dt, real_dt)
         finally:

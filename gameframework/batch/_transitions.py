@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Iterable
-from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 import attrs
@@ -12,8 +11,8 @@ import numpy as np
 
 from .._definition.callables import check_function, label_of_function
 from .._definition.transition import ANY, AnyExcept, sources_in
-from .._errors import show
 from .._flags import check_flag
+from .._integers import check_priority
 from .._seconds import threshold_of
 from ._arrays import Rows
 from ._calls import call, usage_error, willing_to_leave
@@ -95,10 +94,7 @@ def declare(
     origin = "ANY" if source is ANY else ", ".join(roster.names[tag] for tag in tags)
     name = f"the transition {origin} -> {roster.names[target_tag]}"
     where = f"{batch._label}, {name}"
-    if not isinstance(priority, Integral):
-        raise usage_error(
-            batch, f"the priority of {name} is {show(priority)}. Give a whole number."
-        )
+    priority = check_priority(priority, where)
     force = check_flag(force, "force", where)
     if when is not None:
         check_function(when, ("batch", "rows"), f"{where}: the guard (when=)")
@@ -109,7 +105,7 @@ def declare(
         table.delays.append(np.full(len(table.tags), np.nan))
     else:
         delay = None if after is None else check_delay(after, where)
-    edge = Edge(name, source is ANY, target_tag, when, delay, int(priority), force)
+    edge = Edge(name, source is ANY, target_tag, when, delay, priority, force)
     for tag in tags:
         if not (roster.classes[tag].is_final or tag in excluded):
             if isinstance(delay, float):

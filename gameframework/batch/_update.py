@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from .._pickling import UPDATING
 from ._calls import call_hook, usage_error
 from ._targets import follow_targets
 from ._transitions import poll
@@ -19,7 +20,7 @@ def run_frame(batch: FsmBatch[Any], dt: float, real_dt: float) -> None:
         )
     if batch._is_shut_down:
         return
-    batch._is_updating = True
+    batch._is_updating = UPDATING
     try:
         follow_targets(batch)
         _take_turns(batch, dt, real_dt)

@@ -10,8 +10,7 @@ from types import FunctionType
 from typing import Any
 
 from .._blackboard import Blackboard
-from .._definition.callables import check_runs_at_once, is_plain_function
-from .._definition.signatures import accepts, signature_of_method
+from .._definition.callables import is_plain_function, problem_with_method
 from .._errors import SnapshotError, add_note
 from .._serialization.attributes import attributes_of
 from ._contents import Capture, Step
@@ -165,11 +164,11 @@ class Search:
         hook = getattr(cls, name)
         if type(hook) is FunctionType and is_plain_function(hook, len(parameters)):
             return  # the usual case, without the cost of reading a signature
-        where = f"{self._who}: {cls.__name__}.{name}"
-        fix = f"Write `def {name}({', '.join(parameters)})`, or rename the method."
-        check_runs_at_once(hook, where, fix)
-        if not accepts(signature_of_method(cls, name), len(parameters) - 1):
-            raise SnapshotError(f"{where} has the wrong parameters. {fix}")
+        if problem := problem_with_method(hook, cls, name, len(parameters) - 1):
+            raise SnapshotError(
+                f"{self._who}: {cls.__name__}.{name} {problem} "
+                f"Write `def {name}({', '.join(parameters)})`, or rename the method."
+            )
 
 
 def _has_hook(cls: type, name: str) -> bool:

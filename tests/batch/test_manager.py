@@ -1,9 +1,13 @@
+import copy
+
 import pytest
 
 from gameframework import GameFramework, GameFrameworkError
 from gameframework.batch import BatchManager, BatchState, FsmBatch
+from gameframework.saving import SnapshotError
+from tests.support import refused
 
-from .conftest import C, fail
+from .conftest import A, C, Script, fail
 
 
 @pytest.fixture
@@ -74,3 +78,21 @@ def test_misuse_is_refused(manager, batch, script):
     ]:
         with pytest.raises(GameFrameworkError, match=message):
             call()
+
+
+def test_a_copy_that_is_made_in_a_frame_can_be_updated():
+    script, manager, copies = Script(), BatchManager(), []
+    manager.add(FsmBatch(script, A(), capacity=1)).spawn(1)
+    script.on("A.update", lambda *_: script.plans.clear() or copies.append(copy.deepcopy(manager)))
+    manager.update(0.5)
+    (batch,) = copies[0]
+    batch.owner.take()
+    copies[0].update(0.5)
+    assert (batch.owner.take(), batch.times.tolist()) == (["A.update [0]"], [1.0])
+
+
+def test_a_batch_is_not_copied_in_the_middle_of_a_change():
+    script = Script()
+    script.on("A.enter", lambda batch, rows: copy.deepcopy(batch))
+    with refused("change of state", "between frames", error=SnapshotError):
+        FsmBatch(script, A(), capacity=1).spawn(1)

@@ -2,11 +2,22 @@
 
 import gc
 import sys
+from functools import partial
 from itertools import count
 
 import pytest
 
-from gameframework import COMPILED, DONE, POP, Blueprint, Fsm, FsmManager, FsmState, Timer
+from gameframework import (
+    COMPILED,
+    DONE,
+    POP,
+    Blueprint,
+    Fsm,
+    FsmManager,
+    FsmState,
+    GameFramework,
+    Timer,
+)
 
 DT = 0.25
 
@@ -235,3 +246,14 @@ def test_a_parent_that_was_being_entered_has_its_children_by_the_next_frame(by, 
             assert len(fsm.owner) == len(set(fsm.owner)), "a state was entered twice"
             assert {each.current_state_time for each in (fsm, *fsm.children)} <= {0, DT}
         check_that_time_runs_on(game)
+
+
+def test_a_framework_can_be_updated_after_an_interrupt():
+    for place in count():
+        game = GameFramework()
+        (fsm := game.get_module(FsmManager).spawn([], blinker())).owner.clear()
+        if not interrupt(partial(game.update, DT), place):
+            break
+        game.update(2.0)
+        assert fsm.owner == ["Off"], place
+    assert place > 3

@@ -22,7 +22,7 @@ from uuid import UUID
 import attrs
 import pytest
 
-from gameframework import Blackboard, Blueprint, Fsm, FsmState, Timer, Variable
+from gameframework import Blackboard, Blueprint, Fsm, FsmState, Timer, Variable, make_state
 from gameframework.saving import SnapshotError, checkpoint, rewind
 from tests.support import Hero, refused
 
@@ -351,3 +351,15 @@ def test_values_that_on_checkpoint_returns_are_rewound_too():
 def test_a_value_that_cannot_be_rewound_is_refused():
     with refused("give a Context its old contents", "on_checkpoint", error=SnapshotError):
         checkpoint(holding(Context()))
+
+
+async def later(self): ...
+
+
+@pytest.mark.parametrize(
+    ("hook", "problem"), [(later, "async"), (lambda self, more: None, "wrong parameters")]
+)
+def test_an_on_checkpoint_that_could_not_run_is_refused(hook, problem):
+    owner = type("Level", (), {"on_checkpoint": hook, "on_rewind": lambda self, data: None})()
+    with refused("Level.on_checkpoint", problem, error=SnapshotError):
+        checkpoint(Fsm(owner, make_state("Idle")()))

@@ -11,6 +11,7 @@ from gameframework import (
     Procedure,
     ProcedureManager,
 )
+from gameframework.batch import BatchManager
 
 
 class Score(GameFrameworkModule):
@@ -49,3 +50,9 @@ def wrong(game: GameFramework, flow: ProcedureManager) -> None:
     game.add_module(FsmManager)  # type: ignore[type-var]  # pyright: ignore[reportArgumentType]
     flow.initialize(Play)  # type: ignore[arg-type]  # pyright: ignore[reportArgumentType]
     flow.start_procedure(Play, "one")  # type: ignore[call-overload]  # pyright: ignore[reportArgumentType]
+
+
+def misspelt_settings(machines: FsmManager, batches: BatchManager) -> None:
+    machines.paused = batches.paused = True
+    machines.time_scale = 0  # type: ignore[attr-defined]  # pyright: ignore[reportAttributeAccessIssue]
+    batches.pasued = True  # type: ignore[attr-defined]  # pyright: ignore[reportAttributeAccessIssue]
