@@ -4,9 +4,17 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import reduce
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 V = TypeVar("V")
+
+
+class _Described(Protocol):
+    @property
+    def saved_condition(self) -> Any: ...  # text, from a property or a cached one
+
+
+C = TypeVar("C", bound=_Described)
 
 
 def is_importable(named: Any) -> bool:
@@ -26,4 +34,23 @@ def by_name(items: Iterable[V], name: Callable[[V], str]) -> dict[str, V]:
     for item in items:
         seen[key := name(item)] += 1
         found[key if seen[key] == 1 else f"{key}#{seen[key]}"] = item
+    return found
+
+
+def match(conditions: list[str], transitions: list[C]) -> list[C | None]:
+    """For each saved transition to one target, the one that it is now, if it is still there.
+
+    They are matched by the words of their conditions. Those left over are matched in order if there
+    are as many on each side, as when a function has been renamed.
+    """
+    spare = list(transitions)
+    found: list[C | None] = []
+    for condition in conditions:
+        found.append(
+            same := next((each for each in spare if each.saved_condition == condition), None)
+        )
+        if same is not None:
+            spare.remove(same)
+    if found.count(None) == len(spare):
+        return [each or spare.pop(0) for each in found]
     return found

@@ -12,7 +12,7 @@ from .chart import Chart
 from .chart_cache import chart_of
 from .edges import compile_edits
 from .hooks import name_of
-from .names import by_name
+from .names import by_name, match
 from .spec import Spec, StateSpec
 from .transition import FIELDS, Marker, Transition
 
@@ -78,19 +78,28 @@ class PickledChart:
         return dict, (list(data.items()),)
 
 
-def _named_parts(spec: Spec) -> tuple[dict[str, StateSpec], dict[str, Transition]]:
-    def word(end: type | Marker) -> str:
-        return end.name if isinstance(end, Marker) else name_of(end)
+def _named_states(spec: Spec) -> dict[str, StateSpec]:
+    return by_name(spec.states, lambda each: name_of(each.cls))
 
-    return (
-        by_name(spec.states, lambda each: name_of(each.cls)),
-        by_name(spec.transitions, lambda each: f"{word(each.source)} -> {word(each.target)}"),
-    )
+
+def _ends_of(transition: Transition) -> str:
+    ends = transition.source, transition.target
+    return " -> ".join(end.name if isinstance(end, Marker) else name_of(end) for end in ends)
+
+
+def _by_ends(spec: Spec) -> dict[str, list[Transition]]:
+    found: dict[str, list[Transition]] = {}
+    for each in spec.transitions:
+        found.setdefault(_ends_of(each), []).append(each)
+    return found
 
 
 def _dump_edits(spec: Spec, base: Spec) -> dict[str, Any]:
     """An edited description. What it kept of `base` is given by its name there."""
-    base_states, base_transitions = _named_parts(base)
+    if spec.blueprint is not base.blueprint:  # a child that `replace_blueprint` has changed
+        blueprint: Any = spec.blueprint
+        return {"blueprint": blueprint, **_dump_edits(spec, blueprint._whole_spec())}
+    base_states, base_transitions = _named_states(base), by_name(base.transitions, _ends_of)
     state_keys = {each.cls: key for key, each in base_states.items()}
     transition_keys = {each: key for key, each in base_transitions.items()}
     states: list[Any] = []
@@ -107,7 +116,19 @@ def _dump_edits(spec: Spec, base: Spec) -> dict[str, Any]:
             transition_keys.get(each) or _dump_transition(each, "An edited Fsm")
             for each in spec.transitions
         ],
+        "conditions": {
+            ends: [each.saved_condition for each in alike] for ends, alike in _by_ends(base).items()
+        },
     }
+
+
+def _as_named_then(base: Spec, conditions: dict[str, list[str]] | None) -> dict[str, Transition]:
+    """Its transitions by their names in the pickle, though others may have been put before them."""
+    if conditions is None:  # format 1 has only their order
+        return by_name(base.transitions, _ends_of)
+    now = _by_ends(base)
+    pairs = [(ends, it) for ends in conditions for it in match(conditions[ends], now.get(ends, []))]
+    return {key: it for key, (_, it) in by_name(pairs, lambda pair: pair[0]).items() if it}
 
 
 def _kept(parts: dict[str, V], key: str) -> V:
@@ -121,7 +142,11 @@ def _kept(parts: dict[str, V], key: str) -> V:
 
 
 def _load_edits(data: dict[str, Any], base: Spec) -> Spec:
-    base_states, base_transitions = _named_parts(base)
+    if "blueprint" in data:
+        data["blueprint"]._mark_frozen()
+        base = data["blueprint"]._whole_spec()
+    base_states = _named_states(base)
+    base_transitions = _as_named_then(base, data.get("conditions"))
     states: list[StateSpec] = []
     for each in data["states"]:
         if isinstance(each, type):

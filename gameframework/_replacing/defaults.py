@@ -71,13 +71,13 @@ def _probe(factory: Factory, sample: object) -> dict[str, Any] | None:
 
 def _with_arguments(factory: Factory, state: object) -> Callable[[], object] | None:
     """A class that the game called itself gets the state's attributes, by its parameters' names."""
-    own, arguments = attributes_of(state), dict[str, object]()
-    for name, parameter in signature_of(factory).parameters.items():
+    own, call = attributes_of(state), signature_of(factory).bind_partial()
+    for name, parameter in call.signature.parameters.items():
         if is_required(parameter):
-            arguments[name] = own.get(name, own.get(f"_{name}", _ABSENT))
-            if arguments[name] is _ABSENT:
+            call.arguments[name] = own.get(name, own.get(f"_{name}", _ABSENT))
+            if call.arguments[name] is _ABSENT:
                 return None
-    return partial(factory, **arguments)
+    return partial(factory, *call.args, **call.kwargs)
 
 
 def _rebound(value: object, fresh: object, state: object) -> object:

@@ -53,6 +53,14 @@ def can_hold(cls: type, name: str) -> bool:
     return is_data(name) and (bool(cls.__dictoffset__) or name in slots_of(cls))
 
 
+def may_be_saved(cls: type, base: type, name: str) -> bool:
+    """False for a name that would hide one of the hooks that a state is called by."""
+    hook = getattr(base, name, None)
+    # A `can_leave` that is not overridden is never called, so games use that name for a flag.
+    is_unused = name == "can_leave" and getattr(cls, name) is hook
+    return is_data(name) and (is_unused or not callable(hook))
+
+
 def set_attributes(instance: object, values: Mapping[str, object]) -> None:
     """Store them directly, past properties, validators and frozen classes."""
     slots = slots_of(type(instance)) if values else ()
@@ -61,7 +69,3 @@ def set_attributes(instance: object, values: Mapping[str, object]) -> None:
             object.__setattr__(instance, name, value)
         else:
             vars(instance)[name] = value
-
-
-def has_empty_slot(state: object) -> bool:
-    return any(not hasattr(state, name) for name in slots_of(type(state)))

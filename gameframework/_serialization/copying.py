@@ -8,7 +8,11 @@ from __future__ import annotations
 
 import io
 import pickle
+from copy import deepcopy
+from types import NoneType
 from typing import Any
+
+import attrs
 
 from .._definition.chart import Chart
 from .._definition.names import is_importable
@@ -20,7 +24,7 @@ from .._runtime import assembly, tree
 from .._runtime.errors import label
 from .._runtime.machine import BLANK_CHART, Machine, class_of
 from .._runtime.parking import LONE_HOST
-from .attributes import attributes_of, has_empty_slot, set_attributes
+from .attributes import attributes_of, set_attributes, slots_of
 from .format import migrate
 from .installing import install
 from .reading import Reader
@@ -53,6 +57,19 @@ class _Original(dict[str, Any]):
         return dict, (), None, None, iter(self.items())
 
 
+@attrs.frozen(eq=False)
+class _NotPickled:
+    """A state whose class cannot be imported, as from `make_state`. A pickle has None for it."""
+
+    state: object
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> object:
+        return deepcopy(self.state, memo)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return NoneType, ()
+
+
 def reduce(machine: Machine) -> tuple[Any, ...]:
     # All goes in the state and none in the arguments, as an owner may hold its machine.
     root: Any = machine._root
@@ -77,12 +94,19 @@ def _parts_of(machine: Machine) -> dict[str, Any]:
         cls: type = class_of(state)
         children = [[child, _parts_of(child)] for child in tree.children_of(machine, cls)]
         part = parts[machine._chart.keys[cls]] = {"instance": state, "children": children}
-        # attrs cannot pickle an empty slot. A class from make_state may not be importable.
-        if has_empty_slot(state) and hasattr(cls, "__attrs_attrs__"):
+        if _has_empty_field(state):
             part |= {"instance": None, "attributes": attributes_of(state)}
         elif not (is_importable(cls) or attributes_of(state)):
-            part["instance"] = None
+            part["instance"] = _NotPickled(state)
     return parts
+
+
+def _has_empty_field(state: object) -> bool:
+    """attrs cannot copy or pickle an instance that has one in a slot."""
+    cls = type(state)
+    return attrs.has(cls) and any(
+        each.name in slots_of(cls) and not hasattr(state, each.name) for each in attrs.fields(cls)
+    )
 
 
 def set_state(machine: Machine, data: dict[str, Any]) -> None:

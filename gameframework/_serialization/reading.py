@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from .._definition.chart import Chart, Edge, Node
 from .._definition.cues import CueRecord
 from .._definition.hooks import overrides
+from .._definition.names import match
 from .._definition.state import FsmState
 from .._definition.transition import Mode, Transition
 from .._features.countdowns import Countdowns
@@ -14,13 +15,12 @@ from .._features.fade import Fade
 from .._features.pace import Pace
 from .._features.visit import Entry
 from .._fields import Field
-from .attributes import can_hold, is_data
+from .attributes import can_hold, may_be_saved
 from .format import ENTRY_KEYS, MACHINE_KEYS, STATE_KEYS, VISIT_KEYS, Decode
-from .naming import deferred_transitions, match, sampled_transitions, single_transitions
+from .naming import deferred_transitions, sampled_transitions, single_transitions
 from .parsed import ParsedMachine, ParsedRequest, ParsedTree, ParsedVisit
 
 _NOTHING_SAVED: Mapping[str, object] = {"attributes": {}, "children": []}
-_HOOKS = frozenset(name for name in dir(FsmState) if callable(getattr(FsmState, name)))
 
 
 class Reader:
@@ -114,7 +114,7 @@ class Reader:
         if attributes != {}:
             holder = field.at("attributes")
             for name, value in holder.as_dict().items():
-                if name in _HOOKS or not is_data(name):
+                if not may_be_saved(node.cls, FsmState, name):
                     problem = f"is not an attribute that {node.traits.name} can hold."
                     raise holder.at(name).error(problem)
                 if can_hold(node.cls, name):  # or it is a field that the class has dropped since

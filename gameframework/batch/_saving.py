@@ -7,17 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._definition.names import by_name
+from .._definition.names import by_name, match
 from .._errors import GameFrameworkError, SnapshotError
 from .._fields import Field
-from .._serialization.attributes import (
-    attributes_of,
-    can_hold,
-    is_data,
-    set_attributes,
-)
+from .._serialization.attributes import attributes_of, can_hold, may_be_saved, set_attributes
 from .._serialization.format import Decode, Encode
-from .._serialization.naming import match
 from .._serialization.resetting import reset_attributes
 from ._arrays import NO_TAG, Floats, Rows, Tags
 from ._packing import BYTE, FLOAT, TAG, check_each, pack, unpack
@@ -164,7 +158,7 @@ class _Reader:
                 raise field.error(f"is the second entry for {state}. Check `renamed`.")
             values = found[tag] = {}
             for name, value in saved.items():
-                if not is_data(name) or callable(getattr(BatchState, name, None)):
+                if not may_be_saved(cls, BatchState, name):
                     raise field.at(name).error(f"is not an attribute that {state} can hold.")
                 if can_hold(cls, name):
                     values[name] = decode(field, name, value)

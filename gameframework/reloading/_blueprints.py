@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Iterator
 from copy import copy
 from typing import Any
 
 from .._definition.blueprint import Blueprint, Call
+from .._definition.chart import Chart
 from .._definition.edges import compile_chart
 from .._definition.spec import Spec
 from .._errors import GameFrameworkError, add_note
@@ -18,13 +19,14 @@ _Contents = dict[str, Any]
 
 
 class Blueprints:
-    def __init__(self, journal: Journal, in_use: Iterable[object]) -> None:
+    def __init__(self, journal: Journal, in_use: Iterable[Any]) -> None:
         self._before: dict[Blueprint[Any], _Contents] = {
             each: _contents_of(each) for each in live(Blueprint)
         }
         for blueprint, contents in self._before.items():
             journal.on_undo(_set_contents, blueprint, contents)
-        self._in_use = set(in_use)
+        # With their old descriptions. One that is only ever nested has no chart to keep that.
+        self._in_use = {each: each._whole_spec() for each in set(in_use) if each is not None}
         self._changed: set[Blueprint[Any]] = set()
         self._recompiled: set[Blueprint[Any]] = set()
         self._kept: dict[
@@ -38,10 +40,18 @@ class Blueprints:
     def old_spec(self, blueprint: Blueprint[Any]) -> Spec:
         contents = self._before.get(blueprint)
         chart = None if contents is None else contents["_chart"]
-        return blueprint._whole_spec() if chart is None else chart.spec
+        return chart.spec if chart else self._in_use.get(blueprint) or blueprint._whole_spec()
 
-    def is_recompiled(self, blueprint: object) -> bool:
-        return blueprint in self._recompiled
+    def recompiled_in(self, chart: Chart) -> list[Blueprint[Any]]:
+        """Of its own blueprint and those that `replace_blueprint` nested in it, from the inside."""
+        found: list[Blueprint[Any]] = []
+        seen: set[object] = {None}
+        for node in chart.walk():
+            blueprint: Any = node.chart.spec.blueprint
+            if blueprint not in seen:
+                found.append(blueprint)
+                seen.update(_blueprints_in(self.old_spec(blueprint)))
+        return [each for each in reversed(found) if each in self._recompiled]
 
     def has_state(self, cls: type) -> bool:
         return any(cls in each._states for each in live(Blueprint))
@@ -134,6 +144,13 @@ class Blueprints:
 def locate(error: BaseException, blueprint: Blueprint[Any]) -> None:
     file = getattr(sys.modules.get(blueprint._home), "__file__", blueprint._home)
     add_note(error, f'The blueprint is made in "{file}", line {blueprint._line}.')
+
+
+def _blueprints_in(spec: Spec) -> Iterator[object]:
+    yield spec.blueprint
+    for state in spec.states:
+        for region in state.regions:
+            yield from _blueprints_in(region)
 
 
 def _replay(blueprint: Blueprint[Any], calls: list[Call]) -> None:

@@ -6,25 +6,31 @@ from typing import Any
 from .._errors import GameFrameworkError
 from ._journal import Journal
 
+# A class's members that a reload has removed. The game may hold them, and a later one restore them.
+_REMOVED = "__removed_members__"
+
 
 def keep_members(old: Any, new: Any, members: dict[str, Any], journal: Journal) -> None:
     """Alter `members`, the new class's attributes, to hold the old class's members."""
     kept: dict[int, Enum] = {}
     combined = _keep_combinations(old, new, journal)
+    present: dict[str, Any] = {each.name: each for each in old.__members__.values()}
+    left_over: dict[str, Any] = {**getattr(old, _REMOVED, {}), **present}
     for name, member in new.__members__.items():
         if id(member) in kept:  # an alias
             continue
-        earlier: Any = old.__members__.get(name)
         vars(member)["__objclass__"] = old
-        if earlier is None or earlier.name != name:
-            object.__setattr__(member, "__class__", old)
-            kept[id(member)] = member
-            continue
-        if earlier._value_ != member._value_ and old._member_type_ is not object:
+        earlier: Any = left_over.pop(name) if name in left_over else member
+        can_keep = old._member_type_ is object or earlier._value_ == member._value_
+        if not can_keep and name in present:
             raise GameFrameworkError(
                 f"The value of {old.__name__}.{name} has changed, which is not possible for a "
                 f"member that is also a {old._member_type_.__name__}. Restart the game."
             )
+        if earlier is member or not can_keep:
+            object.__setattr__(member, "__class__", old)
+            kept[id(member)] = member
+            continue
         journal.save_dict(earlier.__dict__)
         earlier.__dict__.clear()
         earlier.__dict__.update(vars(member))
@@ -44,6 +50,7 @@ def keep_members(old: Any, new: Any, members: dict[str, Any], journal: Journal) 
         if name in by_name and hasattr(value.__class__, "member"):  # it shadows an attribute
             value.member = by_name[name]
     members["_member_map_"], members["_value2member_map_"] = by_name, combined | by_value
+    members[_REMOVED] = left_over
 
 
 def _keep_combinations(old: Any, new: Any, journal: Journal) -> dict[object, Enum]:

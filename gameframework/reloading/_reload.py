@@ -168,15 +168,15 @@ class _Transaction:
 
     def _new_chart(self, root: Machine) -> Chart | None:
         old = root._chart
-        blueprint: Any = old.spec.blueprint
-        is_recompiled = self._blueprints.is_recompiled(blueprint)
-        if not (is_recompiled or any(node.cls in self._changed for node in old.walk())):
+        recompiled = self._blueprints.recompiled_in(old)
+        if not (recompiled or any(node.cls in self._changed for node in old.walk())):
             return None
         if not old.is_edited:
-            return blueprint._freeze() if is_recompiled else chart_of(old.classes)
+            return recompiled[0]._freeze() if recompiled else chart_of(old.classes)
         spec = attrs.evolve(old.spec)  # a new object, by which the inspector knows to draw it again
-        if is_recompiled:
-            spec = merge(spec, self._blueprints.old_spec(blueprint), blueprint._freeze().spec)
+        for each in recompiled:
+            new = each._freeze().spec if each is old.spec.blueprint else each._whole_spec()
+            spec = merge(spec, self._blueprints.old_spec(each), new)
         return compile_edits(spec, label(root))
 
     def _roll_back(self) -> None:

@@ -1,7 +1,7 @@
 """What to do about a value that cannot be saved or loaded."""
 
 import enum
-from collections.abc import Container
+from collections.abc import Container, Hashable
 from functools import partial
 from inspect import isroutine
 from random import Random
@@ -33,6 +33,11 @@ def how_to_save(value: object, registered: Container[type], has_on_save: bool) -
         return (
             "Save its state: pass codec=Codec().register(Random, dump=Random.getstate, load=...), "
             "where load makes a Random and calls its setstate."
+        )
+    if cls.__module__ == "numpy" and isinstance(value, Hashable) and hasattr(value, "item"):
+        return (
+            "It is a NumPy scalar: store value.item() in its place, or pass "
+            f"codec=Codec().register(numpy.{cls.__name__}, dump=..., load=...)."
         )
     fix = _how_to_register(cls, has_on_save)
     if cls.__module__.startswith("pygame") and cls.__name__ in _IN_PYGAMES_CODEC:

@@ -122,6 +122,11 @@ class UndeclaredMemberError(Exception):
 
 
 def _member_named(cls: type[enum.Enum], name: str) -> enum.Enum:
+    if name not in cls.__members__:
+        raise UndeclaredMemberError(
+            f"is {show(name)}, which is not a member of {cls.__name__}. If that was renamed or "
+            "removed, keep its name as an alias of a present member, as in OLD = NEW."
+        )
     return cls.__members__[name]
 
 

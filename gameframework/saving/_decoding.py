@@ -11,7 +11,7 @@ from .._errors import show
 from .._features.countdowns import load_timer
 from .._fields import Field, Keys
 from ._advice import about_place
-from ._codec import Codec
+from ._codec import Codec, UndeclaredMemberError
 from ._encoding import MAX_DEPTH, state_classes
 
 _TAGGED = Keys("type", "value")
@@ -111,6 +111,8 @@ class Decoder:
             data = self.decode(content, 1, dumped.value, depth)
         try:
             return entry.load(data)
+        except UndeclaredMemberError as error:
+            raise dumped.error(f"{error}{self._advice(dumped)}") from None
         except Exception as error:
             advice = self._advice(dumped)
             raise dumped.error(f"cannot be loaded as {entry.name}: {error!r}.{advice}") from error

@@ -3,8 +3,10 @@
 import numpy as np
 import pytest
 
-from gameframework import GameFrameworkError
+from gameframework import Blackboard, GameFrameworkError
 from gameframework.batch import BatchManager, BatchState, FsmBatch
+from gameframework.saving import SnapshotError, restore, snapshot
+from tests.support import refused
 
 from .conftest import A, B, C
 
@@ -87,3 +89,13 @@ def test_flags_refuse_text(batch, text):
             call()
     batch.update(0.5)
     assert (manager.paused, batch.counts()[C]) == (False, 0)
+
+
+@pytest.mark.parametrize("value", [np.True_, np.float32(0.5), np.int64(3)])
+def test_the_advice_for_saving_a_numpy_scalar_works(value):
+    (board := Blackboard())["x"] = value
+    with refused("value.item()", f"numpy.{type(value).__name__}", error=SnapshotError):
+        snapshot(board)
+    board["x"] = value.item()
+    restore(loaded := Blackboard(), snapshot(board))
+    assert loaded["x"] == value

@@ -324,10 +324,11 @@ def test_a_changed_array_applies_where_the_old_value_still_stands(project):
     assert [fsm.get_state(enemy.Jump).push.tolist() for fsm in machines] == [[0, 20], [5, 10]]
 
 
-def test_each_state_gains_new_attributes_of_its_own(project):
-    enemy = project.load("""
+@pytest.mark.parametrize("parameters", ["speed", "speed, /", "speed, /, hp=1"])
+def test_each_state_gains_new_attributes_of_its_own(project, parameters):
+    enemy = project.load(f"""
         class Chase(FsmState):
-            def __init__(self, speed):
+            def __init__(self, {parameters}):
                 self.speed = speed
             def stop(self): ...
     """)

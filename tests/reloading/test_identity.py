@@ -364,3 +364,23 @@ def test_a_combination_with_a_removed_member_stands_for_no_new_one(project):
     project.reload("FAST = auto()\n    ", "")
     new = Buff.ARMOUR | Buff.LUCK
     assert (new is old, new.value, new.name) == (False, 3, "ARMOUR|LUCK")
+
+
+@pytest.mark.parametrize("base", ["Enum", "IntEnum", "Flag"])
+@pytest.mark.parametrize("slip", ["BAT = 1", "pass"])
+def test_a_member_that_is_removed_and_put_back_is_the_same_object(project, base, slip):
+    Kind = project.load(f"class Kind({base}):\n    ORC = 1\n    BAT = 2  # last").Kind
+    bat = Kind.BAT
+    project.reload("BAT = 2  #", f"{slip}  #")
+    project.reload()
+    assert list(Kind) == [Kind.ORC]
+    project.reload(f"{slip}  #", "BAT = 2  #")
+    assert Kind.BAT is Kind(2) is Kind["BAT"] is bat
+
+
+def test_an_int_member_that_is_put_back_with_another_value_is_a_new_one(project):
+    Kind = project.load("class Kind(IntEnum):\n    ORC = 1\n    BAT = 2").Kind
+    bat = Kind.BAT
+    project.reload("BAT = 2", "pass")
+    project.reload("pass", "BAT = 3")
+    assert (bat, Kind.BAT, Kind.BAT.value) == (2, 3, 3)

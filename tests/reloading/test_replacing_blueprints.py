@@ -1,6 +1,7 @@
 """`manager.replace_blueprint`, for blueprints that a game builds from its own data."""
 
 import copy
+import pickle
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,6 +10,8 @@ import pytest
 from gameframework import Blueprint, FsmManager, FsmState, make_state
 from gameframework.saving import restore, snapshot
 from tests.support import Hero, Trace, refused, stack_of
+
+from .project import Owner
 
 
 @pytest.fixture
@@ -164,3 +167,38 @@ def test_a_new_states_on_init_may_change_every_other_machine(trace, manager):
     manager.replace_blueprint(old, old.extend(New))
     assert trace.take() == ["New.init"] * 100
     assert all(fsm.is_in(Alert) for fsm in machines)
+
+
+NESTED = """
+class Combat(FsmState): pass
+class Melee(Recorded): pass
+class Ranged(Recorded): pass
+class Aim(FsmState): pass
+EASY = Blueprint(Melee)
+ROOT = Blueprint(Combat)
+ROOT.nest(Combat, EASY)
+"""
+HARD = """
+HARD = Blueprint(Melee, Ranged, fade_time=0.5, carry_time=True)
+HARD.nest(Ranged, Blueprint(Aim))
+HARD.add_transition(Melee, Ranged, after=100, when=lambda fsm: fsm.owner.log.append("?") or 1)
+"""
+
+
+@pytest.mark.parametrize("file", ["enemy", "hard"])
+@pytest.mark.parametrize("is_pickled", [False, True])
+def test_a_replaced_child_is_pickled_and_reloaded_as_its_new_blueprint(
+    project, manager, file, is_pickled
+):
+    enemy = project.load(NESTED + (HARD if file == "enemy" else ""))
+    hard = enemy if file == "enemy" else project.load(f"from .enemy import *{HARD}", file)
+    fsm = manager.spawn(Owner(), enemy.ROOT)
+    manager.replace_blueprint(enemy.EASY, hard.HARD)
+    if is_pickled:
+        fsm = manager.adopt(pickle.loads(pickle.dumps(fsm)))
+    assert (fsm.children[0].fade_time, fsm.carry_time) == (0.5, True)
+    fsm.owner.take()
+    project.reload("after=100", "after=2", name=file)
+    project.reload("after=2", "after=1", name=file)
+    manager.update(1.0)
+    assert (fsm.owner.take(), fsm.is_in(enemy.Aim)) == (["?", "Melee.leave", "Ranged.enter"], True)

@@ -1,10 +1,21 @@
 import copy
 import pickle
+from functools import cached_property
 
+import attrs
 import pytest
 
-from gameframework import ANY, Blueprint, Fsm, function_state, make_state
-from gameframework.saving import SnapshotError, snapshot
+from gameframework import (
+    ANY,
+    Blueprint,
+    Fsm,
+    FsmState,
+    GameFramework,
+    GameFrameworkModule,
+    function_state,
+    make_state,
+)
+from gameframework.saving import SnapshotError, restore, snapshot
 from tests.support import fail, refused
 
 from . import game
@@ -166,3 +177,65 @@ def test_a_copy_keeps_its_edits_when_the_original_is_destroyed(clone):
     twin = clone(fsm)
     fsm.destroy()
     assert (twin.send(1), twin.current_state_name) == (True, "doze")
+
+
+@attrs.define
+class Chase(FsmState):
+    goal: int = 0
+
+    @cached_property
+    def path(self):
+        return list(range(self.goal))
+
+
+def test_copying_does_not_compute_a_cached_property(clone):
+    fsm = Fsm(Knight(), Chase())
+    states = [each.get_state(Chase) for each in (fsm, clone(fsm))]
+    for state in states:
+        state.goal = 2
+    assert [state.path for state in states] == [[0, 1], [0, 1]]
+
+
+def test_a_deep_copy_has_one_instance_of_a_state_that_cannot_be_imported():
+    class Local(FsmState): ...
+
+    owner = [Local()]
+    twin = copy.deepcopy(Fsm(owner, owner[0]))
+    assert twin.owner[0] is twin.get_state(Local) is not owner[0]
+
+
+class Autosave(GameFrameworkModule):
+    frames = 0
+
+    def update(self, dt, real_dt):
+        self.frames += 1
+        if self.frames == 1:
+            self.save = pickle.dumps(self.framework)
+
+
+def test_a_game_that_is_pickled_in_its_frame_can_be_updated():
+    world = GameFramework()
+    autosave = world.get_module(Autosave)
+    world.update(0.1)
+    (loaded := pickle.loads(autosave.save)).update(0.1)
+    assert loaded.get_module(Autosave).frames == 2
+
+
+class Swing(FsmState):
+    def on_enter(self, fsm):
+        self.can_leave = False
+
+
+def test_a_flag_that_is_named_can_leave_is_an_attribute_like_any_other():
+    (fsm := Fsm(Knight(), Swing(), Walk())).start()
+    restore(loaded := Fsm(Knight(), Swing(), Walk()), snapshot(fsm))
+    assert loaded.current_state.can_leave is False
+    loaded.request_state(Walk)
+    assert loaded.is_in(Walk)
+
+
+def test_an_attribute_cannot_hide_a_can_leave_that_the_state_has_gained():
+    (fsm := Fsm(Knight(), Swing())).start()
+    locked = type("Swing", (FsmState,), {"can_leave": lambda self, fsm: False})
+    with refused("can_leave", "Swing", error=SnapshotError):
+        restore(Fsm(Knight(), locked()), snapshot(fsm))

@@ -1,11 +1,12 @@
 """A save loads in the game's next version, or is refused by name."""
 
 import json
+from enum import Enum
 
 import pytest
 
-from gameframework import Blueprint, Fsm, FsmState
-from gameframework.saving import SnapshotError, restore, snapshot
+from gameframework import Blackboard, Blueprint, Fsm, FsmState
+from gameframework.saving import Codec, SnapshotError, restore, snapshot
 from tests.support import Hero, never, refused
 
 
@@ -179,3 +180,15 @@ def test_a_lambda_without_source_has_one_text_on_each_version_of_python():
     (fsm := started(plan)).update(1)
     (visit,) = snapshot(fsm)["machine"]["stack"]
     assert visit["conditions"] == {"B": ["after (lambda max 1.5 blackboard get 'all' 9 300)"]}
+
+
+def test_a_renamed_enum_member_is_refused_with_advice_that_works():
+    def load_as(members):
+        restore(board, data, codec=Codec().register(Enum("Kind", members)))
+
+    (board := Blackboard())["kind"] = bat = Enum("Kind", "ORC BAT").BAT
+    data = snapshot(board, codec=Codec().register(type(bat)))
+    with refused("'BAT'", "not a member of Kind", "alias", error=SnapshotError):
+        load_as("ORC VAMPIRE")
+    load_as({"ORC": 1, "VAMPIRE": 2, "BAT": 2})
+    assert board["kind"].name == "VAMPIRE"

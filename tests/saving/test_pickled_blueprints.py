@@ -187,3 +187,27 @@ CHOSEN.add_transition(Idle, Attack, when=guard)
     run(plans=plans.format("fsm.a > fsm.b"), main="import plans\nsave(plans.CHOSEN)")
 
     assert run(plans=plans.format("fsm.b > fsm.a"), main="load()") == "refused plans.CHOSEN"
+
+
+@pytest.mark.parametrize(
+    ("events", "result"),
+    [("noise hit", "hit"), ("hit noise", "hit"), ("blow", "blow"), ("noise blow", "refused")],
+)
+def test_an_edited_machine_keeps_its_own_transition_among_newer_ones(run, events, result):
+    game = """
+PLAN = Blueprint(Idle, Attack)
+for event in {!r}.split(): PLAN.add_transition(Idle, Attack, on=event)
+""".format
+    save = """
+from game import PLAN
+(fsm := Fsm(1, PLAN)).start()
+fsm.add_transition(Attack, Idle, on="back")
+open("save", "wb").write(pickle.dumps(fsm))
+"""
+    load = """
+loaded = lambda: pickle.loads(open("save", "rb").read())
+try: print(*[event for event in ("noise", "hit", "blow") if loaded().send(event)])
+except SnapshotError: print("refused")
+"""
+    run(game=game("hit"), main=save)
+    assert run(game=game(events), main=load) == result
