@@ -610,6 +610,10 @@ class Fsm(MachineProperties, Generic[T_co]):
         *,
         when: Callable[[Any], object] | None = None,
     ) -> Awaitable[Any]: ...
+    @overload  # for mypy, to which `A | B` may also be a class
+    def wait_for(
+        self, event: UnionType | type[Any], timeout: float | None = None
+    ) -> Awaitable[Any]: ...
     @overload
     def wait_for(self, event: E, timeout: float | None = None) -> Awaitable[E]: ...
     @overload

@@ -44,6 +44,7 @@ async def right(fsm: Fsm[Hero], path: Future[list[int]], task: asyncio.Task[str]
     assert_type(await fsm.wait_for(Hit, when=lambda hit: hit.damage > 1), Hit)
     assert_type(await fsm.wait_for(RELOAD, when=lambda timer: timer.repeat), Timer)
     assert_type(await fsm.wait_for(Hit, 1, when=is_hard), Hit)
+    print((await fsm.wait_for(Hit | Timer)).anything)
     assert_type(await fsm.wait_future(path, timeout=1), list[int])
     assert_type(await fsm.wait_future(task, cancel=False), str)
 
