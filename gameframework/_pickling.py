@@ -8,14 +8,8 @@ from ._errors import SnapshotError, show
 FORMAT = 2
 """The version of snapshots and pickles. Raise it, and add a migration, when their shape changes."""
 
-
-class _TrueUntilCopied:
-    def __reduce__(self) -> tuple[Any, ...]:
-        return bool, ()
-
-
-UPDATING: Any = _TrueUntilCopied()
-"""The true value of an `_is_updating` flag. A copy has False, as no frame is updating it."""
+UPDATING = object()
+"""What `_is_updating` holds in a frame. Test it with `is`, which is false for any copy."""
 
 
 def blank(public_name: str) -> Any:

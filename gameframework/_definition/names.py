@@ -41,7 +41,7 @@ def match(conditions: list[str], transitions: list[C]) -> list[C | None]:
     """For each saved transition to one target, the one that it is now, if it is still there.
 
     They are matched by the words of their conditions. Those left over are matched in order if there
-    are as many on each side, as when a function has been renamed.
+    are as many on each side, as when a function has been renamed: first for each event, then all.
     """
     spare = list(transitions)
     found: list[C | None] = []
@@ -51,6 +51,21 @@ def match(conditions: list[str], transitions: list[C]) -> list[C | None]:
         )
         if same is not None:
             spare.remove(same)
-    if found.count(None) == len(spare):
-        return [each or spare.pop(0) for each in found]
+    if None not in found:
+        return found
+    for start in [*dict.fromkeys(map(_event_in, conditions)), None]:
+        places = [
+            at
+            for at, condition in enumerate(conditions)
+            if found[at] is None and start in (None, _event_in(condition))
+        ]
+        alike = [each for each in spare if start in (None, _event_in(each.saved_condition))]
+        if len(places) == len(alike):
+            for at, each in zip(places, alike, strict=True):
+                found[at] = each
+                spare.remove(each)
     return found
+
+
+def _event_in(condition: str) -> str:
+    return condition.partition(", ")[0] if condition.startswith("on ") else ""

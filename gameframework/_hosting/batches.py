@@ -51,5 +51,5 @@ class BatchHost(GameFrameworkModule):
     """The base of `BatchManager`, with its fields."""
 
     _batches: tuple[Any, ...] = ()  # never edited in place: a frame may be reading it
-    _is_updating = False
+    _is_updating: object = False
     _is_shut_down = False

@@ -35,7 +35,7 @@ class GameFramework:
         self._modules: dict[type, GameFrameworkModule] = {}
         self._by_priority: list[tuple[float, GameFrameworkModule]] = []
         self._being_made: list[type] = []
-        self._is_updating = False
+        self._is_updating: object = False
         self._is_shut_down = False
         self.time_scale = time_scale
         self.max_delta = max_delta
@@ -150,7 +150,7 @@ class GameFramework:
                 frame.
         """
         dt, real_dt = check_deltas(dt, real_dt, "GameFramework")
-        if self._is_updating:
+        if self._is_updating is UPDATING:
             raise GameFrameworkError(
                 "GameFramework.update was called from inside its own frame. "
                 "Call it only from the game's loop."

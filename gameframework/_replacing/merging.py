@@ -14,23 +14,28 @@ from .._definition.transition import ANY, POP, Transition
 from .matching import Match
 
 
-def merge(edited: Spec, old: Spec, new: Spec) -> Spec:
-    """Describe a tree in which `new` takes the place of each machine of `old`'s blueprint.
+def merge(edited: Spec, *matches: Match) -> Spec:
+    """Describe a tree in which each match's new description takes the place of its old blueprint.
 
     A transition goes if a state that it names has gone.
     """
-    match = Match(old, new)
-    classes = {old: new for each in match.walk() for old, new in each.classes.items()}
+    by_blueprint, used = {each.old.blueprint: each for each in matches}, list[Match]()
 
     def substitute(spec: Spec) -> Spec:
-        return _merge(spec, match) if spec.blueprint is old.blueprint else _within(spec, substitute)
+        match = by_blueprint.get(spec.blueprint)
+        if match is None:
+            return _within(spec, substitute)
+        used.append(match)
+        return _merge(spec, match, substitute)
 
     def rename(spec: Spec) -> Spec:
         transitions = [_renamed(each, classes) for each in spec.transitions]
         return attrs.evolve(_within(spec, rename), transitions=tuple(transitions))
 
-    whole = Chart(new)
-    charts = [whole, *(region for node in whole.walk() for region in node.regions)]
+    merged = substitute(edited)
+    classes = {old: new for top in used for it in top.walk() for old, new in it.classes.items()}
+    wholes = [Chart(each.new) for each in used if each.new is not None]
+    charts = {node.chart for whole in wholes for node in whole.walk()}
     # If one of these leads nowhere, that is a mistake in `new`, which compiling will report.
     outward = {
         each
@@ -38,7 +43,7 @@ def merge(edited: Spec, old: Spec, new: Spec) -> Spec:
         for each in chart.spec.transitions
         if not targets_of(chart, each.target)
     }
-    return _pruned(Chart(rename(substitute(edited))), outward)
+    return _pruned(Chart(rename(merged)), outward)
 
 
 def states_only(spec: Spec) -> Spec:
@@ -50,10 +55,10 @@ def _within(spec: Spec, change: Callable[[Spec], Spec]) -> Spec:
     return attrs.evolve(spec, states=tuple(states))
 
 
-def _merge(edited: Spec, match: Match) -> Spec:
+def _merge(edited: Spec, match: Match, substitute: Callable[[Spec], Spec]) -> Spec:
     old, new = match.old, match.new
     if new is None or edited.blueprint is not old.blueprint:  # it has been replaced on its own
-        return edited
+        return substitute(edited)
     kept, added = _split_states(edited, old)
     origins = {new: old for old, new in match.classes.items()}
     states: list[StateSpec] = []
@@ -66,7 +71,7 @@ def _merge(edited: Spec, match: Match) -> Spec:
             regions = list(state.regions)
             for region, inner in zip(kept[origin].regions, match.regions[origin], strict=True):
                 if inner.new is not None:
-                    regions[inner.slot] = _merge(region, inner)
+                    regions[inner.slot] = _merge(region, inner, substitute)
             states.append(attrs.evolve(state, regions=tuple(regions)))
     states = [*states, *added.values()] or list(new.states)
     classes = [each.cls for each in states]

@@ -101,7 +101,7 @@ class Replacement:
             chart = final
             if root._chart is not interim:  # a hook has edited it
                 chart = compile_edits(
-                    merge(root._chart.spec, interim.spec, final.spec), label(root)
+                    merge(root._chart.spec, Match(interim.spec, final.spec)), label(root)
                 )
             match = self._plan(root, chart)[0]
             found = next(_in_the_way(root, match), None)
@@ -123,7 +123,7 @@ class Replacement:
 
 def replace_blueprint(roots: Iterable[Machine], old: Blueprint[Any], new: Blueprint[Any]) -> int:
     replacement, count = Replacement(), 0
-    old_spec, new_spec = old._whole_spec(), new._whole_spec()
+    match = Match(old._whole_spec(), new._whole_spec())
     has_old: dict[Chart, bool] = {}
     for root in roots:
         chart = root._chart
@@ -132,7 +132,7 @@ def replace_blueprint(roots: Iterable[Machine], old: Blueprint[Any], new: Bluepr
         if has_old[chart] and not root._is_destroyed:
             whole = new._freeze() if chart.spec.blueprint is old else None
             if whole is None or chart.is_edited:
-                whole = compile_edits(merge(chart.spec, old_spec, new_spec), label(root))
+                whole = compile_edits(merge(chart.spec, match), label(root))
             replacement.add(root, whole)
             count += 1
     if count:

@@ -55,7 +55,7 @@ def can_hold(cls: type, name: str) -> bool:
 
 def may_be_saved(cls: type, base: type, name: str) -> bool:
     """False for a name that would hide one of the hooks that a state is called by."""
-    hook = getattr(base, name, None)
+    hook = vars(base).get(name)
     # A `can_leave` that is not overridden is never called, so games use that name for a flag.
     is_unused = name == "can_leave" and getattr(cls, name) is hook
     return is_data(name) and (is_unused or not callable(hook))

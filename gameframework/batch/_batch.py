@@ -13,6 +13,7 @@ from .._definition.transition import AnyExcept, Marker
 from .._errors import FsmDestroyedError, GameFrameworkError, SnapshotError, is_subclass, show
 from .._fields import Field
 from .._hosting.batches import Batch
+from .._pickling import UPDATING
 from .._reloads import track
 from .._seconds import check_amount, check_deltas
 from .._serialization.format import Decode, Encode
@@ -85,7 +86,7 @@ class FsmBatch(Batch, Generic[T_co]):
         self._edges: list[list[_transitions.Edge]] = [[] for _ in states]
         self._trail: list[str] = []  # the changes under way, outermost first
         self._manager: BatchManager | None = None
-        self._is_updating = False
+        self._is_updating: object = False
         self._is_shut_down = False
 
     if not TYPE_CHECKING:  # or checkers would take the constructor's parameters from here
@@ -308,7 +309,7 @@ class FsmBatch(Batch, Generic[T_co]):
 
     @property
     def _is_in_hook(self) -> bool:
-        return self._is_updating or bool(self._trail)
+        return self._is_updating is UPDATING or bool(self._trail)
 
     @property
     def _state_instances(self) -> tuple[object, ...]:

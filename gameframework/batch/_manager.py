@@ -88,7 +88,7 @@ class BatchManager(BatchHost):
                 manager's frame.
         """
         dt, real_dt = check_deltas(dt, real_dt, type(self).__name__)
-        if self._is_updating:
+        if self._is_updating is UPDATING:
             raise self._usage_error(
                 "update was called from inside its own frame. Call it only from the game's loop."
             )

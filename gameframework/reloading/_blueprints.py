@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable
 from copy import copy
 from typing import Any
 
 from .._definition.blueprint import Blueprint, Call
 from .._definition.chart import Chart
 from .._definition.edges import compile_chart
-from .._definition.spec import Spec
 from .._errors import GameFrameworkError, add_note
+from .._replacing.matching import Match
 from ._journal import Journal
 from ._live import live
 
@@ -37,21 +37,15 @@ class Blueprints:
             each for each in self._before if each._chart or (_is_named(each) and _is_valid(each))
         }
 
-    def old_spec(self, blueprint: Blueprint[Any]) -> Spec:
-        contents = self._before.get(blueprint)
-        chart = None if contents is None else contents["_chart"]
-        return chart.spec if chart else self._in_use.get(blueprint) or blueprint._whole_spec()
+    def recompiled_in(self, chart: Chart) -> set[Blueprint[Any]]:
+        """At any level, since `replace_blueprint` may have nested one that the root's lacks."""
+        return self._recompiled & {node.chart.spec.blueprint for node in chart.walk()}
 
-    def recompiled_in(self, chart: Chart) -> list[Blueprint[Any]]:
-        """Of its own blueprint and those that `replace_blueprint` nested in it, from the inside."""
-        found: list[Blueprint[Any]] = []
-        seen: set[object] = {None}
-        for node in chart.walk():
-            blueprint: Any = node.chart.spec.blueprint
-            if blueprint not in seen:
-                found.append(blueprint)
-                seen.update(_blueprints_in(self.old_spec(blueprint)))
-        return [each for each in reversed(found) if each in self._recompiled]
+    def match_of(self, blueprint: Blueprint[Any]) -> Match:
+        """Its descriptions before and after the reload."""
+        new = blueprint._chart.spec if blueprint._chart else blueprint._whole_spec()
+        chart = self._before[blueprint]["_chart"] if blueprint in self._before else None
+        return Match(chart.spec if chart else self._in_use.get(blueprint, new), new)
 
     def has_state(self, cls: type) -> bool:
         return any(cls in each._states for each in live(Blueprint))
@@ -144,13 +138,6 @@ class Blueprints:
 def locate(error: BaseException, blueprint: Blueprint[Any]) -> None:
     file = getattr(sys.modules.get(blueprint._home), "__file__", blueprint._home)
     add_note(error, f'The blueprint is made in "{file}", line {blueprint._line}.')
-
-
-def _blueprints_in(spec: Spec) -> Iterator[object]:
-    yield spec.blueprint
-    for state in spec.states:
-        for region in state.regions:
-            yield from _blueprints_in(region)
 
 
 def _replay(blueprint: Blueprint[Any], calls: list[Call]) -> None:

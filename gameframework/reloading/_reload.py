@@ -172,11 +172,10 @@ class _Transaction:
         if not (recompiled or any(node.cls in self._changed for node in old.walk())):
             return None
         if not old.is_edited:
-            return recompiled[0]._freeze() if recompiled else chart_of(old.classes)
-        spec = attrs.evolve(old.spec)  # a new object, by which the inspector knows to draw it again
-        for each in recompiled:
-            new = each._freeze().spec if each is old.spec.blueprint else each._whole_spec()
-            spec = merge(spec, self._blueprints.old_spec(each), new)
+            blueprint: Any = old.spec.blueprint
+            return blueprint._freeze() if blueprint else chart_of(old.classes)
+        # Always a new object, by which the inspector knows to draw it again.
+        spec = merge(old.spec, *map(self._blueprints.match_of, recompiled))
         return compile_edits(spec, label(root))
 
     def _roll_back(self) -> None:

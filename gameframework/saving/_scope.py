@@ -11,6 +11,7 @@ from .._hosting.batches import Batch, BatchHost
 from .._hosting.framework import GameFramework
 from .._hosting.manager import FsmManager
 from .._hosting.module import GameFrameworkModule
+from .._pickling import UPDATING
 from .._runtime.errors import check_alive, label
 from .._runtime.lifecycle import being_initialised
 from .._runtime.machine import Machine
@@ -76,7 +77,7 @@ class Scope:
 
     def find_running(self) -> str | None:
         """The name of something in it that is in the middle of a frame or a hook."""
-        if self.game is not None and self.game._is_updating:
+        if self.game is not None and self.game._is_updating is UPDATING:
             return type(self.game).__name__
         for manager in self.managers:
             if manager._fsm_scheduler.is_busy:
@@ -84,7 +85,7 @@ class Scope:
             if early := being_initialised(manager):
                 return label(early[0])
         for host in self.batch_hosts:
-            if host._is_updating:
+            if host._is_updating is UPDATING:
                 return type(host).__name__
         for root in self.roots:
             if root._depth or root._is_handling_event or root._is_held:

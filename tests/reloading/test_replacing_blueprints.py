@@ -202,3 +202,40 @@ def test_a_replaced_child_is_pickled_and_reloaded_as_its_new_blueprint(
     project.reload("after=2", "after=1", name=file)
     manager.update(1.0)
     assert (fsm.owner.take(), fsm.is_in(enemy.Aim)) == (["?", "Melee.leave", "Ranged.enter"], True)
+
+
+@pytest.mark.parametrize("edit", ["", "PLAYER.add_transition(Combat, Combat, on=1)"])
+def test_a_machine_that_the_file_makes_keeps_its_root_and_its_unnamed_child(project, edit):
+    source = NESTED.replace("Combat, EASY", "Combat, Blueprint(Melee)")
+    enemy = project.load(f"""{source}
+from tests.reloading.project import Owner
+PLAYER = Fsm(Owner(), ROOT)
+{edit}
+PLAYER.start()
+""")
+    project.reload()
+    assert [type(each) for each in enemy.PLAYER.active_states()] == [enemy.Combat, enemy.Melee]
+    assert enemy.PLAYER.owner.take() == ["Melee.init", "Melee.enter"]
+
+
+@pytest.mark.parametrize("beside", ["HARD", "OTHER"])
+def test_a_blueprint_nested_in_two_places_is_reloaded_once_in_each(
+    project, manager, beside
+):
+    enemy = project.load(f"""{NESTED}{HARD}
+class Rest(FsmState): pass
+class Wrap(FsmState): pass
+OTHER, WRAPPED = Blueprint(Wrap), Blueprint(Wrap)
+WRAPPED.nest(Wrap, HARD)
+BOTH = ROOT.extend(Rest)
+BOTH.nest(Rest, {beside})
+""")
+    fsm = manager.spawn(Owner(), enemy.BOTH)
+    manager.replace_blueprint(enemy.EASY, enemy.HARD)
+    manager.replace_blueprint(enemy.OTHER, enemy.WRAPPED)
+    project.reload("", "HARD.add_transition(Melee, Ranged, when=lambda f: f.owner.log.append(1))")
+    for state in enemy.Combat, enemy.Rest:
+        fsm.change_state(state)
+        fsm.owner.take()
+        manager.update(0.1)
+        assert fsm.owner.take() == [1]

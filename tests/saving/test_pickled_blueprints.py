@@ -189,6 +189,19 @@ CHOSEN.add_transition(Idle, Attack, when=guard)
     assert run(plans=plans.format("fsm.b > fsm.a"), main="load()") == "refused plans.CHOSEN"
 
 
+SAVE_EDITED = """
+from game import PLAN
+(fsm := Fsm(1, PLAN)).start()
+fsm.add_transition(Attack, Idle, on="back")
+open("save", "wb").write(pickle.dumps(fsm))
+"""
+
+
+def test_an_edited_machine_follows_a_tuned_transition_beside_a_new_one(run):
+    run(game="PLAN = make(2)", main=SAVE_EDITED)
+    assert run(game="PLAN = make(3)\nPLAN.add_transition(Idle, Attack, on=1)", main="load()") == "3"
+
+
 @pytest.mark.parametrize(
     ("events", "result"),
     [("noise hit", "hit"), ("hit noise", "hit"), ("blow", "blow"), ("noise blow", "refused")],
@@ -198,16 +211,10 @@ def test_an_edited_machine_keeps_its_own_transition_among_newer_ones(run, events
 PLAN = Blueprint(Idle, Attack)
 for event in {!r}.split(): PLAN.add_transition(Idle, Attack, on=event)
 """.format
-    save = """
-from game import PLAN
-(fsm := Fsm(1, PLAN)).start()
-fsm.add_transition(Attack, Idle, on="back")
-open("save", "wb").write(pickle.dumps(fsm))
-"""
     load = """
 loaded = lambda: pickle.loads(open("save", "rb").read())
 try: print(*[event for event in ("noise", "hit", "blow") if loaded().send(event)])
 except SnapshotError: print("refused")
 """
-    run(game=game("hit"), main=save)
+    run(game=game("hit"), main=SAVE_EDITED)
     assert run(game=game(events), main=load) == result
