@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import ast
 import re
+import sys
 from functools import lru_cache
 from inspect import isfunction, unwrap
 from types import FunctionType
+from typing import Any
 
 from .._definition.hooks import HOOK_PARAMETERS
 from .._definition.source import syntax_of, syntax_of_file
 from .._definition.state import FsmState
+from .._definition.subclasses import family_of
 
 
 def game_hooks_of(cls: type) -> list[str]:
@@ -26,13 +29,24 @@ def game_hooks_of(cls: type) -> list[str]:
         for name, method in methods.items()
         if name not in HOOK_PARAMETERS and not name.startswith("_") and _takes_machine(method)
     ]
-    for method in filter(isfunction, methods.values() if names else ()):
-        syntax = syntax_of_file(method.__code__.co_filename, method.__globals__)
+    for file, namespace in _files_near(cls, methods, names).items() if names else ():
+        syntax = syntax_of_file(file, namespace)
         for place, used in _used_on_self(syntax) if syntax else ():
-            user = method.__globals__.get(place)
+            user = namespace.get(place)
             if not isinstance(user, type) or issubclass(user, FsmState) or user in cls.__mro__:
                 names = [name for name in names if name not in used]
     return names
+
+
+def _files_near(cls: type, methods: dict[str, Any], names: list[str]) -> dict[str, dict[str, Any]]:
+    """With their globals: the files of its methods, and of all states that inherit those names."""
+    files = {it.__code__.co_filename: it.__globals__ for it in methods.values() if isfunction(it)}
+    bases = [base for base in cls.__mro__ if not vars(base).keys().isdisjoint(names)]
+    for module in {each.__module__ for base in bases for each in family_of(base)}:
+        namespace = getattr(sys.modules.get(module), "__dict__", {})
+        if file := namespace.get("__file__"):
+            files.setdefault(file, namespace)
+    return files
 
 
 def _takes_machine(method: object) -> bool:

@@ -69,6 +69,8 @@ class _Reader:
     scan: Scan
     hook: str
     under_way: list[FunctionType] = attrs.Factory(list[FunctionType])
+    # The least depth at which each call was read, and its values, so that their ids stay theirs.
+    done: dict[object, tuple[int, object]] = attrs.Factory(dict[object, tuple[int, object]])
 
     def follow(
         self,
@@ -93,7 +95,11 @@ class _Reader:
             return False
         handed = [value for values in (*arguments, *keywords.values()) for value in values]
         is_relevant = has(handed, MACHINE) or any(type(value) is Instance for value in handed)
-        if is_relevant and self.under_way.count(callee) < 2 and len(self.under_way) < _MAX_DEPTH:
+        ids = [tuple(map(id, values)) for values in (*arguments, *keywords.values())]
+        key, depth = (callee, condition, *keywords, *ids), len(self.under_way)
+        is_new = depth < self.done.get(key, (_MAX_DEPTH,))[0]
+        if is_relevant and is_new and self.under_way.count(callee) < 2:
+            self.done[key] = depth, handed
             self.under_way.append(callee)
             self._read(callee, arguments, keywords, condition)
             self.under_way.pop()

@@ -371,3 +371,32 @@ def test_the_samples_have_no_findings():
     printed = run_python("-m", "gameframework", "check", *machines)
 
     assert printed.splitlines() == [f"{machine}: no findings" for machine in machines]
+
+
+def test_a_base_states_helper_that_only_another_file_calls_is_no_game_hook(load):
+    base = load("""
+        class Actor(FsmState):
+            def flee(self, fsm): fsm.change_state(Flee)
+        class Flee(Actor): ...
+        class Stand(Actor): ...
+    """)
+    enemy = load(f"""
+        from {base.__name__} import Actor
+        class Chase(Actor):
+            def on_enter(self, fsm): self.flee(fsm)
+    """)
+
+    assert (found([base.Stand]), found([enemy.Chase])) == ([], [("missing", "Chase")])
+
+
+def test_helpers_that_all_call_each_other_are_read(load):
+    # There are too many paths through them to follow each, and the first is too deep.
+    calls = "; ".join(f"self.room_{number}(fsm)" for number in range(14))
+    rooms = "".join(f" def room_{number}(self, fsm): {calls}\n" for number in range(14))
+    game = load(
+        "class Gone(FsmState): ...\nclass Town(FsmState):\n"
+        f" def on_enter(self, fsm): self.room_0(fsm)\n{rooms.rstrip()}; self.end(fsm)\n"
+        " def end(self, fsm): fsm.change_state(Gone)"
+    )
+
+    assert found([game.Town]) == [("missing", "Town")]
