@@ -32,6 +32,7 @@ from ._inputs import Form, input_for_class
 from ._session import Session
 
 _NO_FIELDS = Form(Signature(), {})
+_COLLECTIONS = tuple, list, set, frozenset, dict
 _MAKERS = set(map(id, (event_of, key_down, key_up)))  # ids, so that no `==` of the game's is run
 
 
@@ -111,38 +112,54 @@ def _patterns_in(hook: object) -> Iterator[object]:
     event, names = parameters[2], _names_of(hook)
     if event.annotation is not None:
         yield from classes_named_by(ast.unparse(event.annotation), names)
-    tested: list[ast.AST] = []
+    scope = Scope(body, names, {})
     for node in ast.walk(body):
         match node:
-            case ast.Call(ast.Name("isinstance"), [ast.Name(event.arg), classes]):
-                tested.append(classes)
-            case ast.Compare(ast.Name(event.arg), _, [other]):
-                tested.append(other)
-            case ast.Compare(
+            case ast.Call(ast.Name("isinstance"), [ast.Name(event.arg), others]) | ast.Compare(
+                ast.Name(event.arg), [ast.In() | ast.NotIn()], [others]
+            ):
+                yield from _items_in(others, scope)
+            case ast.Compare(ast.Name(event.arg), _, [other]) | ast.Compare(
                 other, [ast.Eq() | ast.NotEq() | ast.Is() | ast.IsNot()], [ast.Name(event.arg)]
             ):
-                tested.append(other)
+                yield from _values_in(other, scope)
             case ast.Match(ast.Name(event.arg), cases):
-                tested += [each.pattern for each in cases]
+                for case in cases:
+                    yield from _values_in(case.pattern, scope)
             case _:
                 pass
-    scope = Scope(body, names, {})
-    for node in tested:
-        match node:
-            case ast.Tuple(parts) | ast.List(parts) | ast.Set(parts) | ast.MatchOr(parts):
-                tested += parts
-            case ast.BinOp(left, _, right):
-                tested += left, right
-            case ast.MatchValue(inner) | ast.MatchClass(inner) | ast.MatchAs(ast.AST() as inner):
-                tested.append(inner)
-            case ast.Call(function) if not _MAKERS.isdisjoint(
-                map(id, scope.values_of(function)[:1])
-            ):
-                yield from _pattern_made_by(node, scope)
-            case ast.expr():
-                yield from (each for each in scope.values_of(node) if each is not UNKNOWN)
-            case _:
-                pass
+
+
+def _items_in(node: ast.expr, scope: Scope) -> Iterator[object]:
+    """The items of a collection, written out or named. Anything else stands for itself."""
+    if isinstance(node, ast.Tuple | ast.List | ast.Set):
+        for part in node.elts:
+            yield from _values_in(part, scope)
+        return
+    for value in _values_in(node, scope):
+        items: Any = value
+        yield from list(items) if type(value) in _COLLECTIONS else [value]
+
+
+def _values_in(node: ast.AST, scope: Scope) -> Iterator[object]:
+    """What an expression or a `case` pattern may stand for."""
+    match node:
+        case ast.MatchOr(parts):
+            for part in parts:
+                yield from _values_in(part, scope)
+        case ast.BinOp(left, _, right):
+            yield from (*_values_in(left, scope), *_values_in(right, scope))
+        case ast.MatchValue(inner) | ast.MatchClass(inner) | ast.MatchAs(ast.AST() as inner):
+            yield from _values_in(inner, scope)
+        case ast.Tuple():
+            with suppress(ValueError, TypeError):  # it is not all constants
+                yield ast.literal_eval(node)
+        case ast.Call(function) if not _MAKERS.isdisjoint(map(id, scope.values_of(function)[:1])):
+            yield from _pattern_made_by(node, scope)
+        case ast.expr():
+            yield from (each for each in scope.values_of(node) if each is not UNKNOWN)
+        case _:
+            pass
 
 
 def _pattern_made_by(call: ast.Call, scope: Scope) -> Iterator[object]:
@@ -175,6 +192,8 @@ def _form_of_event(pattern: object) -> Form:
 
 
 def _is_plain(value: object) -> bool:
+    if type(value) is tuple:
+        return all(map(_is_plain, cast("tuple[object, ...]", value)))
     return type(value) in (str, int, float, bool, Timer)
 
 

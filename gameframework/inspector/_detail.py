@@ -30,8 +30,8 @@ def read_machine(session: Session, number: int, opened: frozenset[Path]) -> Job[
         for root, note in roots_of(fsm):
             fields = yield from read_fields(session.describer, root.value, (root.key,), opened)
             objects.append({"key": root.key, "name": root.name, "note": note} | fields)
-        owner = session.describer.describe(fsm.owner)
-        if not fsm.is_destroyed:
+        if not fsm.is_destroyed:  # frames may have run between its fields
+            owner = session.describer.describe(fsm.owner)
             detail |= _describe(session, fsm) | {"owner": owner, "objects": objects}
             detail |= _summarize(fsm, objects)
     detail["timeline"] = session.timelines.read(reference)

@@ -170,7 +170,7 @@ def _all_attributes_of(value: object) -> Iterator[tuple[str, object]]:
         own: Mapping[object, object] = object.__getattribute__(value, "__dict__")
         yield from ((name, item) for name, item in own.items() if isinstance(name, str))
     for base in bases:
-        if base.__module__.startswith("pygame"):
+        if base.__module__.partition(".")[0] == "pygame":
             for name in _PYGAME_FIELDS.get(base.__name__, "").split():
                 yield name, vars(base)[name].__get__(value)
             continue

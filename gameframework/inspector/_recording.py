@@ -43,6 +43,7 @@ class Recording:
         """The page is showing this machine, so record it even if the game is too large."""
         if self.scope == "chosen":
             self._observe(fsm)
+            self._observed[id(fsm)] = self._observed.pop(id(fsm))  # the latest goes last
             if len(self._observed) > MAX_CHOSEN:
                 oldest = self._observed.pop(next(iter(self._observed)))
                 oldest.cancel()

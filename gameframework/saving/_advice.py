@@ -40,7 +40,7 @@ def how_to_save(value: object, registered: Container[type], has_on_save: bool) -
             f"codec=Codec().register(numpy.{cls.__name__}, dump=..., load=...)."
         )
     fix = _how_to_register(cls, has_on_save)
-    if cls.__module__.startswith("pygame") and cls.__name__ in _IN_PYGAMES_CODEC:
+    if cls.__module__.partition(".")[0] == "pygame" and cls.__name__ in _IN_PYGAMES_CODEC:
         fix += " gameframework.engines.pygame.codec() has it registered already."
     if base := next((each for each in cls.__mro__ if each in registered), None):
         return f"Its base {base.__name__} is registered, but registration is by exact class. {fix}"

@@ -306,3 +306,22 @@ def test_every_command_stands_behind_the_same_checks(make_rig, options, headers,
     assert len(rig.read(fsm)["timeline"]) == 5 * is_changed
     assert rig.get("machine")["paused"] is is_changed
     assert (fsm.is_in(Idle), fsm.blackboard["hp"]) == (is_changed, 1 + is_changed)
+
+
+def test_each_event_that_on_event_tests_for_is_offered_and_taken(rig):
+    class Hit: ...
+
+    harm, jumps, moves = (Hit,), ("jump", "hop"), {"left": -1}
+
+    class Listen(FsmState[Guard]):
+        def on_event(self, fsm, event):
+            is_move = event in jumps or event in moves or event in [("go", 1), "halt"]
+            if isinstance(event, harm) or is_move or event == ("open", "door"):
+                taken.append("Hit" if isinstance(event, Hit) else repr(event))
+
+    fsm, taken = rig.manager.spawn(Guard(), Listen()), []
+    offered = [each["name"] for each in rig.read(fsm)["events"]]
+    for name in offered:
+        rig.send(fsm, name)
+    assert taken == offered
+    assert set(taken) == {"Hit", *map(repr, [*jumps, *moves, ("go", 1), "halt", ("open", "door")])}

@@ -259,3 +259,10 @@ def test_a_slow_repr_is_given_up_on(rig):
         "at last",
         "<Slow: its repr is too slow or too long to show>",
     ]
+
+
+def test_a_game_whose_name_begins_with_pygame_has_its_slots_shown(rig):
+    ship = type("Ship", (), {"__slots__": ("hp",), "__module__": "pygame_shooter"})()
+    ship.hp = 3
+    owner = rig.read(rig.manager.spawn(ship, Idle()))["objects"][0]
+    assert [each["name"] for each in owner["fields"]] == ["hp"]

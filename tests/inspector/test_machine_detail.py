@@ -1,5 +1,7 @@
 import gc
+import time
 import weakref
+from types import SimpleNamespace
 
 import pytest
 
@@ -159,3 +161,20 @@ def test_an_error_that_was_traced_keeps_nothing_alive(rig):
     del fsm
     gc.collect()
     assert [each() for each in references] == [None, None]
+
+
+def test_a_machine_that_is_destroyed_while_it_is_read_is_shown_as_destroyed(rig):
+    class Slow:
+        def __repr__(self):
+            time.sleep(0.02)  # longer than a frame allows, so the rest is read in the next
+            fsm.post("die")
+            return "slow"
+
+    class Live(FsmState):
+        def on_event(self, fsm, event):
+            fsm.destroy()
+
+    fsm = rig.manager.spawn(SimpleNamespace(map=Slow(), hp=3), Live(), start=False)
+    number = rig.id_of(fsm)
+    fsm.start()
+    assert rig.get("machine", id=number)["machine"]["destroyed"]

@@ -132,3 +132,13 @@ def test_an_event_is_shown_as_it_was_when_it_came(rig):
         ("on Hit(what=['rope'])",),
         ("on <Hit: its repr raised AttributeError>",),
     ]
+
+
+def test_a_machine_that_is_chosen_again_is_the_last_to_be_dropped(rig):
+    first, second, *others = crowd(rig, 5_001)
+    for fsm in first, second, *others[:18], first, others[18]:
+        rig.read(fsm)
+    first.change_state(Walk)
+    second.change_state(Walk)
+    assert targets(rig, first) == ["Walk"]
+    assert "Walk" not in targets(rig, second)
