@@ -16,3 +16,11 @@ def check_priority(value: object, where: str) -> int:
     if not isinstance(value, Integral):
         raise GameFrameworkError(f"{where}: priority is {show(value)}. Give a whole number.")
     return int(value)
+
+
+def check_limit(value: object, what: str, who: str) -> int:
+    if not is_integer(value) or int(value) < 1:
+        raise GameFrameworkError(
+            f"{who}: {what} is {show(value)}. Give a whole number that is 1 or more."
+        )
+    return int(value)

@@ -18,7 +18,7 @@ from ._hosting.framework import GameFramework
 from ._hosting.manager import FsmManager
 from ._hosting.module import GameFrameworkModule
 from ._hosting.procedure import ProcedureManager
-from ._integers import is_integer
+from ._integers import check_limit
 from ._runtime import view
 from ._seconds import check_amount, threshold_of
 from .engines._target import Updatable, check_target, has_ended
@@ -42,6 +42,18 @@ class _Listener:
             changes.append(change)
 
 
+class _Watcher:
+    """Makes a function an observer that a rewind leaves in place."""
+
+    _outlives_rewind = True
+
+    def __init__(self, callback: Callable[[StateChange], None]) -> None:
+        self._callback = callback
+
+    def notice(self, change: StateChange) -> None:
+        self._callback(change)
+
+
 class Recorder:
     """Records the last `limit` changes of state, with their causes, until it is closed.
 
@@ -57,10 +69,7 @@ class Recorder:
     """
 
     def __init__(self, target: Fsm[Any] | FsmManager | GameFramework, limit: int = 1000) -> None:
-        if not is_integer(limit) or int(limit) < 1:
-            raise GameFrameworkError(
-                f"Recorder: limit is {show(limit)}. Give a whole number that is 1 or more."
-            )
+        limit = check_limit(limit, "limit", "Recorder")
         if not isinstance(cast("object", target), Fsm | FsmManager | GameFramework):
             raise GameFrameworkError(
                 f"Recorder cannot watch {show(target)}. "
@@ -68,7 +77,7 @@ class Recorder:
             )
         if isinstance(target, GameFramework):
             target.get_module(FsmManager)
-        self._changes = deque[StateChange](maxlen=int(limit))
+        self._changes = deque[StateChange](maxlen=limit)
         watched = _managers_of(target) if isinstance(target, GameFramework) else [target]
         self._cancels = [each.observe(_Listener(self._changes).record) for each in watched]
 
@@ -173,7 +182,7 @@ def run_until(
                 raise _RunTimeoutError(_explain(watched, driver, predicate, frame * dt, history))
             for each in _observables_of(watched):  # anew, as a game may gain a manager
                 if id(each) not in cancels:
-                    cancels[id(each)] = each.observe(record)
+                    cancels[id(each)] = each.observe(_Watcher(record).notice)
             frame += 1
             driver.update(dt, dt)
     finally:

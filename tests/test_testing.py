@@ -252,3 +252,21 @@ def test_a_recorder_that_was_never_closed_keeps_no_owner_alive(no_collector):
     assert recorder.states == [Idle, Walk]
     del recorder
     assert owner() is None
+
+
+def test_run_until_sees_a_brief_state_after_a_rewind():
+    class Rollback(GameFramework):
+        frames = 0
+
+        def update(self, dt, real_dt=None):
+            self.frames += 1
+            if self.frames == 2:
+                rewind(point)
+            if self.frames == 3:
+                fsm.change_state(Fly)
+                fsm.change_state(Idle)
+            super().update(dt, real_dt)
+
+    fsm = Rollback().get_module(FsmManager).spawn(Hero(), Idle(), Fly())
+    point = checkpoint(fsm.manager)
+    assert run_until(fsm, Fly, dt=0.25) == 0.75

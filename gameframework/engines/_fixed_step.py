@@ -1,7 +1,7 @@
 """`FixedStep`: turns frames of any length into equal steps."""
 
-from .._errors import GameFrameworkError, show
-from .._integers import is_integer
+from .._errors import GameFrameworkError
+from .._integers import check_limit
 from .._seconds import check_amount, check_deltas, threshold_of
 from ._target import Updatable, check_target, has_ended
 
@@ -22,13 +22,10 @@ class FixedStep:
         step = check_amount(step, "step", "FixedStep")
         if step == 0:
             raise GameFrameworkError("FixedStep: step is 0. Give its seconds, such as 1 / 60.")
-        if not is_integer(max_steps) or int(max_steps) < 1:
-            raise GameFrameworkError(
-                f"FixedStep: max_steps is {show(max_steps)}. Give a whole number that is 1 or more."
-            )
+        max_steps = check_limit(max_steps, "max_steps", "FixedStep")
         self._target = target
         self._step = step
-        self._max_steps = int(max_steps)
+        self._max_steps = max_steps
         self._left_over = 0.0
         self._real_surplus = 0.0  # Real seconds that no step's own length accounts for.
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from math import inf
 
 from .._errors import GameFrameworkError
-from .._seconds import check_amount
+from .._seconds import DT, check_amount
 from ._target import Updatable, check_target, has_ended
 
 MAX_DELTA = 0.25
@@ -38,7 +38,7 @@ class Link:
 
     def run_frame(self, seconds: object, engine_cap: float = inf) -> float:
         """Update the game if it is live, and return the seconds under both caps."""
-        real_dt = check_amount(seconds, "dt (the frame's seconds)", self._who)
+        real_dt = check_amount(seconds, DT, self._who)
         dt = min(real_dt, self._max_delta, engine_cap)
         try:
             if self._game is not None and self.is_live():

@@ -61,7 +61,7 @@ def frames(
         GameFrameworkError: The game has no `update(dt, real_dt)`, or another argument is invalid.
     """
     loop = Loop(game, fps, max_delta, read_input, "engines.pygame.frames")
-    _import_pygame()
+    _import_pygame().time.Clock()  # starts pygame.time.get_ticks, even with no pygame.init()
     return _run(loop)
 
 

@@ -159,3 +159,14 @@ for _ in zip(range(2), engines.pygame.frames(hero, read_input=read_input)):
 
 def test_a_pygame_key_shows_in_the_next_picture():
     assert run_python("-c", KEY_PRESS, needs=["pygame"]).split() == ["Idle", "Jump"]
+
+
+def test_pygames_ticks_run_in_a_game_that_does_not_call_init():
+    program = """
+import time, pygame
+from gameframework import GameFramework, engines
+next(engines.pygame.frames(GameFramework()))
+time.sleep(0.01)
+print(pygame.time.get_ticks() > 0)
+"""
+    assert run_python("-c", program, needs=["pygame"]).split()[-1] == "True"

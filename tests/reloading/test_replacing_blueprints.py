@@ -219,9 +219,7 @@ PLAYER.start()
 
 
 @pytest.mark.parametrize("beside", ["HARD", "OTHER"])
-def test_a_blueprint_nested_in_two_places_is_reloaded_once_in_each(
-    project, manager, beside
-):
+def test_a_blueprint_nested_in_two_places_is_reloaded_once_in_each(project, manager, beside):
     enemy = project.load(f"""{NESTED}{HARD}
 class Rest(FsmState): pass
 class Wrap(FsmState): pass
