@@ -30,7 +30,15 @@ def attach(
     from direct.task.TaskManagerGlobal import taskMgr
     from panda3d.core import ClockObject
 
+    # Panda3D runs a new task in the present frame, unless that has gone past its sort.
+    current = taskMgr.getCurrentTask()
+    is_too_soon = current is not None and sort >= current.sort
+
     def run(_: object) -> int:
+        nonlocal is_too_soon
+        if is_too_soon:
+            is_too_soon = False
+            return cont
         # The task's own dt is how long it took to run, not the frame's time.
         clock = ClockObject.get_global_clock()
         capped, max_dt = clock.dt, clock.max_dt
@@ -42,7 +50,5 @@ def attach(
         link.run_frame(seconds, engine_cap=capped)
         return cont
 
-    # A task that another task adds would run in the same frame, unless it has a delay.
-    delay = None if taskMgr.getCurrentTask() is None else 0
-    link.on_detach = taskMgr.add(run, "gameframework", sort=sort, priority=-1, delay=delay).remove
+    link.on_detach = taskMgr.add(run, "gameframework", sort=sort, priority=-1).remove
     return link.detach

@@ -265,6 +265,22 @@ def test_panda3ds_own_cap_limits_dt_and_not_real_dt(panda3d, base, game):
         base.clock.max_dt = -1
 
 
+@pytest.mark.parametrize("sort", [-1, 0, 1])
+def test_a_game_that_a_panda3d_task_attaches_starts_next_frame_though_the_clock_goes_back(
+    panda3d, base, game, sort
+):
+    def start_level(task):
+        panda3d.attach(game, sort=sort)
+        base.clock.frame_time -= 100
+
+    base.task_mgr.add(start_level, "start")
+    counts = []
+    for _ in range(3):
+        panda3d.frame(0.125)
+        counts.append(len(game.frames))
+    assert counts == [0, 1, 2]
+
+
 ATTACHED_BEFORE_SHOWBASE = """
 from direct.showbase.ShowBase import ShowBase
 from panda3d.core import Event, EventQueue, load_prc_file_data
