@@ -1,13 +1,15 @@
 """Reads what a function does with the result of another that it calls."""
 
 import ast
+import re
 from collections.abc import Iterator
 from types import FunctionType
 
 from .source import Definition, syntax_of
 
 _LABELS = {"__doc__", "__module__", "__name__", "__qualname__"}
-_ONLY_DESCRIBE = {"bool", "print", "repr", "str", "type", "debug", "info", "warning"}
+_ONLY_DESCRIBE = {"bool", "print", "repr", "str", "type"}
+_LOGS = re.compile(r"(?i)(.*log.*\.)?(debug|info|warning)")
 
 
 def ignores_result(function: FunctionType, callee: str) -> bool:
@@ -74,8 +76,8 @@ class _Body:
         match self._parents[value]:
             case ast.FormattedValue() | ast.If() | ast.Compare(ops=[ast.Is() | ast.IsNot()]):
                 return True
-            case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)):
-                return name in _ONLY_DESCRIBE
+            case ast.Call(func=func):
+                return (name := ast.unparse(func)) in _ONLY_DESCRIBE or bool(_LOGS.fullmatch(name))
             case _:
                 return False
 

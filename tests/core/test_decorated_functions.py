@@ -5,6 +5,7 @@ import contextlib
 import functools
 import inspect
 import logging
+from types import SimpleNamespace
 
 import pytest
 
@@ -163,3 +164,17 @@ def test_a_decorator_may_keep_the_generator_to_run_later():
     fsm.start()
     next(tasks.pop())
     assert fsm.owner == ["ran"]
+
+
+def test_a_method_named_like_a_builtin_or_a_log_level_may_run_a_generator():
+    typed = []
+    box = SimpleNamespace(type=typed.extend, info=typed.extend)
+
+    def lines():
+        yield "Hello."
+
+    intro = make_state("Intro", on_enter=lambda fsm: box.type(lines()))
+    hint = make_state("Hint", on_enter=lambda fsm: box.info(lines()))
+    for state in intro, hint:
+        Fsm(Hero(), state()).start()
+    assert typed == ["Hello."] * 2
