@@ -13,6 +13,7 @@ from zlib import crc32
 from .bytecode import words_in
 from .callables import label_of_function
 from .event_patterns import EventPattern, classes_in
+from .source import reassigned_around, syntax_of_file
 from .spec import Spec
 from .timer import Timer
 from .transition import FIELDS
@@ -58,6 +59,15 @@ def _parts_of(value: Any, cls: type) -> Iterator[object]:
     elif cls is FunctionType:
         yield from (label_of_function(value), words_in(value.__code__, constants=False))
         yield value.__defaults__
-        for cell in value.__closure__ or ():
+        yield from _constants_around(value)
+
+
+def _constants_around(function: FunctionType) -> Iterator[object]:
+    """The values in its closure, but for those that may change as the game is played."""
+    code = function.__code__
+    module = syntax_of_file(code.co_filename, function.__globals__) if code.co_freevars else None
+    changing = reassigned_around(module, code.co_firstlineno) if module else ()
+    for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
+        if name not in changing:
             with suppress(ValueError):  # it has no value yet
                 yield cell.cell_contents

@@ -83,6 +83,24 @@ def _holds(node: Definition, code: CodeType) -> bool:
     return all(inside)
 
 
+@lru_cache(maxsize=128)
+def reassigned_around(module: ast.Module, line: int) -> set[str]:
+    """The variables of the functions around a line that may be assigned after it has run."""
+    outer = [
+        node
+        for node in ast.walk(module)
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
+        and node.lineno < line <= (node.end_lineno or 0)
+    ]
+    names: set[str] = set()
+    for node in ast.walk(outer[0]) if outer else ():
+        if isinstance(node, ast.Nonlocal):
+            names.update(node.names)
+        elif isinstance(node, ast.Name) and type(node.ctx) is ast.Store and node.lineno > line:
+            names.add(node.id)
+    return names
+
+
 def label_of_lambda(function: object, is_for_save: bool) -> str:
     """A lambda's body. With no source it is `(lambda)`, to which a save adds what the code uses."""
     if not isinstance(function, FunctionType):

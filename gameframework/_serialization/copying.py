@@ -33,7 +33,12 @@ from .writing import Writer, check_at_rest
 
 class _TrialPickler(pickle.Pickler):
     def persistent_id(self, obj: object, /) -> object:
-        return 0 if isinstance(obj, Machine) else None
+        if not isinstance(obj, Machine):
+            return None
+        if not obj._root._is_destroyed:  # each raises if it cannot be copied now
+            check_at_rest(obj._root)
+            Writer().write(obj._root)
+        return 0
 
 
 class _CopyWriter(Writer):
@@ -94,7 +99,7 @@ def _parts_of(machine: Machine) -> dict[str, Any]:
         cls: type = class_of(state)
         children = [[child, _parts_of(child)] for child in tree.children_of(machine, cls)]
         part = parts[machine._chart.keys[cls]] = {"instance": state, "children": children}
-        if _has_empty_field(state):
+        if _has_empty_field(state) and not _can_reduce(state):
             part |= {"instance": None, "attributes": attributes_of(state)}
         elif not (is_importable(cls) or attributes_of(state)):
             part["instance"] = _NotPickled(state)
@@ -107,6 +112,15 @@ def _has_empty_field(state: object) -> bool:
     return attrs.has(cls) and any(
         each.name in slots_of(cls) and not hasattr(state, each.name) for each in attrs.fields(cls)
     )
+
+
+def _can_reduce(state: object) -> bool:
+    """A `__getstate__` of the game's own may allow for an empty field."""
+    try:
+        state.__reduce_ex__(4)
+    except AttributeError:
+        return False
+    return True
 
 
 def set_state(machine: Machine, data: dict[str, Any]) -> None:

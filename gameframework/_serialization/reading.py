@@ -10,6 +10,7 @@ from .._definition.hooks import overrides
 from .._definition.names import match
 from .._definition.state import FsmState
 from .._definition.transition import Mode, Transition
+from .._errors import SnapshotError
 from .._features.countdowns import Countdowns
 from .._features.fade import Fade
 from .._features.pace import Pace
@@ -260,9 +261,15 @@ class Reader:
         if node is None:
             raise source.damaged("the way to a state")
         words = [each.text() for each in alike]
-        events = [self.decode(event, *each) for each in enumerate(event.as_list())]
         now = deferred_transitions(node).get(target.traits.name, [])
         transition = match(words, now)[index.index(len(words))]
+        try:
+            events = [self.decode(event, *each) for each in enumerate(event.as_list())]
+        except SnapshotError as error:
+            # With no action it is only the cause, so the game's `load` may fail, as for a dead id.
+            if error.__cause__ is None or (transition and transition.action is not None):
+                raise
+            events = []
         for edge in node.event_edges:
             if edge.transition is transition and (events or edge.transition.action is None):
                 return edge, events[0] if events else edge.on

@@ -1,6 +1,7 @@
 import copy
 import pickle
 from functools import cached_property
+from threading import Lock
 
 import attrs
 import pytest
@@ -15,7 +16,7 @@ from gameframework import (
     function_state,
     make_state,
 )
-from gameframework.saving import SnapshotError, restore, snapshot
+from gameframework.saving import Codec, SnapshotError, restore, snapshot
 from tests.support import fail, refused
 
 from . import game
@@ -239,3 +240,52 @@ def test_an_attribute_cannot_hide_a_can_leave_that_the_state_has_gained():
     locked = type("Swing", (FsmState,), {"can_leave": lambda self, fsm: False})
     with refused("can_leave", "Swing", error=SnapshotError):
         restore(Fsm(Knight(), locked()), snapshot(fsm))
+
+
+@attrs.define
+class Draw(FsmState):
+    lock: object = attrs.Factory(Lock)
+    target: object = attrs.field(init=False)
+
+    def __getstate__(self):
+        return {"hp": 1}
+
+    def __setstate__(self, fields):
+        self.lock = "made again"
+
+
+def test_an_attrs_states_own_getstate_is_used_though_a_field_is_empty(clone):
+    assert clone(Fsm(Knight(), Draw())).get_state(Draw).lock == "made again"
+
+
+class Locked(FsmState):
+    def can_leave(self, fsm):
+        return fsm.current_state_time > 0
+
+
+def deferring(event, **options):
+    (fsm := Fsm(Knight(), Locked(), Walk())).start()
+    fsm.add_transition(Locked, Walk, on=type(event), defer=True, **options)
+    fsm.send(event)
+    return fsm
+
+
+def test_a_deferred_event_that_names_a_machine_in_a_script_does_not_stop_a_copy(clone):
+    (boss := Fsm(Knight(), Wait())).start()
+    twin = clone(deferring([boss]))
+    twin.update(1.0)
+    assert twin.is_in(Walk)
+
+
+@pytest.mark.parametrize("action", [None, print])
+def test_a_deferred_event_that_no_longer_loads_is_needed_only_by_an_action(action):
+    codec = Codec().register(Knight, dump=lambda knight: 7, load=lambda number: {}[number])
+    fsm = deferring(Knight(), action=action)
+    data = snapshot(fsm, codec=codec)
+    fsm.cancel_request()
+    if action is None:
+        restore(fsm, data, codec=codec)
+    else:
+        with refused("KeyError(7)", error=SnapshotError):
+            restore(fsm, data, codec=codec)
+    assert fsm.pending_state is (None if action else Walk)

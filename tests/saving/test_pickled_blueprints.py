@@ -218,3 +218,23 @@ except SnapshotError: print("refused")
 """
     run(game=game("hit"), main=SAVE_EDITED)
     assert run(game=game(events), main=load) == result
+
+
+@pytest.mark.parametrize(
+    ("ring", "change"), [("nonlocal alarm; alarm = True", "ring()"), ("pass", "alarm = True")]
+)
+def test_a_guards_variable_may_change_before_the_save(run, ring, change):
+    game = f"""
+PLAN = None
+def main(is_saving):
+    global PLAN
+    alarm = False
+    def ring(): {ring}
+    PLAN = make(2)
+    PLAN.add_transition(Attack, Idle, when=lambda fsm: alarm)
+    if is_saving:
+        {change}
+    save(PLAN) if is_saving else load()
+"""
+    run(game=game, main="import game\ngame.main(True)")
+    assert run(main="import game\ngame.main(False)") == "2"
