@@ -213,9 +213,11 @@ PLAYER = Fsm(Owner(), ROOT)
 {edit}
 PLAYER.start()
 """)
-    project.reload()
+    guard = "ROOT.add_transition(Combat, Combat, when=lambda fsm: fsm.owner.log.append('?'))"
+    project.reload("PLAYER =", f"{guard}\nPLAYER =")
+    enemy.PLAYER.update(0.1)
     assert [type(each) for each in enemy.PLAYER.active_states()] == [enemy.Combat, enemy.Melee]
-    assert enemy.PLAYER.owner.take() == ["Melee.init", "Melee.enter"]
+    assert enemy.PLAYER.owner.take() == ["Melee.init", "Melee.enter", "?"]
 
 
 @pytest.mark.parametrize("beside", ["HARD", "OTHER"])
