@@ -41,7 +41,7 @@ def game_hooks_of(cls: type) -> list[str]:
 def _files_near(cls: type, methods: dict[str, Any], names: list[str]) -> dict[str, dict[str, Any]]:
     """With their globals: the files of its methods, and of all states that inherit those names."""
     files = {it.__code__.co_filename: it.__globals__ for it in methods.values() if isfunction(it)}
-    bases = [base for base in cls.__mro__ if not vars(base).keys().isdisjoint(names)]
+    bases = {next(base for base in cls.__mro__ if name in vars(base)) for name in names}
     for module in {each.__module__ for base in bases for each in family_of(base)}:
         namespace = getattr(sys.modules.get(module), "__dict__", {})
         if file := namespace.get("__file__"):

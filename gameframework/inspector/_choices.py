@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import ast
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from enum import Enum
 from inspect import Parameter, Signature, getattr_static, unwrap
+from itertools import islice
 from types import FunctionType
 from typing import Any, cast
 
@@ -33,6 +34,7 @@ from ._session import Session
 
 _NO_FIELDS = Form(Signature(), {})
 _COLLECTIONS = tuple, list, set, frozenset, dict
+_MAX_ITEMS = 50  # of one collection, which may be a whole map; all are described in one frame
 _MAKERS = set(map(id, (event_of, key_down, key_up)))  # ids, so that no `==` of the game's is run
 
 
@@ -132,13 +134,16 @@ def _patterns_in(hook: object) -> Iterator[object]:
 
 def _items_in(node: ast.expr, scope: Scope) -> Iterator[object]:
     """The items of a collection, written out or named. Anything else stands for itself."""
-    if isinstance(node, ast.Tuple | ast.List | ast.Set):
-        for part in node.elts:
-            yield from _values_in(part, scope)
-        return
-    for value in _values_in(node, scope):
-        items: Any = value
-        yield from list(items) if type(value) in _COLLECTIONS else [value]
+    match node:
+        case ast.Tuple(parts) | ast.List(parts) | ast.Set(parts):
+            for part in parts:
+                yield from _values_in(part, scope)
+        case ast.BinOp(left, _, right):
+            yield from (*_items_in(left, scope), *_items_in(right, scope))
+        case _:
+            for value in _values_in(node, scope):
+                items = cast("Iterable[object]", value if type(value) in _COLLECTIONS else [value])
+                yield from list(islice(items, _MAX_ITEMS))
 
 
 def _values_in(node: ast.AST, scope: Scope) -> Iterator[object]:

@@ -400,3 +400,20 @@ def test_helpers_that_all_call_each_other_are_read(load):
     )
 
     assert found([game.Town]) == [("missing", "Town")]
+
+
+def test_a_game_hook_is_read_though_another_file_calls_the_one_that_it_overrides(load):
+    game = load("""
+        class Gone(FsmState): ...
+        class Scene(FsmState):
+            def click(self, fsm): ...
+        class Title(Scene):
+            def click(self, fsm): fsm.change_state(Gone)
+    """)
+    load(f"""
+        from {game.__name__} import Scene
+        class Splash(Scene):
+            def on_enter(self, fsm): self.click(fsm)
+    """)
+
+    assert found([game.Title]) == [("missing", "Title")]

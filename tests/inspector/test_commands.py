@@ -311,11 +311,11 @@ def test_every_command_stands_behind_the_same_checks(make_rig, options, headers,
 def test_each_event_that_on_event_tests_for_is_offered_and_taken(rig):
     class Hit: ...
 
-    harm, jumps, moves = (Hit,), ("jump", "hop"), {"left": -1}
+    harm, jumps, moves = (Hit,), {"jump": 1, "hop": 2}, {"left"}
 
     class Listen(FsmState[Guard]):
         def on_event(self, fsm, event):
-            is_move = event in jumps or event in moves or event in [("go", 1), "halt"]
+            is_move = event in jumps or event in {("go", 1), "halt"} | moves
             if isinstance(event, harm) or is_move or event == ("open", "door"):
                 taken.append("Hit" if isinstance(event, Hit) else repr(event))
 
@@ -325,3 +325,14 @@ def test_each_event_that_on_event_tests_for_is_offered_and_taken(rig):
         rig.send(fsm, name)
     assert taken == offered
     assert set(taken) == {"Hit", *map(repr, [*jumps, *moves, ("go", 1), "halt", ("open", "door")])}
+
+
+def test_only_the_start_of_a_large_collection_is_offered(rig):
+    tiles = list(range(10_000))
+
+    class Listen(FsmState[Guard]):
+        def on_event(self, fsm, event):
+            return event in tiles
+
+    events = rig.read(rig.manager.spawn(Guard(), Listen()))["events"]
+    assert [each["name"] for each in events] == list(map(str, range(50)))
