@@ -189,6 +189,7 @@ class Chase(FsmState):
         return list(range(self.goal))
 
 
+@pytest.mark.skipif(attrs.__version_info__ < (23, 2), reason="new for slots in attrs 23.2")
 def test_copying_does_not_compute_a_cached_property(clone):
     fsm = Fsm(Knight(), Chase())
     states = [each.get_state(Chase) for each in (fsm, clone(fsm))]
