@@ -174,7 +174,8 @@ def _all_attributes_of(value: object) -> Iterator[tuple[str, object]]:
             for name in _PYGAME_FIELDS.get(base.__name__, "").split():
                 yield name, vars(base)[name].__get__(value)
             continue
-        for name, member in vars(base).items():
+        # A copy: from Python 3.14, reading a class's annotations adds to its dict.
+        for name, member in list(vars(base).items()):
             if type(member) is MemberDescriptorType and "__slots__" in vars(base):
                 with suppress(AttributeError):  # the slot is empty
                     yield name, member.__get__(value)
