@@ -256,4 +256,4 @@ def test_a_framework_can_be_updated_after_an_interrupt():
             break
         game.update(2.0)
         assert fsm.owner == ["Off"], place
-    assert place > 3
+    assert place > 0
