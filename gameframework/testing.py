@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 from math import ceil
 from typing import Any, Self, TypeVar, cast
 from weakref import ref
@@ -30,19 +31,6 @@ _MOST_SHOWN = 10
 
 
 class _Listener:
-    """A recorder's observer. A machine keeps it to the end, so it must not keep the changes."""
-
-    _outlives_rewind = True
-
-    def __init__(self, changes: deque[StateChange]) -> None:
-        self._changes = ref(changes)
-
-    def record(self, change: StateChange) -> None:
-        if (changes := self._changes()) is not None:
-            changes.append(change)
-
-
-class _Watcher:
     """Makes a function an observer that a rewind leaves in place."""
 
     _outlives_rewind = True
@@ -52,6 +40,12 @@ class _Watcher:
 
     def notice(self, change: StateChange) -> None:
         self._callback(change)
+
+
+def _record(reference: ref[deque[StateChange]], change: StateChange) -> None:
+    """A machine keeps a recorder's observer to the end, so that must not keep the changes."""
+    if (changes := reference()) is not None:
+        changes.append(change)
 
 
 class Recorder:
@@ -79,7 +73,8 @@ class Recorder:
             target.get_module(FsmManager)
         self._changes = deque[StateChange](maxlen=limit)
         watched = _managers_of(target) if isinstance(target, GameFramework) else [target]
-        self._cancels = [each.observe(_Listener(self._changes).record) for each in watched]
+        listener = _Listener(partial(_record, ref(self._changes)))
+        self._cancels = [each.observe(listener.notice) for each in watched]
 
     @property
     def changes(self) -> list[StateChange]:
@@ -182,7 +177,7 @@ def run_until(
                 raise _RunTimeoutError(_explain(watched, driver, predicate, frame * dt, history))
             for each in _observables_of(watched):  # anew, as a game may gain a manager
                 if id(each) not in cancels:
-                    cancels[id(each)] = each.observe(_Watcher(record).notice)
+                    cancels[id(each)] = each.observe(_Listener(record).notice)
             frame += 1
             driver.update(dt, dt)
     finally:
