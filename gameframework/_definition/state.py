@@ -13,9 +13,6 @@ if TYPE_CHECKING:
 T_contra = TypeVar("T_contra", contravariant=True)
 P = ParamSpec("P")
 
-NAMED_BASES: dict[type, type] = {}
-"""By owner type, the class that `FsmState[Owner]` gives, where it has one of its own."""
-
 
 class Enterable(Protocol[T_contra, P]):
     """A state, as type checkers see it when they match a call's arguments to its `on_enter`."""
@@ -52,13 +49,6 @@ class FsmState(Generic[T_contra]):
         super().__init_subclass__(**kwargs)
         check_state_class(cls, FsmState)
         cues_of(cls, FsmState)  # which checks them
-
-    if not TYPE_CHECKING:
-
-        def __class_getitem__(cls, owner: object) -> object:
-            if cls is FsmState and type(owner) is type and owner in NAMED_BASES:
-                return NAMED_BASES[owner]
-            return super().__class_getitem__(owner)
 
     def on_init(self, fsm: Fsm[T_contra], /) -> None:
         """Called once when the machine is made, for each state in the order given."""

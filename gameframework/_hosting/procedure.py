@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, overload
 
 from .._definition.blueprint import Blueprint
-from .._definition.state import NAMED_BASES, Enterable, FsmState
+from .._definition.state import Enterable, FsmState
 from .._errors import GameFrameworkError
 from .._fsm import Fsm
 from .manager import FsmManager
@@ -100,17 +100,17 @@ class ProcedureManager(GameFrameworkModule):
         return self._fsm
 
 
-# To checkers it is an alias, so that any state of a ProcedureManager passes for one. At run time
-# it is a class, as isinstance needs, and both spellings give that class.
-if TYPE_CHECKING:
-    Procedure = FsmState[ProcedureManager]
-    """The base class of a procedure, and another name for `FsmState[ProcedureManager]`."""
-else:
+Procedure = FsmState[ProcedureManager]
+"""The base class of a procedure, and another name for `FsmState[ProcedureManager]`."""
 
-    class Procedure(FsmState[ProcedureManager]):
-        """The base class of a procedure, and another name for `FsmState[ProcedureManager]`."""
+if not TYPE_CHECKING:
+    # A real class would allow isinstance too, but could not follow Generic[T] among the bases.
+    class _CheckableAlias(type(Procedure), _root=True):
+        """A generic alias that `isinstance` and `issubclass` accept."""
 
-        __slots__ = ()
+        def __subclasscheck__(self, cls: type) -> bool:
+            return issubclass(cls, FsmState) and any(
+                self in vars(each).get("__orig_bases__", ()) for each in cls.__mro__
+            )
 
-
-NAMED_BASES[ProcedureManager] = Procedure
+    Procedure = _CheckableAlias(FsmState, (ProcedureManager,))

@@ -1,7 +1,9 @@
 """Procedures: one machine for the flow of the game."""
 
+import pickle
 from abc import ABC
-from typing import Generic, TypeVar
+from dataclasses import dataclass
+from typing import Generic, TypeVar, get_args, get_origin
 
 import pytest
 
@@ -79,11 +81,35 @@ def test_either_spelling_of_the_base_makes_an_instance_of_procedure():
 
     class Walk(FsmState[Hero]): ...
 
-    states = [Menu, Play, Walk, FsmState]
-    assert [isinstance(each(), Procedure) for each in states] == [True, True, False, False]
-    assert [issubclass(each, Procedure) for each in states] == [True, True, False, False]
-    assert Procedure == FsmState[ProcedureManager]
-    assert type(Procedure) is type(FsmState) is type
+    @dataclass(slots=True)
+    class Options(Menu): ...
+
+    classes, expected = [Menu, Play, Options, Walk, FsmState, object], [True] * 3 + [False] * 3
+    assert [isinstance(each(), Procedure) for each in classes] == expected
+    assert [issubclass(each, Procedure) for each in classes] == expected
+    assert [isinstance(each(), (int, Procedure)) for each in classes] == expected
+    assert type(Play) is type(FsmState) is type
+
+
+def test_procedure_is_an_alias_and_adds_no_base_class():
+    class Menu(Procedure): ...
+
+    assert Menu.__bases__ == (FsmState,)
+    assert (get_origin(Procedure), get_args(Procedure)) == (FsmState, (ProcedureManager,))
+    assert {Procedure, FsmState[ProcedureManager], pickle.loads(pickle.dumps(Procedure))} == {
+        Procedure
+    }
+
+
+def test_generic_may_come_first_among_a_procedures_bases():
+    T = TypeVar("T")
+
+    class Load(Generic[T], Procedure): ...
+
+    class Save(Generic[T], FsmState[ProcedureManager]): ...
+
+    assert isinstance(Load[int](), Procedure)
+    assert isinstance(Save[int](), Procedure)
 
 
 def test_a_procedure_may_be_generic_and_slotted():
