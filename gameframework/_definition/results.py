@@ -9,7 +9,7 @@ from .source import Definition, syntax_of
 
 _LABELS = {"__doc__", "__module__", "__name__", "__qualname__"}
 _ONLY_DESCRIBE = {"bool", "print", "repr", "str", "type"}
-_LOGS = re.compile(r"(?i)(.*log.*\.)?(debug|info|warning)")
+_LOGS = re.compile(r"(?i)(.*[._])?(log|logger|logging|getLogger\(.*\))\.(debug|info|warning)")
 
 
 def ignores_result(function: FunctionType, callee: str) -> bool:

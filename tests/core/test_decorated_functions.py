@@ -168,13 +168,17 @@ def test_a_decorator_may_keep_the_generator_to_run_later():
 
 def test_a_method_named_like_a_builtin_or_a_log_level_may_run_a_generator():
     typed = []
-    box = SimpleNamespace(type=typed.extend, info=typed.extend)
+    box = dialog = SimpleNamespace(type=typed.extend, info=typed.extend)
+    info = typed.extend
 
     def lines():
         yield "Hello."
 
-    intro = make_state("Intro", on_enter=lambda fsm: box.type(lines()))
-    hint = make_state("Hint", on_enter=lambda fsm: box.info(lines()))
-    for state in intro, hint:
-        Fsm(Hero(), state()).start()
-    assert typed == ["Hello."] * 2
+    for hook in [
+        lambda fsm: box.type(lines()),
+        lambda fsm: box.info(lines()),
+        lambda fsm: dialog.info(lines()),
+        lambda fsm: info(lines()),
+    ]:
+        Fsm(Hero(), make_state("Intro", on_enter=hook)()).start()
+    assert typed == ["Hello."] * 4
