@@ -32,13 +32,9 @@ from .writing import Writer, check_at_rest
 
 
 class _TrialPickler(pickle.Pickler):
-    def persistent_id(self, obj: object, /) -> object:
-        if not isinstance(obj, Machine):
-            return None
-        if not obj._root._is_destroyed:  # each raises if it cannot be copied now
-            check_at_rest(obj._root)
-            Writer().write(obj._root)
-        return 0
+    def persistent_id(self, obj: object, /) -> None:
+        if isinstance(obj, Machine):  # its own trial could lead back here
+            raise pickle.PicklingError
 
 
 class _CopyWriter(Writer):
@@ -46,7 +42,8 @@ class _CopyWriter(Writer):
 
     def can_hold(self, value: object) -> bool:
         try:
-            _TrialPickler(io.BytesIO()).dump(value)
+            _TrialPickler(file := io.BytesIO()).dump(value)
+            pickle.loads(file.getvalue())
         except Exception:
             return False
         return True
@@ -99,7 +96,7 @@ def _parts_of(machine: Machine) -> dict[str, Any]:
         cls: type = class_of(state)
         children = [[child, _parts_of(child)] for child in tree.children_of(machine, cls)]
         part = parts[machine._chart.keys[cls]] = {"instance": state, "children": children}
-        if _has_empty_field(state) and not _can_reduce(state):
+        if _has_empty_field(state) and not _can_copy_itself(state):
             part |= {"instance": None, "attributes": attributes_of(state)}
         elif not (is_importable(cls) or attributes_of(state)):
             part["instance"] = _NotPickled(state)
@@ -114,12 +111,12 @@ def _has_empty_field(state: object) -> bool:
     )
 
 
-def _can_reduce(state: object) -> bool:
-    """A `__getstate__` of the game's own may allow for an empty field."""
+def _can_copy_itself(state: object) -> bool:
+    """A `__getstate__` or `__deepcopy__` of the game's own may allow for an empty field."""
     try:
         state.__reduce_ex__(4)
     except AttributeError:
-        return False
+        return hasattr(state, "__deepcopy__")
     return True
 
 

@@ -112,7 +112,7 @@ class Decoder:
         try:
             return entry.load(data)
         except UndeclaredMemberError as error:
-            raise dumped.error(f"{error}{self._advice(dumped)}") from None
+            raise dumped.error(f"{error}{self._advice(dumped)}") from error
         except Exception as error:
             advice = self._advice(dumped)
             raise dumped.error(f"cannot be loaded as {entry.name}: {error!r}.{advice}") from error

@@ -1,5 +1,6 @@
 import copy
 import pickle
+from enum import Enum
 from functools import cached_property
 from threading import Lock
 
@@ -259,6 +260,18 @@ def test_an_attrs_states_own_getstate_is_used_though_a_field_is_empty(clone):
     assert clone(Fsm(Knight(), Draw())).get_state(Draw).lock == "made again"
 
 
+def test_an_attrs_states_own_deepcopy_is_used_though_a_field_is_empty():
+    @attrs.define
+    class Paint(FsmState):
+        lock: object = attrs.Factory(Lock)
+        target: object = attrs.field(init=False)
+
+        def __deepcopy__(self, memo):
+            return Paint("made again")
+
+    assert copy.deepcopy(Fsm(Knight(), Paint())).get_state(Paint).lock == "made again"
+
+
 class Locked(FsmState):
     def can_leave(self, fsm):
         return fsm.current_state_time > 0
@@ -271,11 +284,43 @@ def deferring(event, **options):
     return fsm
 
 
-def test_a_deferred_event_that_names_a_machine_in_a_script_does_not_stop_a_copy(clone):
-    (boss := Fsm(Knight(), Wait())).start()
-    twin = clone(deferring([boss]))
+class LoadError(Exception):
+    def __init__(self, code, text):  # so a pickle of it does not load
+        super().__init__(f"{code} {text}")
+
+
+def boss(owner, state, **transition):
+    (fsm := Fsm(owner, state, Walk())).start()
+    fsm.add_transition(ANY, Walk, on="walk", **transition)
+    return fsm
+
+
+@pytest.mark.parametrize(
+    ("make_event", "event_of_copy"),
+    [
+        (lambda: ["plain"], ["plain"]),
+        (lambda: [Lock()], list),
+        (lambda: [boss(Knight(), Wait())], list),
+        (lambda: [boss(Lock(), Locked())], list),
+        (lambda: [boss(Knight(), Locked(), when=lambda fsm, event: False)], list),
+        (lambda: LoadError(1, "gone"), LoadError),
+    ],
+)
+def test_a_deferred_event_that_no_action_needs_does_not_stop_a_copy(
+    clone, make_event, event_of_copy
+):
+    twin, changes = clone(deferring(make_event())), []
+    twin.observe(changes.append)
     twin.update(1.0)
-    assert twin.is_in(Walk)
+    assert [(each.target, each.cause.event) for each in changes] == [(Walk, event_of_copy)]
+
+
+def test_a_deferred_event_may_be_an_enum_member_that_was_renamed_since():
+    old, new = Enum("Key", "JUMP"), Enum("Key", "HOP")
+    data = snapshot(deferring(old.JUMP), codec=Codec().register(old))
+    (fsm := deferring(new.HOP)).cancel_request()
+    restore(fsm, data, codec=Codec().register(new))
+    assert fsm.pending_state is Walk
 
 
 @pytest.mark.parametrize("action", [None, print])
