@@ -4,6 +4,7 @@ import ast
 import linecache
 import re
 import warnings
+from collections.abc import Iterator
 from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any, TypeAlias
@@ -93,12 +94,24 @@ def reassigned_around(module: ast.Module, line: int) -> set[str]:
         and node.lineno < line <= (node.end_lineno or 0)
     ]
     names: set[str] = set()
-    for node in ast.walk(outer[0]) if outer else ():
-        if isinstance(node, ast.Nonlocal):
-            names.update(node.names)
-        elif isinstance(node, ast.Name) and type(node.ctx) is ast.Store and node.lineno > line:
-            names.add(node.id)
+    for function in outer:  # from the outermost, whose variables the next one's may hide
+        assigned = list(_assignments_in(function))
+        names -= {name for name, _ in assigned}
+        names |= {name for name, at in assigned if at > line}
+        for node in ast.walk(function):
+            names.update(node.names if isinstance(node, ast.Nonlocal) else ())
     return names
+
+
+def _assignments_in(scope: ast.AST) -> Iterator[tuple[str, int]]:
+    """Each name and line at which a function's own variables get a value."""
+    for node in ast.iter_child_nodes(scope):
+        if isinstance(node, ast.arg):
+            yield node.arg, node.lineno
+        elif isinstance(node, ast.Name) and type(node.ctx) is ast.Store:
+            yield node.id, node.lineno
+        elif not isinstance(node, Definition | ast.ClassDef | ast.comprehension):
+            yield from _assignments_in(node)
 
 
 def label_of_lambda(function: object, is_for_save: bool) -> str:

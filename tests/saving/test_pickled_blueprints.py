@@ -238,3 +238,30 @@ def main(is_saving):
 """
     run(game=game, main="import game\ngame.main(True)")
     assert run(main="import game\ngame.main(False)") == "2"
+
+
+@pytest.mark.parametrize(
+    ("inside", "outside"),
+    [
+        ("[delay for delay in (1, 2)]", "pass"),
+        ("def rest(): delay = 1", "pass"),
+        ("class Rules: delay = 1", "pass"),
+        ("pass", "delay = 1"),
+    ],
+)
+def test_another_scopes_variable_does_not_hide_the_one_that_a_guard_reads(run, inside, outside):
+    game = f"""
+import sys
+def make_all():
+    def make_one(delay):
+        plan = Blueprint(Idle, Attack)
+        plan.add_transition(Idle, Attack, after=lambda fsm: delay)
+        {inside}
+        return plan
+    {outside}
+    return make_one(2), make_one(5)
+PLAN = make_all()[sys.level]
+"""
+    run(game=game, main="import sys; sys.level = 0; import game; save(game.PLAN)")
+    assert run(main="import sys; sys.level = 0; load()") == "2"
+    assert run(main="import sys; sys.level = 1; load()").startswith("refused")
