@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 import sys
+from collections.abc import Iterable
 from functools import lru_cache
 from inspect import isfunction, unwrap
 from types import FunctionType
@@ -24,29 +25,35 @@ def game_hooks_of(cls: type) -> list[str]:
     bases = [vars(base) for base in cls.__mro__ if base not in FsmState.__mro__]
     members = {name: value for base in reversed(bases) for name, value in base.items()}
     methods = {name: unwrap(value) for name, value in members.items() if isfunction(value)}
-    names = [
+    files = {it.__code__.co_filename: it.__globals__ for it in methods.values() if isfunction(it)}
+    return [
         name
         for name, method in methods.items()
-        if name not in HOOK_PARAMETERS and not name.startswith("_") and _takes_machine(method)
+        if name not in HOOK_PARAMETERS
+        and not name.startswith("_")
+        and _takes_machine(method)
+        and not _is_helper(cls, name, files)
     ]
-    for file, namespace in _files_near(cls, methods, names).items() if names else ():
-        syntax = syntax_of_file(file, namespace)
+
+
+def _is_helper(cls: type, name: str, own_files: dict[str, dict[str, Any]]) -> bool:
+    """Whether a state in the class's own files uses it on `self`, or one elsewhere that has it."""
+    base = next(base for base in cls.__mro__ if name in vars(base))
+    for file, namespace in (_files_of(family_of(base)) | own_files).items():
+        syntax, kind = syntax_of_file(file, namespace), FsmState if file in own_files else base
         for place, used in _used_on_self(syntax) if syntax else ():
             user = namespace.get(place)
-            if not isinstance(user, type) or issubclass(user, FsmState) or user in cls.__mro__:
-                names = [name for name in names if name not in used]
-    return names
+            if name in used and (
+                not isinstance(user, type) or issubclass(user, kind) or user in cls.__mro__
+            ):
+                return True
+    return False
 
 
-def _files_near(cls: type, methods: dict[str, Any], names: list[str]) -> dict[str, dict[str, Any]]:
-    """With their globals: the files of its methods, and of all states that inherit those names."""
-    files = {it.__code__.co_filename: it.__globals__ for it in methods.values() if isfunction(it)}
-    bases = {next(base for base in cls.__mro__ if name in vars(base)) for name in names}
-    for module in {each.__module__ for base in bases for each in family_of(base)}:
-        namespace = getattr(sys.modules.get(module), "__dict__", {})
-        if file := namespace.get("__file__"):
-            files.setdefault(file, namespace)
-    return files
+def _files_of(classes: Iterable[type]) -> dict[str, dict[str, Any]]:
+    """Each with its globals."""
+    modules = [getattr(sys.modules.get(each.__module__), "__dict__", {}) for each in classes]
+    return {file: namespace for namespace in modules if (file := namespace.get("__file__"))}
 
 
 def _takes_machine(method: object) -> bool:

@@ -417,3 +417,20 @@ def test_a_game_hook_is_read_though_another_file_calls_the_one_that_it_overrides
     """)
 
     assert found([game.Title]) == [("missing", "Title")]
+
+
+def test_a_game_hook_is_read_though_an_unrelated_state_elsewhere_calls_its_namesake(load):
+    game = load("""
+        class Gone(FsmState): ...
+        class Title(FsmState):
+            def click(self, fsm): fsm.change_state(Gone)
+    """)
+    load(f"""
+        from {game.__name__} import Title
+        class WinterTitle(Title): ...
+        class Gun(FsmState):
+            def on_enter(self, fsm): self.click()
+            def click(self): ...
+    """)
+
+    assert found([game.Title]) == [("missing", "Title")]
