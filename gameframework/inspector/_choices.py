@@ -117,10 +117,10 @@ def _patterns_in(hook: object) -> Iterator[object]:
     scope = Scope(body, names, {})
     for node in ast.walk(body):
         match node:
-            case ast.Call(ast.Name("isinstance"), [ast.Name(event.arg), others]) | ast.Compare(
-                ast.Name(event.arg), [ast.In() | ast.NotIn()], [others]
-            ):
-                yield from _items_in(others, scope)
+            case ast.Call(ast.Name("isinstance"), [ast.Name(event.arg), others]):
+                yield from _classes_tested(others, scope)
+            case ast.Compare(ast.Name(event.arg), [ast.In() | ast.NotIn()], [others]):
+                yield from list(islice(_items_in(others, scope), _MAX_ITEMS))
             case ast.Compare(ast.Name(event.arg), _, [other]) | ast.Compare(
                 other, [ast.Eq() | ast.NotEq() | ast.Is() | ast.IsNot()], [ast.Name(event.arg)]
             ):
@@ -142,8 +142,25 @@ def _items_in(node: ast.expr, scope: Scope) -> Iterator[object]:
             yield from (*_items_in(left, scope), *_items_in(right, scope))
         case _:
             for value in _values_in(node, scope):
-                items = cast("Iterable[object]", value if type(value) in _COLLECTIONS else [value])
-                yield from list(islice(items, _MAX_ITEMS))
+                is_collection = type(value) in _COLLECTIONS
+                yield from cast("Iterable[object]", value if is_collection else [value])
+
+
+def _classes_tested(node: ast.expr, scope: Scope) -> Iterator[object]:
+    """What `isinstance` is given, where tuples may be nested."""
+    match node:
+        case ast.Tuple(parts):
+            for part in parts:
+                yield from _classes_tested(part, scope)
+        case ast.BinOp(left, _, right):
+            yield from (*_classes_tested(left, scope), *_classes_tested(right, scope))
+        case _:
+            yield from _leaves_of(_values_in(node, scope))
+
+
+def _leaves_of(values: Iterable[Any]) -> Iterator[object]:
+    for each in values:
+        yield from _leaves_of(cast("Iterable[object]", each)) if type(each) is tuple else [each]
 
 
 def _values_in(node: ast.AST, scope: Scope) -> Iterator[object]:

@@ -329,10 +329,23 @@ def test_each_event_that_on_event_tests_for_is_offered_and_taken(rig):
 
 def test_only_the_start_of_a_large_collection_is_offered(rig):
     tiles = list(range(10_000))
+    rows = [tiles[start : start + 100] for start in range(0, 10_000, 100)]
 
     class Listen(FsmState[Guard]):
         def on_event(self, fsm, event):
-            return event in tiles
+            return event in tiles or event in rows[fsm.owner.row]
 
     events = rig.read(rig.manager.spawn(Guard(), Listen()))["events"]
     assert [each["name"] for each in events] == list(map(str, range(50)))
+
+
+def test_the_classes_in_nested_tuples_of_isinstance_are_offered(rig):
+    hit, burn, heal, push, stun = (type(name, (), {}) for name in "ABCDE")
+    harm = hit, (burn,)
+
+    class Listen(FsmState[Guard]):
+        def on_event(self, fsm, event):
+            return isinstance(event, (harm, (heal, push), stun))
+
+    events = rig.read(rig.manager.spawn(Guard(), Listen()))["events"]
+    assert [each["name"] for each in events] == list("ABCDE")
