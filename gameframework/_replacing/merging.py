@@ -99,7 +99,7 @@ def _split_states(edited: Spec, old: Spec) -> tuple[dict[type, StateSpec], dict[
 
 def _merge_transitions(edited: Spec, match: Match, new: Spec) -> tuple[Transition, ...]:
     own, declared = set(edited.transitions), set(match.old.transitions)
-    removed = {match.transitions.get(each) for each in declared - own}
+    removed = {match.transitions.get(each) for each in declared - own} - own
     kept = [each for each in new.transitions if each not in removed]
     known = declared.union(kept)  # a machine that a reloaded file makes has the new ones already
     return (*kept, *(each for each in edited.transitions if each not in known))

@@ -213,11 +213,12 @@ PLAYER = Fsm(Owner(), ROOT)
 {edit}
 PLAYER.start()
 """)
-    guard = "ROOT.add_transition(Combat, Combat, when=lambda fsm: fsm.owner.log.append('?'))"
-    project.reload("PLAYER =", f"{guard}\nPLAYER =")
+    for mark in "12":
+        guard = f"lambda fsm: fsm.owner.log.append('{mark}')"
+        project.reload("PLAYER =", f"ROOT.add_transition(Combat, Combat, when={guard})\nPLAYER =")
     enemy.PLAYER.update(0.1)
     assert [type(each) for each in enemy.PLAYER.active_states()] == [enemy.Combat, enemy.Melee]
-    assert enemy.PLAYER.owner.take() == ["Melee.init", "Melee.enter", "?"]
+    assert enemy.PLAYER.owner.take() == ["Melee.init", "Melee.enter", "1", "2"]
 
 
 @pytest.mark.parametrize("beside", ["HARD", "OTHER"])
