@@ -207,6 +207,9 @@ class Observer:
     def cancel(self) -> None:
         self.callback = self.below = None
 
+    def __deepcopy__(self, memo: object) -> Observer:
+        return self  # a game keeps `cancel`, and a copy must not take the callback's object
+
     def is_tool(self) -> bool:
         """Whether it is a debugging tool's and not the game's, and so is not rewound."""
         owner: object = getattr(self.callback, "__self__", None)

@@ -104,3 +104,13 @@ def test_an_unset_field_stays_unset(clone):
     assert [hasattr(each, "target") for each in states] == [False, False]
     assert states[0].kept == [1]
     assert states[0].kept is not fsm.get_state(UnsetAttrs).kept
+
+
+def test_the_function_that_cancels_an_observer_does_not_bring_that_observer_into_a_copy():
+    class Hud(list):
+        def __deepcopy__(self, memo):
+            raise TypeError("it holds a font")
+
+    fsm = Fsm(owner := [], Parent())
+    owner.append(fsm.observe(Hud().append))
+    assert copy.deepcopy(fsm).owner == owner
