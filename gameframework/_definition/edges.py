@@ -8,7 +8,7 @@ from typing import Any, Final
 from .._errors import GameFrameworkError
 from .chart import Chart, Edge, Node, explain_absence, explain_ambiguity, place_of, prefer_active
 from .hooks import name_of
-from .names import is_importable
+from .names import is_importable, module_of
 from .spec import Spec, StateIndex
 from .transition import ANY, DONE, POP, AnyExcept, Transition, is_excluded, sources_in
 
@@ -126,7 +126,7 @@ def edges_for(node: Node, event_type: Any) -> tuple[Edge, ...]:
             or any(type(cls) is not type or cls in event_type.__mro__ for cls in edge.on_classes)
         ]
     )
-    if is_importable(event_type) or event_type.__module__ == "builtins":
+    if is_importable(event_type) or module_of(event_type) == "builtins":
         if len(node.edges_by_event_type) >= _MAX_EVENT_TYPES:
             node.edges_by_event_type.clear()
         node.edges_by_event_type[event_type] = edges
@@ -139,7 +139,7 @@ def edges_for(node: Node, event_type: Any) -> tuple[Edge, ...]:
 
 def _has_own_lookup(cls: type) -> bool:
     return "__getattribute__" in vars(cls) and (
-        cls.__module__ != "builtins" or cls in weakref.ProxyTypes
+        module_of(cls) != "builtins" or cls in weakref.ProxyTypes
     )
 
 

@@ -17,8 +17,13 @@ class _Described(Protocol):
 C = TypeVar("C", bound=_Described)
 
 
+def module_of(named: object) -> str:
+    """Empty if it has none, as some classes of C extensions do not."""
+    return str(getattr(named, "__module__", ""))
+
+
 def is_importable(named: Any) -> bool:
-    module = sys.modules.get(named.__module__)
+    module = sys.modules.get(module_of(named))
     parts = named.__qualname__.split(".")
     return reduce(lambda scope, name: getattr(scope, name, None), parts, module) is named
 

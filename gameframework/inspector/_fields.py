@@ -18,7 +18,7 @@ from types import FunctionType, MappingProxyType, MemberDescriptorType, ModuleTy
 from typing import Any, NamedTuple, cast
 
 from .._blackboard import Blackboard
-from .._definition.names import is_library_module
+from .._definition.names import is_library_module, module_of
 from .._definition.signatures import annotations_of
 from .._definition.state import FsmState
 from .._fsm import Fsm
@@ -170,7 +170,7 @@ def _all_attributes_of(value: object) -> Iterator[tuple[str, object]]:
         own: Mapping[object, object] = object.__getattribute__(value, "__dict__")
         yield from ((name, item) for name, item in own.items() if isinstance(name, str))
     for base in bases:
-        if base.__module__.partition(".")[0] == "pygame":
+        if module_of(base).partition(".")[0] == "pygame":
             for name in _PYGAME_FIELDS.get(base.__name__, "").split():
                 yield name, vars(base)[name].__get__(value)
             continue
@@ -188,13 +188,13 @@ def _is_behaviour(member: object) -> bool:
 
 
 def _is_ours(cls: type) -> bool:
-    return is_library_module(str(cls.__module__))
+    return is_library_module(module_of(cls))
 
 
 def _is_float(cls: type, name: str) -> bool:
     """Whether a field is declared as a float, though it may hold a whole number now."""
     for base in cls.__mro__:
         if name in (annotations := annotations_of(base)):
-            module = sys.modules.get(base.__module__)
+            module = sys.modules.get(module_of(base))
             return float in classes_named_by(annotations[name], vars(module) if module else {})
     return False

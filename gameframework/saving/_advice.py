@@ -7,6 +7,7 @@ from inspect import isroutine
 from random import Random
 from typing import Any
 
+from .._definition.names import module_of
 from .._definition.state import FsmState
 from .._errors import is_subclass
 from .._fields import Field
@@ -34,13 +35,13 @@ def how_to_save(value: object, registered: Container[type], has_on_save: bool) -
             "Save its state: pass codec=Codec().register(Random, dump=Random.getstate, load=...), "
             "where load makes a Random and calls its setstate."
         )
-    if cls.__module__ == "numpy" and isinstance(value, Hashable) and hasattr(value, "item"):
+    if module_of(cls) == "numpy" and isinstance(value, Hashable) and hasattr(value, "item"):
         return (
             "It is a NumPy scalar: store value.item() in its place, or pass "
             f"codec=Codec().register(numpy.{cls.__name__}, dump=..., load=...)."
         )
     fix = _how_to_register(cls, has_on_save)
-    if cls.__module__.partition(".")[0] == "pygame" and cls.__name__ in _IN_PYGAMES_CODEC:
+    if module_of(cls).partition(".")[0] == "pygame" and cls.__name__ in _IN_PYGAMES_CODEC:
         fix += " gameframework.engines.pygame.codec() has it registered already."
     if base := next((each for each in cls.__mro__ if each in registered), None):
         return f"Its base {base.__name__} is registered, but registration is by exact class. {fix}"

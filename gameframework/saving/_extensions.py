@@ -6,6 +6,7 @@ import sys
 from functools import partial
 from typing import Any
 
+from .._definition.names import module_of
 from .._runtime.machine import class_of
 from ._contents import Capture, Captured, flatten, for_each, refill
 
@@ -15,6 +16,8 @@ def numpy_capture(cls: type) -> Capture | None:
     numpy, random = sys.modules.get("numpy"), sys.modules.get("numpy.random")
     if numpy is not None and issubclass(cls, numpy.ndarray):
         return partial(_of_arrays, numpy)
+    if numpy is not None and issubclass(cls, numpy.void):
+        return _of_array_rows
     if random is None:
         return None
     if issubclass(cls, random.Generator):
@@ -45,6 +48,10 @@ def _refill_array(numpy: Any, array: Any, copy: Any) -> None:
         else:
             array.shape = copy.shape
     numpy.copyto(numpy.asarray(array), copy)
+
+
+def _of_array_rows(objects: list[Any]) -> Captured:
+    return _of_vectors([each for each in objects if each.flags.writeable])
 
 
 def _of_generators(objects: list[Any]) -> Captured:
@@ -85,9 +92,9 @@ def is_panda3d_entity(cls: type) -> bool:
 
 def extension_capture(base: Any, sample: Any) -> Capture | None:
     """For a class written in C, by what it offers. None if it offers no way to change it."""
-    if base.__module__.startswith("panda3d.") and hasattr(base, "assign"):
+    if module_of(base).startswith("panda3d.") and hasattr(base, "assign"):
         return partial(_of_assignables, base)
-    if _has_writable_bytes(sample):
+    if _has_writable_bytes(sample) or (base is memoryview and sample.readonly):
         return _of_buffers
     if hasattr(base, "__setitem__") and hasattr(base, "__len__"):
         return _of_mappings if hasattr(base, "items") else _of_vectors

@@ -94,7 +94,7 @@ def captures_for(sample: object, who: str) -> list[Capture]:
         return captures
     if capture := extension_capture(base, sample):
         return [capture, *captures]
-    is_constant = base.__hash__ is not None or issubclass(cls, slice | memoryview)
+    is_constant = base.__hash__ is not None or cls is slice
     if is_constant or base.__dictoffset__:
         return captures
     raise SnapshotError(

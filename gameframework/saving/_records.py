@@ -15,6 +15,7 @@ from typing import Any
 
 from .._blackboard import Blackboard
 from .._definition.chart import Chart, Edge, Firing, Node
+from .._definition.names import module_of
 from .._definition.spec import Spec
 from .._serialization.attributes import is_data
 from ._contents import Captured, Step, flatten, of_slot, run_all
@@ -41,7 +42,7 @@ _NOT_FOLLOWED = {
 
 
 def is_record(cls: Any) -> bool:
-    is_ours = str(cls.__module__).startswith(_PACKAGES) and cls.__eq__ is object.__eq__
+    is_ours = module_of(cls).startswith(_PACKAGES) and cls.__eq__ is object.__eq__
     return is_ours or cls is Firing or cls is Blackboard
 
 

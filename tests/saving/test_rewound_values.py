@@ -23,7 +23,7 @@ import attrs
 import pytest
 
 from gameframework import Blackboard, Blueprint, Fsm, FsmState, Timer, Variable, make_state
-from gameframework.saving import SnapshotError, checkpoint, rewind
+from gameframework.saving import SnapshotError, checkpoint, rewind, snapshot
 from tests.support import Hero, refused
 
 
@@ -363,3 +363,28 @@ def test_an_on_checkpoint_that_could_not_run_is_refused(hook, problem):
     owner = type("Level", (), {"on_checkpoint": hook, "on_rewind": lambda self, data: None})()
     with refused("Level.on_checkpoint", problem, error=SnapshotError):
         checkpoint(Fsm(owner, make_state("Idle")()))
+
+
+def test_an_object_whose_class_has_no_module_is_like_any_other():
+    handle = eval("type('Handle', (), {})", {})()  # as the pointers of SWIG's wrappers are
+    (fsm := Fsm(Hero(), make_state("A")())).start()
+    fsm.blackboard["bag"] = bag = Bag([handle])
+    point = checkpoint(fsm)
+    assert fsm.send(bag.items.pop()) is False
+    rewind(point)
+    assert bag.items == [handle]
+    fsm.blackboard["bag"] = handle
+    with refused("Handle", error=SnapshotError):
+        snapshot(fsm)
+
+
+def test_a_read_only_view_is_left_alone_and_a_writable_one_is_rewound():
+    np = pytest.importorskip("numpy")
+    fields = np.dtype([("x", "u1")])
+    views = [memoryview(b"a"), np.frombuffer(b"a", fields)[0]]
+    views += [memoryview(bytearray(b"b")), np.frombuffer(bytearray(b"b"), fields)[0]]
+    (fsm := Fsm(Hero(), make_state("A")())).blackboard["views"] = views
+    point = checkpoint(fsm)
+    views[2][0] = views[3][0] = 0
+    rewind(point)
+    assert [each[0] for each in views] == list(b"aabb")
