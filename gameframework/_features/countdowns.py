@@ -53,8 +53,11 @@ class Countdowns:
         first = self.first()
         return NEVER if first is None else max(first.due - self.lead - clock, 0)
 
-    def pop_due(self, clock: Ticks) -> Timer | None:
-        """End or restart the first that has run out, and return it."""
+    def pop_due(self, clock: Ticks, counting: list[Countdown] | None) -> Timer | None:
+        """End or restart the first that has run out, and return it.
+
+        If `counting` is given, one that was started since then waits, even if its length is 0.
+        """
         first = self.first()
         if first is None or first.due > clock + self.lead:
             self.next_due = min([each.due for each in self.running.values()], default=NEVER)
@@ -62,8 +65,10 @@ class Countdowns:
         timer = first.timer
         if timer.repeat:
             self._repeat(first, 1)
-        else:
+        elif counting is None or first in counting:
             del self.running[timer.name]
+        else:
+            return None
         return timer
 
     def skip_missed_periods(self, clock: Ticks) -> None:

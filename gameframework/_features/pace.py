@@ -55,8 +55,10 @@ class Pace:
             None if is_new_interval else self.phase,
         )
 
-    def set_phase(self, phase: Ticks | None) -> None:
-        self.phase = phase
+    def set_place(self, place: Ticks | None) -> None:
+        """Say how far into its interval it is now, whatever it has in the bank."""
+        period = to_ticks(self.update_interval)
+        self.phase = None if place is None else (place - self.banked) % period
 
     @property
     def has_no_effect(self) -> bool:
@@ -64,6 +66,12 @@ class Pace:
 
     def scale(self, ticks: Ticks) -> Ticks:
         return ticks * self.numerator >> self.shift
+
+    def rescale(self, ticks: Ticks, old: Pace) -> Ticks:
+        """Ticks that another pace has scaled, as this one would have scaled them."""
+        if not old.numerator:
+            return ticks
+        return self.scale((ticks << old.shift) // old.numerator)
 
     def bank(self, scaled_ticks: Ticks, real_ticks: Ticks) -> bool:
         """Gather time towards the next update, and return whether that is due."""

@@ -14,6 +14,7 @@ from .._definition.chart import Edge, Node
 from .._definition.edges import rank_of
 from .._definition.timer import Timer
 from .._definition.transition import DONE
+from .._features.pace import DEFAULT_PACE, Pace
 from .._features.script import Script
 from .._native import Ticks
 from . import changes, cues, scripts, transitions
@@ -22,6 +23,7 @@ from .events import send_due_timers
 from .execution import begin_edit
 from .loops import MAX_IN_A_FRAME, overrun_error
 from .machine import Machine, own_features
+from .pacing import pace_of
 from .requests import try_pending
 from .timers import is_running
 from .transitions import try_edges
@@ -42,8 +44,13 @@ def set_carry_time(root: Machine, value: bool | None) -> None:
         own_features(root).carry_time = value
 
 
-def run_cuts(root: Machine, ticks: Ticks, advance: Callable[[Machine, Ticks], None]) -> Ticks:
-    """Run all that comes due in the next `ticks`, each at its moment. Return the ticks left."""
+def run_cuts(
+    root: Machine, ticks: Ticks, pace: Pace | None, advance: Callable[[Machine, Ticks], None]
+) -> Ticks:
+    """Run all that comes due in the next `ticks`, each at its moment. Return the ticks left.
+
+    `pace` has scaled them. If a hook sets another time scale, that applies to the rest.
+    """
     cuts = 0
     due, moment = first_cut(root)
     while due <= ticks and (root._features.pace is None or not root._features.pace.paused):
@@ -57,7 +64,7 @@ def run_cuts(root: Machine, ticks: Ticks, advance: Callable[[Machine, Ticks], No
         ticks -= step
         ended = _NO_TIMERS
         if root._features.timers is not None:
-            ended = send_due_timers(root, MAX_IN_A_FRAME)
+            ended = send_due_timers(root, MAX_IN_A_FRAME, None)
             cuts += len(ended) - len(set(ended))
         since = root._changes
         _run_moment(root, -1 if step or ended else since, since, ended)
@@ -69,6 +76,9 @@ def run_cuts(root: Machine, ticks: Ticks, advance: Callable[[Machine, Ticks], No
             cuts += root._changes != since
             if cuts > MAX_IN_A_FRAME:
                 raise _overrun(root)
+        if root._features.pace is not pace:
+            ticks = pace_of(root).rescale(ticks, pace or DEFAULT_PACE)
+            pace = root._features.pace
         due, moment = _next_moment(root)
     return ticks
 

@@ -7,6 +7,7 @@ from typing import Any, Final
 
 from .._clock import to_ticks
 from .._definition.chart import Edge
+from .._features.countdowns import Countdown
 from .._features.pace import Pace
 from .._features.script import Script
 from .._native import Delta, Ticks
@@ -246,15 +247,17 @@ def _use_bank(
 
 def _begin_turn(root: Machine, ticks: Ticks, dt: Delta, real_dt: Delta, is_carried: bool) -> Ticks:
     """Send what was posted, and the timers. Return the ticks left for the turn, or `_OVER`."""
-    epoch, inbox = root._epoch, root._inbox
+    epoch, inbox, pace = root._epoch, root._inbox, root._features.pace
+    timers = root._features.timers
+    counting = [] if timers is None or is_carried else list(timers.running.values())
     if inbox is not None:
         for _ in range(len(inbox)):
             if root._inbox is inbox:  # a stop discards the inbox
                 run_event(root, offer, inbox.popleft())
     if is_carried:
-        ticks = carrying.run_cuts(root, ticks, _advance)
+        ticks = carrying.run_cuts(root, ticks, pace, _advance)
     elif root._features.timers is not None:
-        _send_timers(root)
+        _send_timers(root, counting)
     features = root._features
     if root._node is None or (features.pace is not None and features.pace.paused):
         return _OVER
@@ -269,8 +272,8 @@ def _begin_turn(root: Machine, ticks: Ticks, dt: Delta, real_dt: Delta, is_carri
     return _OVER
 
 
-def _send_timers(root: Machine) -> None:
-    sent = send_due_timers(root, MAX_IN_A_FRAME)
+def _send_timers(root: Machine, counting: list[Countdown]) -> None:
+    sent = send_due_timers(root, MAX_IN_A_FRAME, counting)
     timers = root._features.timers
     if len(sent) == MAX_IN_A_FRAME and timers is not None and not timers.time_left(root._ticks):
         timers.skip_missed_periods(root._ticks)  # or it would overrun in every frame from now on

@@ -57,5 +57,5 @@ def bank(machine: Machine, pace: Pace, ticks: Ticks, real_dt: float) -> bool:
     """Gather a frame's scaled ticks towards its interval. Return whether its update is due."""
     if has_stale_phase(machine, pace):
         host = machine._root._host
-        pace.set_phase(host.choose_phase(pace.update_interval, ticks) if host.staggers else None)
+        pace.set_place(host.choose_phase(pace.update_interval, ticks) if host.staggers else None)
     return pace.bank(ticks, to_ticks(real_dt))

@@ -236,3 +236,24 @@ def test_a_cooldown_that_a_hook_cancels_does_not_loop(trace, stage):
     trace.always("Shoot.enter", lambda fsm: fsm.timers.cancel(reload) or fsm.change_state(Idle))
     stage.run(blueprint).timers.start(reload)
     assert stage.update(1.0) == ["Shoot.enter", "Idle.enter"] * 2  # at the cut, and in its turn
+
+
+@pytest.mark.parametrize("rate", [1, 24, 60, 1000])
+@pytest.mark.parametrize("is_child", [False, True])
+def test_a_time_scale_that_is_set_inside_a_frame_counts_from_that_moment(
+    trace, stage, rate, is_child
+):
+    def scale_to(scale):
+        return lambda fsm: (setattr(fsm, "time_scale", scale), trace.add(str(scale)))
+
+    Run, Stun, Top = trace.states("Run Stun Top", "")
+    hit_stop = Blueprint(Run, Stun, carry_time=True)
+    hit_stop.add_transition(Run, Stun, after=0.31, action=scale_to(0.1))
+    hit_stop.add_transition(Stun, Run, after=0.02, action=scale_to(1))
+    (outer := Blueprint(Top)).nest(Top, hit_stop)
+    fsm = stage.run(outer if is_child else hit_stop)
+    assert [line for _ in range(3 * rate) for line in stage.update(1 / rate)] == [
+        *["0.1", "1"] * 5,
+        "0.1",
+    ]
+    assert (fsm.children[0] if is_child else fsm).current_state_time == pytest.approx(0.014)

@@ -138,3 +138,14 @@ def test_an_interval_that_eases_to_another_is_spread_for_that_one(start, end, mo
     counts = [len(frame) for frame in crowd.run(*[1 / 60] * 120)]
     assert 0 < max(counts) <= most
     assert counts.count(0) < 30
+
+
+@pytest.mark.parametrize("first", [0.1, 0.25, 0.5, 1.0])
+@pytest.mark.parametrize("second", [0.1, 0.25, 0.5, 1.0])
+def test_a_crowd_that_is_given_another_interval_is_spread_over_that_one(first, second):
+    crowd = Crowd(60, first)
+    crowd.run(*[1 / 60] * 100)
+    for fsm in crowd.manager:
+        fsm.update_interval = second
+    counts = [len(frame) for frame in crowd.run(*[1 / 60] * 120)]
+    assert counts[60:] == [round(1 / second)] * 60

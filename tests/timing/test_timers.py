@@ -265,3 +265,13 @@ def test_timers_that_end_together_come_in_the_order_that_they_were_started(
     assert stage.update(*[1 / 60] * 120) == [
         f"Poisoned.event(Timer('{name}'))" for name in ("tick", "tick", "cure")
     ]
+
+
+def test_a_timer_of_no_length_that_its_own_event_starts_comes_once_in_each_update(trace, stage):
+    def on_event(state, fsm, event):
+        trace.add("event")
+        fsm.timers.start(event, 0)
+
+    stage.run(trace.state("A", "on_update", on_event=on_event)).post(RELOAD)
+    for dt in 0.5, 0.5, 0, 0.5:
+        assert stage.update(dt) == ["event", f"A.update({dt}, {dt})"]
