@@ -108,6 +108,9 @@ if not TYPE_CHECKING:
     class _CheckableAlias(type(Procedure), _root=True):
         """A generic alias that `isinstance` and `issubclass` accept."""
 
+        def __instancecheck__(self, value: object) -> bool:
+            return issubclass(value.__class__, self)  # as for a class, a mock or a proxy counts
+
         def __subclasscheck__(self, cls: type) -> bool:
             return issubclass(cls, FsmState) and any(
                 self in vars(each).get("__orig_bases__", ()) for each in cls.__mro__

@@ -4,6 +4,7 @@ import pickle
 from abc import ABC
 from dataclasses import dataclass
 from typing import Generic, TypeVar, get_args, get_origin
+from unittest.mock import Mock
 
 import pytest
 
@@ -88,6 +89,7 @@ def test_either_spelling_of_the_base_makes_an_instance_of_procedure():
     assert [isinstance(each(), Procedure) for each in classes] == expected
     assert [issubclass(each, Procedure) for each in classes] == expected
     assert [isinstance(each(), (int, Procedure)) for each in classes] == expected
+    assert [isinstance(Mock(spec=each), Procedure) for each in classes] == expected
     assert type(Play) is type(FsmState) is type
 
 
