@@ -33,7 +33,8 @@ from .writing import Writer, check_at_rest
 
 class _TrialPickler(pickle.Pickler):
     def persistent_id(self, obj: object, /) -> None:
-        if isinstance(obj, Machine):  # its own trial could lead back here
+        # A machine's own trial could lead back here, and many errors pickle but do not load.
+        if isinstance(obj, Machine | BaseException):
             raise pickle.PicklingError
 
 
@@ -42,8 +43,7 @@ class _CopyWriter(Writer):
 
     def can_hold(self, value: object) -> bool:
         try:
-            _TrialPickler(file := io.BytesIO()).dump(value)
-            pickle.loads(file.getvalue())
+            _TrialPickler(io.BytesIO()).dump(value)
         except Exception:
             return False
         return True

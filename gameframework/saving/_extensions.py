@@ -94,7 +94,9 @@ def extension_capture(base: Any, sample: Any) -> Capture | None:
     """For a class written in C, by what it offers. None if it offers no way to change it."""
     if module_of(base).startswith("panda3d.") and hasattr(base, "assign"):
         return partial(_of_assignables, base)
-    if _has_writable_bytes(sample) or (base is memoryview and sample.readonly):
+    if base is memoryview:
+        return _of_views
+    if _has_writable_bytes(sample):
         return _of_buffers
     if hasattr(base, "__setitem__") and hasattr(base, "__len__"):
         return _of_mappings if hasattr(base, "items") else _of_vectors
@@ -121,6 +123,18 @@ def _of_buffers(objects: list[Any]) -> Captured:
 
 def _refill_buffer(value: Any, content: bytes) -> None:
     memoryview(value).cast("B")[:] = content
+
+
+def _of_views(objects: list[Any]) -> Captured:
+    views = [each for each in objects if not each.readonly]
+    return for_each(_refill_view, views, [each.tobytes() for each in views]), ()
+
+
+def _refill_view(view: Any, content: bytes) -> None:
+    if view.c_contiguous:
+        _refill_buffer(view, content)
+    else:
+        view[:] = memoryview(content).cast(view.format)
 
 
 def _of_vectors(objects: list[Any]) -> Captured:

@@ -383,8 +383,9 @@ def test_a_read_only_view_is_left_alone_and_a_writable_one_is_rewound():
     fields = np.dtype([("x", "u1")])
     views = [memoryview(b"a"), np.frombuffer(b"a", fields)[0]]
     views += [memoryview(bytearray(b"b")), np.frombuffer(bytearray(b"b"), fields)[0]]
+    views += [memoryview(bytearray(b"cde"))[::2]]
     (fsm := Fsm(Hero(), make_state("A")())).blackboard["views"] = views
     point = checkpoint(fsm)
-    views[2][0] = views[3][0] = 0
+    views[2][0] = views[3][0] = views[4][0] = 0
     rewind(point)
-    assert [each[0] for each in views] == list(b"aabb")
+    assert [each[0] for each in views] == list(b"aabbc")
