@@ -67,11 +67,9 @@ class Pace:
     def scale(self, ticks: Ticks) -> Ticks:
         return ticks * self.numerator >> self.shift
 
-    def rescale(self, ticks: Ticks, old: Pace) -> Ticks:
-        """Ticks that another pace has scaled, as this one would have scaled them."""
-        if not old.numerator:
-            return ticks
-        return self.scale((ticks << old.shift) // old.numerator)
+    def unscale(self, ticks: Ticks) -> Ticks:
+        """The time scale must be above 0."""
+        return (ticks << self.shift) // self.numerator
 
     def bank(self, scaled_ticks: Ticks, real_ticks: Ticks) -> bool:
         """Gather time towards the next update, and return whether that is due."""
@@ -107,7 +105,7 @@ class Pace:
             idle = max(self._interval - self.banked - (self.phase or 0), 0)
         if idle <= 0 or idle == NEVER:
             return idle
-        return (idle << self.shift) // self.numerator if self.numerator else NEVER
+        return self.unscale(idle) if self.numerator else NEVER
 
     def share_of(self, ticks: Ticks) -> Ticks:
         """How much of a skipped time reaches the machine's state."""

@@ -29,6 +29,9 @@ from .timers import is_running
 from .transitions import try_edges
 from .tree import active_machines, children_of
 
+BANKED: Final[Ticks] = -1
+"""In place of unscaled ticks, for time that an update interval has gathered at any scales."""
+
 _NOTHING: Final = NEVER, NEVER
 _NOW: Final[tuple[Ticks, Ticks]] = 0, 0
 _NO_TIMERS: Final[list[Timer]] = []
@@ -45,15 +48,26 @@ def set_carry_time(root: Machine, value: bool | None) -> None:
 
 
 def run_cuts(
-    root: Machine, ticks: Ticks, pace: Pace | None, advance: Callable[[Machine, Ticks], None]
+    root: Machine,
+    ticks: Ticks,
+    unscaled: Ticks,
+    pace: Pace | None,
+    advance: Callable[[Machine, Ticks], None],
 ) -> Ticks:
     """Run all that comes due in the next `ticks`, each at its moment. Return the ticks left.
 
-    `pace` has scaled them. If a hook sets another time scale, that applies to the rest.
+    `pace` has made them from `unscaled`. A time scale that a hook sets applies to the rest.
     """
     cuts = 0
     due, moment = first_cut(root)
-    while due <= ticks and (root._features.pace is None or not root._features.pace.paused):
+    while True:
+        if root._features.pace is not pace:
+            old, pace = pace or DEFAULT_PACE, root._features.pace
+            if unscaled != BANKED:
+                unscaled = old.unscale(ticks) if old.numerator else unscaled
+                ticks = pace_of(root).scale(unscaled)
+        if due > ticks or (pace is not None and pace.paused):
+            return ticks
         cuts += 1
         if cuts > MAX_IN_A_FRAME:
             raise _overrun(root)
@@ -76,11 +90,7 @@ def run_cuts(
             cuts += root._changes != since
             if cuts > MAX_IN_A_FRAME:
                 raise _overrun(root)
-        if root._features.pace is not pace:
-            ticks = pace_of(root).rescale(ticks, pace or DEFAULT_PACE)
-            pace = root._features.pace
         due, moment = _next_moment(root)
-    return ticks
 
 
 def first_cut(root: Machine) -> tuple[Ticks, Ticks]:

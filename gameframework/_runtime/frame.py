@@ -99,7 +99,7 @@ def update(
             # 1. The pace, posted events, timers and the fade.
             features = machine._features
             if features is not NO_FEATURES or machine._inbox or machine._chart.carries_time:
-                pace = features.pace
+                pace, unscaled = features.pace, ticks
                 if pace is not None:
                     if pace.paused:
                         continue
@@ -110,6 +110,7 @@ def update(
                         if deltas is None:
                             continue
                         ticks, dt, real_dt = deltas
+                        unscaled = carrying.BANKED
                 is_carried = (
                     features.carry_time is not None or machine._chart.carries_time
                 ) and carrying.carries_time(machine)
@@ -118,7 +119,7 @@ def update(
                     timers.lead += ticks
                     has_due_timer = machine._ticks + timers.lead >= timers.next_due
                 if is_carried or has_due_timer or machine._inbox:
-                    ticks = _begin_turn(machine, ticks, dt, real_dt, is_carried)
+                    ticks = _begin_turn(machine, ticks, unscaled, dt, real_dt, is_carried)
                     if ticks == _OVER:
                         continue
                     features = machine._features
@@ -245,19 +246,19 @@ def _use_bank(
     return None
 
 
-def _begin_turn(root: Machine, ticks: Ticks, dt: Delta, real_dt: Delta, is_carried: bool) -> Ticks:
+def _begin_turn(
+    root: Machine, ticks: Ticks, unscaled: Ticks, dt: Delta, real_dt: Delta, is_carried: bool
+) -> Ticks:
     """Send what was posted, and the timers. Return the ticks left for the turn, or `_OVER`."""
     epoch, inbox, pace = root._epoch, root._inbox, root._features.pace
-    timers = root._features.timers
-    counting = [] if timers is None or is_carried else list(timers.running.values())
     if inbox is not None:
         for _ in range(len(inbox)):
             if root._inbox is inbox:  # a stop discards the inbox
                 run_event(root, offer, inbox.popleft())
     if is_carried:
-        ticks = carrying.run_cuts(root, ticks, pace, _advance)
+        ticks = carrying.run_cuts(root, ticks, unscaled, pace, _advance)
     elif root._features.timers is not None:
-        _send_timers(root, counting)
+        _send_timers(root, list(root._features.timers.running.values()))
     features = root._features
     if root._node is None or (features.pace is not None and features.pace.paused):
         return _OVER

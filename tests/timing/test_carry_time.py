@@ -257,3 +257,26 @@ def test_a_time_scale_that_is_set_inside_a_frame_counts_from_that_moment(
         "0.1",
     ]
     assert (fsm.children[0] if is_child else fsm).current_state_time == pytest.approx(0.014)
+
+
+@pytest.mark.parametrize(("old", "new"), [(1, 0.25), (1, 0), (0, 1), (0.5, 2)])
+def test_a_time_scale_that_a_posted_event_sets_counts_for_that_frame(trace, stage, old, new):
+    A = trace.state("A", "", on_event=lambda state, fsm, scale: setattr(fsm, "time_scale", scale))
+    fsm = stage.run(Blueprint(A, carry_time=True))
+    fsm.time_scale = old
+    fsm.post(new)
+    stage.update(1.0)
+    assert fsm.current_state_time == new
+
+
+@pytest.mark.parametrize("interval", [1.0, 0.0])
+def test_a_new_time_scale_leaves_alone_the_time_gathered_for_an_interval(trace, stage, interval):
+    A, B = trace.states("A B", "")
+    blueprint = Blueprint(A, B, carry_time=True)
+    blueprint.add_transition(A, B, after=0.25, action=lambda fsm: setattr(fsm, "time_scale", 1))
+    fsm = stage.run(blueprint)
+    fsm.update_interval = 1.0
+    stage.update(0.875)
+    fsm.time_scale, fsm.update_interval = 0.125, interval
+    stage.update(1.0)
+    assert (fsm.is_in(B), fsm.current_state_time) == (True, 0.75)

@@ -272,6 +272,15 @@ def test_a_timer_of_no_length_that_its_own_event_starts_comes_once_in_each_updat
         trace.add("event")
         fsm.timers.start(event, 0)
 
-    stage.run(trace.state("A", "on_update", on_event=on_event)).post(RELOAD)
-    for dt in 0.5, 0.5, 0, 0.5:
+    stage.run(trace.state("A", "on_update", on_event=on_event)).timers.start(RELOAD, 0)
+    for dt in 0.5, 0, 0.5:
         assert stage.update(dt) == ["event", f"A.update({dt}, {dt})"]
+
+
+def test_a_cooldown_of_no_length_lets_each_updates_posted_event_through(trace, stage):
+    blueprint = Blueprint(A := trace.state("A", "on_enter"))
+    blueprint.add_transition(A, A, on="fire", cooldown=Timer("none", 0))
+    fsm = stage.run(blueprint)
+    for _ in range(3):
+        fsm.post("fire")
+        assert stage.update(0.5) == ["A.enter"]
