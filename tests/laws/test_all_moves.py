@@ -16,6 +16,7 @@ from gameframework import FsmManager, GameFramework
 from gameframework._runtime.tree import all_states
 from gameframework.reloading import reload
 from gameframework.saving import SnapshotError, checkpoint, restore, rewind, snapshot
+from tests.support import wake
 
 from .actions import Action
 from .fault_injection import CROWD, FEATURES, FaultyPawn, FaultyWorld, Quit, is_expected
@@ -115,6 +116,10 @@ class MixedWorld(FaultyWorld):
         self.trace.append(repr(line))
 
     def update(self, dt):
+        # A frame that on_event runs may or may not update that machine, by whether it is parked.
+        for pawn in self.pawns:
+            if pawn.fsm._is_handling_event and not pawn.fsm.is_destroyed:
+                wake(pawn.fsm)
         self.game.update(dt, 0.02)
 
     def step(self):
