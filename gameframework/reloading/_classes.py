@@ -61,6 +61,9 @@ def update_class(
     journal.on_undo(_set_members, old, before)
     _set_members(old, members | _set_from_outside(old, new, before))
     _retire(new, old)
+    if hasattr(old, "__pydantic_validator__") and hasattr(old, "model_rebuild"):
+        # Its compiled validator would go on making instances of the new class.
+        cast("Any", old).model_rebuild(force=True, raise_errors=False)
 
 
 def _needs_restart(cls: type, part: str) -> GameFrameworkError:

@@ -138,7 +138,7 @@ class Keeper:
         return self._keep(cast("object", old), new) if is_kept else new
 
     def _keep_function(self, old: Any, new: Any) -> object:
-        if isinstance(old, FunctionType):
+        if type(old) is FunctionType:  # isinstance would believe a proxy
             is_own = old.__module__ == new.__module__ == self._name
             if is_own and old.__qualname__ == new.__qualname__ and can_update_function(old, new):
                 self._kept[id(old)] = old

@@ -77,6 +77,8 @@ def captures_for(sample: object, who: str) -> list[Capture]:
         return [_BY_BASE[cls]]
     if issubclass(cls, _ENTITIES) or _is_mock(cls) or is_panda3d_entity(cls):
         return []
+    if isinstance(sample, FunctionType | MethodType):  # a proxy of one, as from wrapt
+        return []
     if _records.is_record(cls):
         return [_records.of_records]
     if issubclass(cls, _WEAK):

@@ -389,3 +389,13 @@ def test_a_read_only_view_is_left_alone_and_a_writable_one_is_rewound():
     views[2][0] = views[3][0] = views[4][0] = 0
     rewind(point)
     assert [each[0] for each in views] == list(b"aabbc")
+
+
+def test_a_proxy_of_a_function_is_an_entity():
+    wrapt = pytest.importorskip("wrapt")
+    callback = wrapt.FunctionWrapper(lambda: 1, lambda wrapped, *_: wrapped())
+    (fsm := Fsm(Hero(), make_state("A")())).blackboard["callback"] = callback
+    point = checkpoint(fsm)
+    fsm.blackboard.clear()
+    rewind(point)
+    assert fsm.blackboard["callback"] is callback
