@@ -70,7 +70,7 @@ class _Reader:
     hook: str
     under_way: list[FunctionType] = attrs.Factory(list[FunctionType])
     # The least depth at which each call was read, and its values, so that their ids stay theirs.
-    done: dict[object, tuple[int, object]] = attrs.Factory(dict[object, tuple[int, object]])
+    done: dict[Any, tuple[int, object]] = attrs.Factory(dict[Any, tuple[int, object]])
 
     def follow(
         self,
@@ -102,6 +102,11 @@ class _Reader:
             self.done[key] = depth, handed
             self.under_way.append(callee)
             self._read(callee, arguments, keywords, condition)
+            wrapped = getattr(callee, "__wrapped__", None)
+            if wrapped is not None and not any(each[0] is wrapped for each in self.done):
+                self.follow(
+                    wrapped, arguments, keywords, condition
+                )  # the source did not lead there
             self.under_way.pop()
         return True
 

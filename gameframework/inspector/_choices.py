@@ -17,7 +17,7 @@ import attrs
 from .._definition.chart import Node
 from .._definition.event_patterns import EventPattern, classes_in
 from .._definition.names import is_library_module
-from .._definition.signatures import signature_of
+from .._definition.signatures import is_variadic, signature_of
 from .._definition.source import syntax_of
 from .._definition.timer import Timer
 from .._definition.transition import NO_EVENT
@@ -54,7 +54,12 @@ class EventChoice:
 def form_of_state(node: Node) -> Form:
     hook = unwrap(getattr_static(node.cls, "on_enter"))
     namespace = _namespace_of(node.cls) if _is_ours(hook) else _names_of(hook)
-    return Form.of(node.traits.enter.signature, namespace)
+    signature = node.traits.enter.signature
+    if signature.parameters and all(map(is_variadic, signature.parameters.values())):
+        # Most likely a decorator's, which passes on all that it gets.
+        own = list(signature_of(hook).parameters.values())[2:] if type(hook) is FunctionType else []
+        signature = Signature(own) if own else signature
+    return Form.of(signature, namespace)
 
 
 def events_of(session: Session, fsm: Fsm[Any]) -> dict[str, EventChoice]:

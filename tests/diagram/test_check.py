@@ -434,3 +434,24 @@ def test_a_game_hook_is_read_though_an_unrelated_state_elsewhere_calls_its_names
     """)
 
     assert found([game.Title]) == [("missing", "Title")]
+
+
+@pytest.mark.parametrize(
+    "wrapper",
+    [
+        "lambda *args: hook(*args)",
+        "lambda *args: next(iter([hook]))(*args)",
+        "eval('lambda *args: hook(*args)', {'hook': hook})",  # no source, as from beartype
+    ],
+)
+def test_a_decorated_hook_is_read_once(load, wrapper):
+    game = load(f"""
+        from functools import wraps
+        def checked(hook): return wraps(hook)({wrapper})
+        class Gone(FsmState): ...
+        class Idle(FsmState):
+            @checked
+            def on_enter(self, fsm): fsm.change_state(Gone)
+    """)
+
+    assert found([game.Idle]) == [("missing", "Idle")]

@@ -1,5 +1,6 @@
 from dataclasses import dataclass
 from enum import Enum
+from functools import wraps
 from typing import Literal
 
 import pytest
@@ -349,3 +350,18 @@ def test_the_classes_in_nested_tuples_of_isinstance_are_offered(rig):
 
     events = rig.read(rig.manager.spawn(Guard(), Listen()))["events"]
     assert [each["name"] for each in events] == list("ABCDE")
+
+
+def test_a_state_is_forced_with_the_arguments_of_the_hook_behind_a_decorator(rig):
+    def logged(hook):
+        return wraps(hook)(lambda *args, **kwargs: hook(*args, **kwargs))
+
+    class Flee(FsmState[Guard]):
+        @logged
+        def on_enter(self, fsm, speed: float):
+            self.speed = speed
+
+    fsm = rig.manager.spawn(Guard(), Idle(), Flee())
+    assert rig.force(fsm, "Flee")["field"] == "speed"
+    assert rig.force(fsm, "Flee", speed="2") == ACCEPTED
+    assert fsm.current_state.speed == 2.0
