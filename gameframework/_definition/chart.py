@@ -86,7 +86,7 @@ class Edge:
     __slots__ = (
         "_cause", "cooldown", "delay", "firing", "has_effects", "is_delayed", "is_gated",
         "is_internal", "is_plain", "is_polled", "is_polled_from_any", "mode", "not_before", "on",
-        "on_classes", "sample", "source", "target", "transition", "when",
+        "on_classes", "only_waits", "sample", "source", "target", "transition", "when",
     )  # fmt: skip
 
     def __init__(self, transition: Transition, source: Node, target: Node | None) -> None:
@@ -107,6 +107,7 @@ class Edge:
         self.is_gated = callable(after) or transition.on is DONE or self.cooldown is not None
         self.is_delayed = self.is_gated or self.not_before > 0
         self.is_polled = transition.is_polled
+        self.only_waits = self.is_polled and self.when is None and self.cooldown is None
         self.is_polled_from_any = self.is_polled and transition.source is ANY
         self.is_internal = target is not None and is_internal(transition, source, target)
         # It changes to a sibling. A final state has no edges, so nothing can rule that out.

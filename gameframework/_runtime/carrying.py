@@ -83,11 +83,13 @@ def run_cuts(
         since = root._changes
         _run_moment(root, -1 if step or ended else since, since, ended)
         # A change can make DONE true for a parent, uncover a state whose moment this is, or enter
-        # one that waits for a cooldown which has just ended.
-        while (root._visit is not None or ended) and root._changes != since:
+        # one that waits for a cooldown which has just ended. A child's event can end a script.
+        has_more = root._changes != since or root._children is not None
+        while has_more and (root._visit is not None or ended):
             tried, since = since, root._changes
             _run_moment(root, tried, since, ended)
-            cuts += root._changes != since
+            has_more = root._changes != since
+            cuts += has_more
             if cuts > MAX_IN_A_FRAME:
                 raise _overrun(root)
         due, moment = _next_moment(root)
@@ -191,10 +193,12 @@ def _run_moment(machine: Machine, tried: int, since: int, ended: list[Timer]) ->
                 try_pending(machine._root, machine)
             if machine._epoch > since:
                 break
+            before = machine._root._changes
             if try_edges(machine, node.tried_at_cut.get(edge) or _tried_at_cut(node, edge), None):
                 if edge.cooldown and edge.cooldown in ended:  # it ends once, even if cancelled
                     ended.remove(edge.cooldown)
-                break
+                if machine._root._changes == before:  # a change inside it lets the rest be tried
+                    break
     if node.has_regions and machine._epoch <= since:
         for child in children_of(machine, node.cls):
             _run_moment(child, tried, since, ended)

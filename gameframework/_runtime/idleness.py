@@ -137,7 +137,7 @@ def in_root_time(machine: Machine, ticks: Ticks) -> Ticks:
 def _first_try(machine: Machine, edge: Edge, visit: Visit | None) -> Ticks:
     """The time in state from which polling this edge could call a guard or fire."""
     time = edge.not_before
-    if edge.when is None and visit is not None and edge.transition in visit.fired:
+    if edge.only_waits and visit is not None and edge.transition in visit.fired:
         return NEVER
     if edge.sample is not None:
         delay = sampled_delay(machine, edge.transition)

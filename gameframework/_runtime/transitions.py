@@ -155,7 +155,7 @@ def blocker_of(machine: Machine, edge: Edge, domain: Machine) -> str | None:
         # Its source stays active, so its condition may well stay true.
         if machine._visit is not None and edge.transition in machine._visit.fired:
             return ALREADY_FIRED
-        if (edge.when is not None or edge.on is DONE) and tree.is_active(machine._root, target):
+        if (not edge.only_waits or edge.on is DONE) and tree.is_active(machine._root, target):
             return TARGET_ACTIVE
     if edge.mode is not CHANGE and covered_step(domain, target):
         return TARGET_COVERED
@@ -198,9 +198,7 @@ def fire(machine: Machine, edge: Edge, event: object) -> bool:
 
 def _stays_true(machine: Machine, edge: Edge) -> bool:
     """Whether its condition, now true, can never be false again in this visit."""
-    if not edge.is_polled or edge.when is not None:
-        return False
-    return edge.on is not DONE or _has_script_returned(machine._visit)
+    return edge.only_waits and (edge.on is not DONE or _has_script_returned(machine._visit))
 
 
 def _fire_after_edit(machine: Machine, edge: Edge, event: object) -> bool:

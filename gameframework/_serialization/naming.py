@@ -23,7 +23,7 @@ def sampled_transitions(node: Node) -> dict[str, list[Transition]]:
 
 def single_transitions(node: Node) -> dict[str, list[Transition]]:
     """Those that may fire only once in a visit."""
-    return _by_target(each for each in node.polled_edges if each.is_internal and not each.when)
+    return _by_target(each for each in node.polled_edges if each.is_internal and each.only_waits)
 
 
 def deferred_transitions(node: Node) -> dict[str, list[Transition]]:

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from gameframework import ANY, DONE, Blueprint, Fsm
+from gameframework import ANY, DONE, Blueprint, Fsm, Timer
 from gameframework.saving import restore, snapshot
 from tests.support import Hero, always
 
@@ -181,3 +181,17 @@ def test_a_save_or_copy_remembers_which_have_fired(trace, options, duplicate, is
     trace.take()
     frames = [twin.update(1) or trace.take() for _ in range(4)]
     assert frames == [[], ["Second.enter"], [], []]
+
+
+@pytest.mark.parametrize("carry_time", [False, True])
+@pytest.mark.parametrize("options", [{}, {"after": 0.25}])
+def test_one_with_a_cooldown_fires_again_unless_its_target_is_active(
+    trace, stage, options, carry_time
+):
+    f = Family(trace)
+    f.add(f.Parent, f.Second, cooldown=Timer("spell", 2), **options)
+    fsm = stage.run(f.blueprint)
+    fsm.carry_time = carry_time
+    assert by_frame(stage, 2) == {1: ["Second.enter"]}
+    fsm.change_state(f.First)
+    assert by_frame(stage, 30) == {1: ["First.enter"], 7: ["Second.enter"]}

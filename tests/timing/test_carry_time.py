@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from gameframework import ANY, DONE, Blueprint, Fsm, Timer, TransitionLoopError
+from gameframework import ANY, DONE, Blueprint, Fsm, Timer, TransitionLoopError, at
 from gameframework.saving import restore, snapshot
 from tests.support import VISIT, Hero, always, never, refused
 
@@ -280,3 +280,30 @@ def test_a_new_time_scale_leaves_alone_the_time_gathered_for_an_interval(trace, 
     fsm.time_scale, fsm.update_interval = 0.125, interval
     stage.update(1.0)
     assert (fsm.is_in(B), fsm.current_state_time) == (True, 0.75)
+
+
+@pytest.mark.parametrize("frames", [1, 8, 256])
+def test_a_parents_transitions_into_its_regions_all_fire_at_their_moment(trace, stage, frames):
+    blueprint = Blueprint(Boss := trace.state("Boss", ""), carry_time=True)
+    limbs = [trace.states(f"Calm{n} Angry{n}", "on_enter") for n in range(3)]
+    blueprint.nest(Boss, *(Blueprint(*each) for each in limbs))
+    for _, angry in limbs:
+        blueprint.add_transition(Boss, angry, after=1.25)
+    fsm = stage.run(blueprint)
+    assert stage.update(*[4 / frames] * frames) == [f"Angry{n}.enter" for n in range(3)]
+    assert [child.current_state_time for child in fsm.children] == [2.75] * 3
+
+
+@pytest.mark.parametrize("frames", [1, 8, 256])
+def test_done_is_tried_at_the_moment_when_a_childs_cue_ends_the_script(trace, stage, frames):
+    async def on_run(state, fsm):
+        await fsm.wait_for("landed")
+
+    Jump, Rest = trace.state("Jump", "", on_run=on_run), trace.state("Rest", "on_enter")
+    Fall = trace.state("Fall", "", land=at(1.25)(lambda state, fsm: fsm.send("landed")))
+    blueprint = Blueprint(Jump, Rest, carry_time=True)
+    blueprint.nest(Jump, Blueprint(Fall))
+    blueprint.add_transition(Jump, Rest, on=DONE)
+    fsm = stage.run(blueprint)
+    assert stage.update(*[4 / frames] * frames) == ["Rest.enter"]
+    assert fsm.current_state_time == 2.75
