@@ -9,7 +9,9 @@ from __future__ import annotations
 import io
 import pickle
 from copy import deepcopy
-from types import NoneType
+from dataclasses import is_dataclass
+from enum import Enum
+from types import BuiltinFunctionType, FunctionType, NoneType
 from typing import Any
 
 import attrs
@@ -17,6 +19,7 @@ import attrs
 from .._definition.chart import Chart
 from .._definition.names import is_importable
 from .._definition.pickled import PickledChart, load_chart
+from .._definition.timer import Timer
 from .._errors import SnapshotError
 from .._fields import Field
 from .._pickling import FORMAT, blank, check_format
@@ -30,12 +33,24 @@ from .installing import install
 from .reading import Reader
 from .writing import Writer, check_at_rest
 
+_BUILT_IN = NoneType, bool, int, float, complex, str, bytes, tuple, list, dict, set, frozenset
+_NAMED = type, FunctionType, BuiltinFunctionType, Enum, Timer
+_LOADING_HOOKS = "__new__", "__reduce__", "__reduce_ex__", "__getattr__", "__del__"
+
 
 class _TrialPickler(pickle.Pickler):
+    """Takes only plain data. A class's own code might fail in a load, or have side effects."""
+
     def persistent_id(self, obj: object, /) -> None:
-        # A machine's own trial could lead back here, and many errors pickle but do not load.
-        if isinstance(obj, Machine | BaseException):
+        cls = type(obj)
+        if cls not in _BUILT_IN and not issubclass(cls, _NAMED) and _runs_code_to_load(cls):
             raise pickle.PicklingError
+
+
+def _runs_code_to_load(cls: type) -> bool:
+    if hasattr(cls, "__setstate__") and not (attrs.has(cls) or is_dataclass(cls)):
+        return True
+    return any(getattr(cls, it, None) is not getattr(object, it, None) for it in _LOADING_HOOKS)
 
 
 class _CopyWriter(Writer):

@@ -2,6 +2,7 @@ import copy
 import pickle
 from enum import Enum
 from functools import cached_property
+from http import HTTPStatus
 from threading import Lock
 
 import attrs
@@ -289,6 +290,24 @@ class LoadError(Exception):
         super().__init__(f"{code} {text}")
 
 
+class Cell(tuple):
+    def __new__(cls, x, y):  # nor does one of this
+        return super().__new__(cls, (x, y))
+
+
+class Sprite:
+    def __init__(self):
+        self.x = 0
+
+    def __setstate__(self, fields):
+        raise AssertionError("it would join the scene")
+
+
+@attrs.frozen
+class Hit:
+    side: object
+
+
 def boss(owner, state, **transition):
     (fsm := Fsm(owner, state, Walk())).start()
     fsm.add_transition(ANY, Walk, on="walk", **transition)
@@ -299,6 +318,9 @@ def boss(owner, state, **transition):
     ("make_event", "event_of_copy"),
     [
         (lambda: ["plain"], ["plain"]),
+        (lambda: Hit(HTTPStatus.OK), Hit(HTTPStatus.OK)),
+        (lambda: Hit(Sprite()), Hit),
+        (lambda: Cell(1, 2), Cell),
         (lambda: [Lock()], list),
         (lambda: [boss(Knight(), Wait())], list),
         (lambda: [boss(Lock(), Locked())], list),
