@@ -70,7 +70,7 @@ class _Reader:
     hook: str
     under_way: list[FunctionType] = attrs.Factory(list[FunctionType])
     # The least depth at which each call was read, and its values, so that their ids stay theirs.
-    done: dict[Any, tuple[int, object]] = attrs.Factory(dict[Any, tuple[int, object]])
+    done: dict[object, tuple[int, object]] = attrs.Factory(dict[object, tuple[int, object]])
 
     def follow(
         self,
@@ -102,11 +102,6 @@ class _Reader:
             self.done[key] = depth, handed
             self.under_way.append(callee)
             self._read(callee, arguments, keywords, condition)
-            wrapped = getattr(callee, "__wrapped__", None)
-            if wrapped is not None and not any(each[0] is wrapped for each in self.done):
-                self.follow(
-                    wrapped, arguments, keywords, condition
-                )  # the source did not lead there
             self.under_way.pop()
         return True
 
@@ -120,6 +115,9 @@ class _Reader:
         body = syntax_of(function)
         if body is None:
             self.scan.is_complete = False
+            # A generated wrapper, such as beartype's, passes its arguments on.
+            wrapped = getattr(function, "__wrapped__", None)
+            self.follow(wrapped, arguments, keywords, outer_condition)
             return
         parameters = _bind_parameters(function, body, arguments, keywords)
         scope = Scope(body, names_around(function), parameters, function)

@@ -437,14 +437,14 @@ def test_a_game_hook_is_read_though_an_unrelated_state_elsewhere_calls_its_names
 
 
 @pytest.mark.parametrize(
-    "wrapper",
+    ("wrapper", "is_read"),
     [
-        "lambda *args: hook(*args)",
-        "lambda *args: next(iter([hook]))(*args)",
-        "eval('lambda *args: hook(*args)', {'hook': hook})",  # no source, as from beartype
+        ("lambda *args: hook(*args)", True),
+        ("eval('lambda *args: hook(*args)', {'hook': hook})", True),  # no source, as from beartype
+        ("lambda self, fsm: hook(self, fsm.owner.weapon)", False),
     ],
 )
-def test_a_decorated_hook_is_read_once(load, wrapper):
+def test_a_decorated_hook_is_read_if_it_gets_the_machine(load, wrapper, is_read):
     game = load(f"""
         from functools import wraps
         def checked(hook): return wraps(hook)({wrapper})
@@ -454,4 +454,4 @@ def test_a_decorated_hook_is_read_once(load, wrapper):
             def on_enter(self, fsm): fsm.change_state(Gone)
     """)
 
-    assert found([game.Idle]) == [("missing", "Idle")]
+    assert found([game.Idle]) == [("missing", "Idle")] * is_read
