@@ -126,7 +126,10 @@ def _refill_buffer(value: Any, content: bytes) -> None:
 
 
 def _of_views(objects: list[Any]) -> Captured:
-    views = [each for each in objects if not each.readonly]
+    views = [each for each in objects if each.nbytes and not each.readonly]
+    for each in views:
+        if not each.c_contiguous:  # if it cannot be refilled, raise now and not in a rewind
+            _refill_view(each, each.tobytes())
     return for_each(_refill_view, views, [each.tobytes() for each in views]), ()
 
 

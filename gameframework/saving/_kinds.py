@@ -77,8 +77,6 @@ def captures_for(sample: object, who: str) -> list[Capture]:
         return [_BY_BASE[cls]]
     if issubclass(cls, _ENTITIES) or _is_mock(cls) or is_panda3d_entity(cls):
         return []
-    if isinstance(sample, FunctionType | MethodType):  # a proxy of one, as from wrapt
-        return []
     if _records.is_record(cls):
         return [_records.of_records]
     if issubclass(cls, _WEAK):
@@ -94,6 +92,8 @@ def captures_for(sample: object, who: str) -> list[Capture]:
     base: Any = next(each for each in cls.__mro__ if is_written_in_c(each))
     if base is object:
         return captures
+    if isinstance(sample, FunctionType | MethodType):  # a proxy of one, as from wrapt
+        return []
     if capture := extension_capture(base, sample):
         return [capture, *captures]
     is_constant = base.__hash__ is not None or cls is slice
