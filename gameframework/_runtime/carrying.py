@@ -243,6 +243,7 @@ def _is_edge_due(machine: Machine, edge: Edge, tried: int, ended: list[Timer]) -
         return False
     cooldown = edge.cooldown
     if cooldown is not None and cooldown in ended and not is_running(machine._root, cooldown):
-        return due > 0 or to_ticks(cooldown.seconds) > 0  # with no time at all, it would never stop
+        # With no time between one firing and the next, it would never stop.
+        return (due > 0 and not edge.is_internal) or to_ticks(cooldown.seconds) > 0
     # One that was held back at its moment is left to the ordinary turn.
     return due > 0 and time - moment <= moment - due

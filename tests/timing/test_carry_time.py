@@ -307,3 +307,13 @@ def test_done_is_tried_at_the_moment_when_a_childs_cue_ends_the_script(trace, st
     fsm = stage.run(blueprint)
     assert stage.update(*[4 / frames] * frames) == ["Rest.enter"]
     assert fsm.current_state_time == 2.75
+
+
+def test_a_parents_cooldown_of_no_length_leaves_its_transition_to_the_normal_update(trace, stage):
+    Boss, Idle = trace.states("Boss Idle", "")
+    Shoot = trace.state("Shoot", "on_leave", on_enter=lambda state, fsm: fsm.change_state(Idle))
+    blueprint = Blueprint(Boss, carry_time=True)
+    blueprint.nest(Boss, Blueprint(Idle, Shoot))
+    blueprint.add_transition(Boss, Shoot, after=0.5, cooldown=Timer("none", 0))
+    stage.run(blueprint)
+    assert [stage.update(1.0) for _ in range(2)] == [["Shoot.leave(False)"] * n for n in (2, 1)]
