@@ -80,6 +80,8 @@ def run_cuts(
         if root._features.timers is not None:
             ended = send_due_timers(root, MAX_IN_A_FRAME, None)
             cuts += len(ended) - len(set(ended))
+            if not step:  # or a cooldown of 0 s would fire its transition without end
+                ended = [each for each in ended if to_ticks(each.seconds)]
         since = root._changes
         _run_moment(root, -1 if step or ended else since, since, ended)
         # A change can make DONE true for a parent, uncover a state whose moment this is, or enter
@@ -243,7 +245,6 @@ def _is_edge_due(machine: Machine, edge: Edge, tried: int, ended: list[Timer]) -
         return False
     cooldown = edge.cooldown
     if cooldown is not None and cooldown in ended and not is_running(machine._root, cooldown):
-        # With no time between one firing and the next, it would never stop.
-        return (due > 0 and not edge.is_internal) or to_ticks(cooldown.seconds) > 0
+        return True
     # One that was held back at its moment is left to the ordinary turn.
     return due > 0 and time - moment <= moment - due

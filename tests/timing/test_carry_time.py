@@ -317,3 +317,25 @@ def test_a_parents_cooldown_of_no_length_leaves_its_transition_to_the_normal_upd
     blueprint.add_transition(Boss, Shoot, after=0.5, cooldown=Timer("none", 0))
     stage.run(blueprint)
     assert [stage.update(1.0) for _ in range(2)] == [["Shoot.leave(False)"] * n for n in (2, 1)]
+
+
+def test_a_push_with_a_cooldown_of_no_length_is_left_to_the_normal_update(trace, stage):
+    Patrol = trace.state("Patrol", "")
+    Shoot = trace.state("Shoot", "on_leave", on_enter=lambda state, fsm: fsm.pop_state())
+    blueprint = Blueprint(Patrol, Shoot, carry_time=True)
+    blueprint.add_transition(Patrol, Shoot, after=0.5, cooldown=Timer("none", 0), push=True)
+    stage.run(blueprint)
+    assert [stage.update(1.0) for _ in range(2)] == [["Shoot.leave(False)"] * n for n in (2, 1)]
+
+
+@pytest.mark.parametrize("frames", [1, 4, 64])
+def test_a_cooldown_declared_with_no_length_is_exact_when_started_with_one(trace, stage, frames):
+    Boss, Idle = trace.states("Boss Idle", "")
+    Shoot, gun = trace.state("Shoot", "on_enter"), Timer("gun", 0)
+    blueprint = Blueprint(Boss, carry_time=True)
+    blueprint.nest(Boss, Blueprint(Idle, Shoot))
+    blueprint.add_transition(Boss, Shoot, after=0.25, cooldown=gun)
+    fsm = stage.run(blueprint)
+    fsm.timers.start(gun, 0.625)
+    assert stage.update(*[1 / frames] * frames) == ["Shoot.enter"]
+    assert fsm.children[0].current_state_time == 0.375
