@@ -9,7 +9,6 @@ from __future__ import annotations
 import io
 import pickle
 from copy import deepcopy
-from dataclasses import is_dataclass
 from enum import Enum
 from types import BuiltinFunctionType, FunctionType, NoneType
 from typing import Any
@@ -35,22 +34,34 @@ from .writing import Writer, check_at_rest
 
 _BUILT_IN = NoneType, bool, int, float, complex, str, bytes, tuple, list, dict, set, frozenset
 _NAMED = type, FunctionType, BuiltinFunctionType, Enum, Timer
-_LOADING_HOOKS = "__new__", "__reduce__", "__reduce_ex__", "__getattr__", "__del__"
+_COPYING_HOOKS = (
+    "__new__", "__reduce__", "__reduce_ex__", "__setstate__", "__deepcopy__", "__getattr__",
+    "__del__",
+)  # fmt: skip
+_GENERATORS = "attr.", "dataclasses", "namedtuple_"  # as the `__module__` of their methods begins
+_MOST_OBJECTS = 200  # too few to overflow the stack in a deep copy
 
 
 class _TrialPickler(pickle.Pickler):
-    """Takes only plain data. A class's own code might fail in a load, or have side effects."""
+    """Takes only a little plain data. A class's own code might fail, or have side effects."""
+
+    objects = 0
 
     def persistent_id(self, obj: object, /) -> None:
-        cls = type(obj)
-        if cls not in _BUILT_IN and not issubclass(cls, _NAMED) and _runs_code_to_load(cls):
+        self.objects += 1
+        if self.objects > _MOST_OBJECTS or not _is_plain(type(obj)):
             raise pickle.PicklingError
 
 
-def _runs_code_to_load(cls: type) -> bool:
-    if hasattr(cls, "__setstate__") and not (attrs.has(cls) or is_dataclass(cls)):
+def _is_plain(cls: Any) -> bool:
+    if cls in _BUILT_IN or issubclass(cls, _NAMED):
         return True
-    return any(getattr(cls, it, None) is not getattr(object, it, None) for it in _LOADING_HOOKS)
+    return all(
+        hook is getattr(object, name, None)
+        or str(getattr(hook, "__module__", "")).startswith(_GENERATORS)
+        for name in _COPYING_HOOKS
+        for hook in [getattr(cls, name, None)]
+    )
 
 
 class _CopyWriter(Writer):
@@ -58,7 +69,8 @@ class _CopyWriter(Writer):
 
     def can_hold(self, value: object) -> bool:
         try:
-            _TrialPickler(io.BytesIO()).dump(value)
+            _TrialPickler(file := io.BytesIO()).dump(value)
+            pickle.loads(file.getvalue())  # fails if a set's member leads back to the set
         except Exception:
             return False
         return True

@@ -1,9 +1,11 @@
 import copy
 import pickle
+from dataclasses import dataclass
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, reduce
 from http import HTTPStatus
 from threading import Lock
+from typing import NamedTuple
 
 import attrs
 import pytest
@@ -308,6 +310,41 @@ class Hit:
     side: object
 
 
+class Move(NamedTuple):
+    dx: int
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    move: Move
+
+
+@dataclass
+class Spawned:
+    x: int = 0
+    __setstate__ = Sprite.__setstate__
+
+
+class Texture:
+    def __deepcopy__(self, memo):
+        raise AssertionError("it cannot be copied")
+
+
+class Unit:
+    """Python cannot load a set of these that one of its members leads back to."""
+
+    def __init__(self):
+        self.id = 1
+        self.allies = {self}
+
+    def __hash__(self):
+        return self.id
+
+
+def path(steps):
+    return reduce(lambda rest, step: [step, rest], range(steps), None)
+
+
 def boss(owner, state, **transition):
     (fsm := Fsm(owner, state, Walk())).start()
     fsm.add_transition(ANY, Walk, on="walk", **transition)
@@ -319,7 +356,12 @@ def boss(owner, state, **transition):
     [
         (lambda: ["plain"], ["plain"]),
         (lambda: Hit(HTTPStatus.OK), Hit(HTTPStatus.OK)),
+        (lambda: Order(Move(1)), Order(Move(1))),
         (lambda: Hit(Sprite()), Hit),
+        (lambda: Hit(Spawned()), Hit),
+        (lambda: Hit(Texture()), Hit),
+        (lambda: Hit(Unit()), Hit),
+        (lambda: path(300), list),
         (lambda: Cell(1, 2), Cell),
         (lambda: [Lock()], list),
         (lambda: [boss(Knight(), Wait())], list),
