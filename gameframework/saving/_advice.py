@@ -1,4 +1,4 @@
-"""What to do about a value that cannot be saved or loaded."""
+"""What to do about a value that cannot be saved, loaded or rewound."""
 
 import enum
 from collections.abc import Container, Hashable
@@ -9,7 +9,7 @@ from typing import Any
 
 from .._definition.names import module_of
 from .._definition.state import FsmState
-from .._errors import is_subclass
+from .._errors import is_subclass, show
 from .._fields import Field
 from ._by_field import is_all_fields
 
@@ -90,3 +90,11 @@ def about_place(machine: Field, place: str) -> str:
         if place.startswith(f"{state.place}.children["):
             return "".join(about_place(child, place) for child in state.entries()["children"])
     return ""
+
+
+def cannot_rewind(value: object) -> str:
+    return (
+        f"cannot take a checkpoint, as it holds {show(value)}, and there is no known way to give "
+        f"a {type(value).__name__} its old contents. Give the object that holds it an "
+        "on_checkpoint and an on_rewind, which save it as plain values."
+    )

@@ -7,7 +7,9 @@ from functools import partial
 from typing import Any
 
 from .._definition.names import module_of
+from .._errors import SnapshotError
 from .._runtime.machine import class_of
+from ._advice import cannot_rewind
 from ._contents import Capture, Captured, flatten, for_each, refill
 
 
@@ -129,7 +131,10 @@ def _of_views(objects: list[Any]) -> Captured:
     views = [each for each in objects if each.nbytes and not each.readonly]
     for each in views:
         if not each.c_contiguous:  # if it cannot be refilled, raise now and not in a rewind
-            _refill_view(each, each.tobytes())
+            try:
+                _refill_view(each, each.tobytes())
+            except (NotImplementedError, ValueError) as error:
+                raise SnapshotError(f"The game {cannot_rewind(each)}") from error
     return for_each(_refill_view, views, [each.tobytes() for each in views]), ()
 
 

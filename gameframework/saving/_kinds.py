@@ -25,13 +25,14 @@ from .._definition.chart import Chart, Edge
 from .._definition.state import FsmState
 from .._definition.timer import Timer
 from .._definition.transition import Transition
-from .._errors import SnapshotError, show
+from .._errors import SnapshotError
 from .._hosting.framework import GameFramework
 from .._hosting.module import GameFrameworkModule
 from .._mappings import FROZENDICT
 from .._runtime.machine import Host, Machine
 from .._serialization.attributes import is_written_in_c
 from . import _contents, _records
+from ._advice import cannot_rewind
 from ._contents import Capture
 from ._extensions import extension_capture, is_panda3d_entity, numpy_capture
 
@@ -99,11 +100,7 @@ def captures_for(sample: object, who: str) -> list[Capture]:
     is_constant = base.__hash__ is not None or cls is slice
     if is_constant or base.__dictoffset__:
         return captures
-    raise SnapshotError(
-        f"{who}: cannot take a checkpoint, as it holds {show(sample)}, and there is no known way "
-        f"to give a {cls.__name__} its old contents. Give the object that holds it an "
-        "on_checkpoint and an on_rewind, which save it as plain values."
-    )
+    raise SnapshotError(f"{who}: {cannot_rewind(sample)}")
 
 
 def _is_mock(cls: type) -> bool:

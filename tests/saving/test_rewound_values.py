@@ -391,6 +391,14 @@ def test_a_read_only_view_is_left_alone_and_a_writable_one_is_rewound():
     assert [each[0] for each in views] == list(b"aabbc")
 
 
+@pytest.mark.parametrize("kind", ["f8", ">i4"])
+def test_a_view_that_cannot_be_refilled_is_refused(kind):
+    np = pytest.importorskip("numpy")
+    (fsm := Fsm(Hero(), make_state("A")())).blackboard["view"] = np.zeros((4, 4), kind)[:2, :2].data
+    with pytest.raises(SnapshotError, match=r"memoryview.*on_checkpoint"):
+        checkpoint(fsm)
+
+
 def test_a_proxy_of_a_function_is_an_entity():
     wrapt = pytest.importorskip("wrapt")
     callback = wrapt.FunctionWrapper(lambda: 1, lambda wrapped, *_: wrapped())
