@@ -32,12 +32,19 @@ def capture_modules(scope: Scope) -> list[Step]:
         for cls, names in _SETTINGS.items()
         if isinstance(holder, cls)
         for name in names
+        if not _is_read_only(holder, name)
     ]
     settings += [(batch, "_manager", batch._manager) for batch in scope.batches]
     steps: list[Step] = [partial(_put_back_settings, settings)]
     if game is not None:
         steps.append(partial(_put_back_modules, game, game._by_priority))
     return steps
+
+
+def _is_read_only(holder: object, name: str) -> bool:
+    """A subclass may compute a setting from its own data."""
+    member = getattr(type(holder), name, None)
+    return isinstance(member, property) and member.fset is None
 
 
 def _put_back_settings(settings: list[tuple[object, str, object]]) -> None:

@@ -148,6 +148,27 @@ def test_a_managers_set_of_reasons_to_pause_is_rewound_in_place(manager):
     assert reasons == {"menu"}
 
 
+@pytest.mark.parametrize("setting", ["paused", "ignores_time_scale", "stagger_updates"])
+def test_a_setting_that_a_subclass_computes_follows_the_subclasss_own_data(setting):
+    class World(FsmManager):
+        menus = 0
+
+        def on_checkpoint(self):
+            return self.menus
+
+        def on_rewind(self, data):
+            self.menus = data
+
+    setattr(World, setting, property(lambda self: self.menus > 0))
+    world = World()
+    fsm = world.spawn(Hero(), Trace().state("A")())
+    point = checkpoint(world)
+    world.update(1.0)
+    world.menus = 1
+    rewind(point)
+    assert (getattr(world, setting), fsm.current_state_time) == (False, 0.0)
+
+
 def test_a_game_has_its_settings_procedures_and_modules_again():
     class Menus(FsmManager): ...
 
