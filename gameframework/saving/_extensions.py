@@ -94,8 +94,11 @@ def is_panda3d_entity(cls: type) -> bool:
 
 def extension_capture(base: Any, sample: Any) -> Capture | None:
     """For a class written in C, by what it offers. None if it offers no way to change it."""
-    if module_of(base).startswith("panda3d.") and hasattr(base, "assign"):
-        return partial(_of_assignables, base)
+    if module_of(base).startswith("panda3d."):
+        if hasattr(base, "assign"):
+            return partial(_of_assignables, base)
+        if hasattr(base, "set_data") and hasattr(base, "pop_back"):
+            return _of_panda3d_arrays
     if base is memoryview:
         return _of_views
     if _has_writable_bytes(sample):
@@ -108,6 +111,20 @@ def extension_capture(base: Any, sample: Any) -> Capture | None:
 def _of_assignables(base: Any, objects: list[Any]) -> Captured:
     values = [each for each in objects if not each.this_const]
     return for_each(base.assign, values, list(map(base, values))), ()
+
+
+def _of_panda3d_arrays(objects: list[Any]) -> Captured:
+    """Unlike other buffers, they can change their length."""
+    arrays = [each for each in objects if not each.this_const]
+    return for_each(_refill_panda3d_array, arrays, [each.get_data() for each in arrays]), ()
+
+
+def _refill_panda3d_array(array: Any, content: bytes) -> None:
+    if content:
+        array.set_data(content)
+    else:  # set_data(b"") would stop sharing it, as with a shader
+        for _ in range(len(array)):
+            array.pop_back()
 
 
 def _has_writable_bytes(value: Any) -> bool:

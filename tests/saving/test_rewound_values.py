@@ -184,6 +184,24 @@ def test_panda3ds_values_are_rewound():
     rewind(checkpoint(holding([core.NodePath("node"), core.Vec3.up(), core.Mat4.ident_mat()])))
 
 
+@pytest.mark.parametrize("kind", ["PTA_uchar", "PTA_float", "PTA_LVecBase3f", "PTA_LMatrix4f"])
+@pytest.mark.parametrize(("before", "after"), [(0, 0), (0, 2), (2, 0), (2, 1), (2, 2), (2, 3)])
+def test_a_panda3d_array_gets_its_old_length_and_stays_shared(kind, before, after):
+    cls = getattr(pytest.importorskip("panda3d.core"), kind)
+    array, size = cls.empty_array(before), len(cls.empty_array(1).get_data())
+    shared = cls(array)  # as a shader input is
+    if before:
+        array.set_data(b"a" * size * before)
+    fsm = Fsm(Hero(), make_state("A")())
+    fsm.blackboard["array"] = array
+    point = checkpoint(fsm)
+    array.set_data(b"b" * size * 3)
+    while len(array) > after:
+        array.pop_back()
+    rewind(point)
+    assert (array.get_data(), shared.get_data()) == (b"a" * size * before,) * 2
+
+
 def test_what_stands_for_a_thing_in_panda3d_is_an_entity():
     core = pytest.importorskip("panda3d.core")
 
