@@ -88,7 +88,11 @@ class Keeper:
         if old is new or id(new) in self._kept:
             return new
         if isinstance(old, type) and isinstance(new, type):
-            return self._keep_class(old, new) if self._is_successor(old, new) else new
+            classes = _unwrapped(old), _unwrapped(new)
+            if classes[0] is classes[1] or not self._is_successor(*classes):
+                return new
+            self._keep_class(*classes)
+            return old
         if id(old) in self._kept or type(old) is not type(new):
             return new
         if is_blueprint(old):
@@ -189,4 +193,9 @@ def classes_in(module: ModuleType) -> Iterator[type]:
             is_own = isinstance(value, type) and value.__module__ == module.__name__
             if is_own and value.__qualname__ == prefix + name:
                 scopes.append((value, f"{prefix}{name}."))
-                yield value
+                yield _unwrapped(value)
+
+
+def _unwrapped(cls: type) -> type:
+    """A decorator may return a proxy of the class, as wrapt's do."""
+    return cls.__mro__[0]

@@ -49,3 +49,34 @@ def test_a_hook_with_a_wrapt_decorator_is_reloaded(project):
     project.reload('"old"', '"new"')
     fsm.update(1.0)
     assert fsm.owner.take() == ["new"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"), [("@traced", "@traced"), ("@traced", "# bare"), ("# bare", "@traced")]
+)
+@pytest.mark.parametrize("base", ["FsmState", "Base"])
+def test_a_class_with_a_wrapt_decorator_is_reloaded(project, before, after, base):
+    pytest.importorskip("wrapt")
+    source = """
+        import wrapt
+
+        @wrapt.decorator
+        def traced(wrapped, instance, args, kwargs):
+            return wrapped(*args, **kwargs)
+
+        class Base(FsmState): ...
+
+        {}
+        class Idle({}):
+            def on_update(self, fsm, dt, real_dt): fsm.owner.log.append("{}")
+    """
+    enemy = project.load(source.format(before, "FsmState", "old"))
+    (fsm := Fsm(Owner(), enemy.Idle())).start()
+    project.edit(before, after)
+    project.edit("Idle(FsmState)", f"Idle({base})")
+    project.reload('"old"', '"new"')
+    (later := Fsm(fsm.owner, enemy.Idle())).start()
+    fsm.update(1.0)
+    later.update(1.0)
+    assert fsm.owner.take() == ["new", "new"]
+    assert fsm.is_in(enemy.Idle)
