@@ -2,7 +2,7 @@
 
 import reprlib
 from collections.abc import Callable, Iterable
-from typing import NoReturn
+from typing import Any, NoReturn
 
 
 class GameFrameworkError(Exception):
@@ -47,6 +47,16 @@ def show(value: object) -> str:
         return brief.repr(value)
     except Exception:
         return f"a {type(value).__name__}"
+
+
+def is_class(value: object) -> bool:
+    """For compiled modules, whose own `isinstance` refuses a proxy of a class, as wrapt makes."""
+    return isinstance(value, type)
+
+
+def unwrap_class(cls: Any) -> type:
+    """The class itself, if a decorator has returned a proxy of it."""
+    return cls.__mro__[0]
 
 
 def is_subclass(value: object, base: type) -> bool:

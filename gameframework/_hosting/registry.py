@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from .._runtime.machine import Machine
+from .._runtime.machine import Machine, OwnerType
 
-Key = tuple[type, str] | int
+Key = tuple[OwnerType, str] | int
 
 
 class Registry:
@@ -15,7 +15,7 @@ class Registry:
         self.machines: dict[Key, Machine] = {}
         self.last_number = 0
 
-    def find(self, owner_type: type, name: str) -> Machine | None:
+    def find(self, owner_type: OwnerType, name: str) -> Machine | None:
         machine = self.machines.get((owner_type, name)) or self.machines.get(_number_in(name))
         return machine if machine is not None and machine._owner_type is owner_type else None
 

@@ -12,16 +12,25 @@ from .._definition.blueprint import is_blueprint
 from .._definition.chart import Chart
 from .._definition.chart_cache import chart_of
 from .._definition.state import FsmState
-from .._errors import GameFrameworkError, is_subclass, show
+from .._errors import GameFrameworkError, is_class, is_subclass, show
 from .errors import join_name, root_name
-from .machine import NO_HOST, RELEASED, Children, Host, Machine, end_observers, own_features
+from .machine import (
+    NO_HOST,
+    RELEASED,
+    Children,
+    Host,
+    Machine,
+    OwnerType,
+    end_observers,
+    own_features,
+)
 from .tree import all_machines
 
 _EXAMPLE = "as in Fsm(guard, Idle(), Chase())"
 
 
-def check_key(owner_type: object, name: object) -> None:
-    if not isinstance(owner_type, type):
+def check_key(owner_type: OwnerType, name: object) -> None:
+    if not isinstance(owner_type, type) and not is_class(owner_type):
         raise GameFrameworkError(
             f"An owner type cannot be {show(owner_type)}. "
             'Give the owner\'s class, as in owner_type=Guard or get_fsm(Guard, "boss").'
@@ -37,7 +46,7 @@ def assemble(
     owner: object,
     states: tuple[Any, ...],
     name: str | int,
-    owner_type: type,
+    owner_type: OwnerType,
     host: Host,
     manager: object,
 ) -> None:
@@ -107,7 +116,7 @@ def set_up_root(
     chart: Chart,
     states: tuple[Any, ...],
     name: str | int,
-    owner_type: type,
+    owner_type: OwnerType,
     host: Host,
     manager: object = None,
 ) -> None:

@@ -9,7 +9,7 @@ from .._definition.chart import Edge
 from .._definition.hooks import name_of
 from .._errors import FsmDestroyedError, GameFrameworkError, Note, TransitionLoopError, add_note
 from .._seconds import amount_error, as_amount
-from .machine import Machine, class_of
+from .machine import Machine, OwnerType, class_of
 from .tracing import report_error
 
 
@@ -24,7 +24,7 @@ def full_name(machine: Machine) -> str:
     return join_name(machine._owner_type, root_name(machine)) + machine._chart.suffix
 
 
-def join_name(owner_type: type, name: str) -> str:
+def join_name(owner_type: OwnerType, name: str) -> str:
     # Not an f-string, which would print a `(str, Enum)` member's name and not its text.
     return owner_type.__name__ + "." + name if name else owner_type.__name__
 

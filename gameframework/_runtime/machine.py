@@ -26,6 +26,8 @@ from .._native import Ticks, mypyc_attr
 
 # States are typed as Any here, since their hooks ask for an Fsm. This keeps their classes typed.
 class_of: Final[Callable[[object], type[Any]]] = type
+# A class or a proxy of one. Compiled code would refuse the proxy where it is typed as `type`.
+OwnerType = Any
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -46,7 +48,7 @@ class Machine:
         chart: Chart,
         states: tuple[Any, ...],
         name: str | int,
-        owner_type: type,
+        owner_type: OwnerType,
         parent: Machine | None,
         host: Host,
         manager: object,

@@ -15,6 +15,7 @@ from .._definition.state import FsmState
 from .._definition.subclasses import family_of
 from .._definition.timer import Timer
 from .._definition.traits import forget_traits
+from .._errors import unwrap_class
 from .._hosting.framework import GameFramework
 from .._hosting.module import GameFrameworkModule
 from .._serialization.attributes import attributes_of, is_data
@@ -88,7 +89,7 @@ class Keeper:
         if old is new or id(new) in self._kept:
             return new
         if isinstance(old, type) and isinstance(new, type):
-            classes = _unwrapped(old), _unwrapped(new)
+            classes = unwrap_class(old), unwrap_class(new)
             if classes[0] is classes[1] or not self._is_successor(*classes):
                 return new
             self._keep_class(*classes)
@@ -193,9 +194,4 @@ def classes_in(module: ModuleType) -> Iterator[type]:
             is_own = isinstance(value, type) and value.__module__ == module.__name__
             if is_own and value.__qualname__ == prefix + name:
                 scopes.append((value, f"{prefix}{name}."))
-                yield _unwrapped(value)
-
-
-def _unwrapped(cls: type) -> type:
-    """A decorator may return a proxy of the class, as wrapt's do."""
-    return cls.__mro__[0]
+                yield unwrap_class(value)

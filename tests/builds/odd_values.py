@@ -9,6 +9,7 @@ from fractions import Fraction
 from unittest import mock
 
 import numpy as np
+import wrapt
 
 from gameframework import (
     Blackboard,
@@ -66,7 +67,8 @@ manager.spawn(1, A(), start=x); manager.spawn(1, A(), owner_type=x); manager.ado
 manager.adopt(lone, x); manager.create_fsm(1, A(), name=x).full_name; manager.get_fsm(x)
 manager.get_fsm(int, x); manager.has_fsm(int, x); manager.destroy_fsm(x); game.update(x)
 manager.replace_blueprint(x, x); Fsm(1, A(), name=x)
-Fsm(1, A(), owner_type=x)
+Fsm(1, A(), owner_type=x); manager.get_all_fsms(x); manager.adopt(Fsm(1, A(), owner_type=x))
+manager.create_fsm(1, A(), owner_type=x) is manager.get_fsm(x)
 play(Blueprint(A, B, fade_time=x)); play(Blueprint(A, B, carry_time=x)); play(Blueprint(x))
 play(Blueprint(A, B, transitions_first=x)); play(nested(history=x)); play(edge(after=lambda _: x))
 play(edge(when=lambda _: x)); play(edge(on=int, when=lambda *_: x)); play(edge(on=x))
@@ -103,6 +105,10 @@ class A(FsmState):
 
 
 class B(A): ...
+
+
+# What a wrapt decorator returns: only Python's isinstance takes it for a class.
+VALUES |= {f"proxy of {cls.__name__}": wrapt.CallableObjectProxy(cls) for cls in (B, int, Level)}
 
 
 def edge(**options):
