@@ -49,11 +49,6 @@ def show(value: object) -> str:
         return f"a {type(value).__name__}"
 
 
-def is_class(value: object) -> bool:
-    """For compiled modules, whose own `isinstance` refuses a proxy of a class, as wrapt makes."""
-    return isinstance(value, type)
-
-
 def unwrap_class(cls: Any) -> type:
     """The class itself, if a decorator has returned a proxy of it."""
     return cls.__mro__[0]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from inspect import isclass
 from typing import Any
 from weakref import WeakSet
 
@@ -12,7 +13,7 @@ from .._definition.blueprint import is_blueprint
 from .._definition.chart import Chart
 from .._definition.chart_cache import chart_of
 from .._definition.state import FsmState
-from .._errors import GameFrameworkError, is_class, is_subclass, show
+from .._errors import GameFrameworkError, is_subclass, show
 from .errors import join_name, root_name
 from .machine import (
     NO_HOST,
@@ -30,7 +31,8 @@ _EXAMPLE = "as in Fsm(guard, Idle(), Chase())"
 
 
 def check_key(owner_type: OwnerType, name: object) -> None:
-    if not isinstance(owner_type, type) and not is_class(owner_type):
+    # isinstance spares the usual case a call, but when compiled it refuses a proxy of a class.
+    if not isinstance(owner_type, type) and not isclass(owner_type):
         raise GameFrameworkError(
             f"An owner type cannot be {show(owner_type)}. "
             'Give the owner\'s class, as in owner_type=Guard or get_fsm(Guard, "boss").'

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from inspect import isclass
 from typing import Any
 
 from .._definition.chart import Chart, Node, explain_absence, explain_ambiguity, prefer_active
 from .._definition.state import FsmState
 from .._definition.transition import POP
-from .._errors import is_class, show, unwrap_class
+from .._errors import show, unwrap_class
 from .._features.visit import Args, Kwargs
 from .._flags import check_flag
 from . import tree
@@ -20,7 +21,7 @@ from .machine import Machine, class_of
 def check_class(machine: Machine, state: object) -> type:
     if isinstance(state, type):
         return state
-    if is_class(state):
+    if isclass(state):  # a proxy of a class, as wrapt makes, which compiled isinstance refuses
         return unwrap_class(state)
     name = type(state).__name__
     if isinstance(state, FsmState):
