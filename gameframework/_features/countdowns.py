@@ -53,7 +53,7 @@ class Countdowns:
         first = self.first()
         return NEVER if first is None else max(first.due - self.lead - clock, 0)
 
-    def pop_due(self, clock: Ticks, counting: list[Countdown] | None) -> Timer | None:
+    def pop_due(self, clock: Ticks, counting: list[Countdown] | None) -> Countdown | None:
         """End or restart the first that has run out, and return it.
 
         If `counting` is given, one that was started since then waits, even if its length is 0.
@@ -62,14 +62,13 @@ class Countdowns:
         if first is None or first.due > clock + self.lead:
             self.next_due = min([each.due for each in self.running.values()], default=NEVER)
             return None
-        timer = first.timer
-        if timer.repeat:
+        if first.timer.repeat:
             self._repeat(first, 1)
         elif counting is None or first in counting:
-            del self.running[timer.name]
+            del self.running[first.timer.name]
         else:
             return None
-        return timer
+        return first
 
     def skip_missed_periods(self, clock: Ticks) -> None:
         for each in list(self.running.values()):

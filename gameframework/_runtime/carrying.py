@@ -76,14 +76,14 @@ def run_cuts(
         step = moment if moment < ticks else ticks
         advance(root, step)
         ticks -= step
-        ended = _NO_TIMERS
+        ended, tried = _NO_TIMERS, root._changes
         if root._features.timers is not None:
-            ended = send_due_timers(root, MAX_IN_A_FRAME, None)
-            cuts += len(ended) - len(set(ended))
-            if not step:  # or a cooldown of 0 s would fire its transition without end
-                ended = [each for each in ended if to_ticks(each.seconds)]
+            sent = send_due_timers(root, MAX_IN_A_FRAME, None)
+            cuts += len(sent) - len({each.timer for each in sent})
+            # A cooldown that lasted 0 s would fire its transition without end.
+            ended = [each.timer for each in sent if to_ticks(each.period)]
         since = root._changes
-        _run_moment(root, -1 if step or ended else since, since, ended)
+        _run_moment(root, -1 if step or ended else tried, since, ended)
         # A change can make DONE true for a parent, uncover a state whose moment this is, or enter
         # one that waits for a cooldown which has just ended. A child's event can end a script.
         has_more = root._changes != since or root._children is not None

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from .._definition.chart import Node
 from .._definition.edges import edges_for
-from .._definition.timer import Timer
 from .._features.countdowns import Countdown
 from . import changes, scripts, transitions, tree
 from .errors import annotate
@@ -13,16 +12,16 @@ from .machine import Machine
 from .requests import try_pending
 
 
-def send_due_timers(root: Machine, most: int, counting: list[Countdown] | None) -> list[Timer]:
+def send_due_timers(root: Machine, most: int, counting: list[Countdown] | None) -> list[Countdown]:
     """Send up to `most` of the timers that have run out, in the order that they did."""
-    sent: list[Timer] = []
+    sent: list[Countdown] = []
     while len(sent) < most and root._features.timers is not None:
-        timer = root._features.timers.pop_due(root._ticks, counting)
-        if timer is None:
+        countdown = root._features.timers.pop_due(root._ticks, counting)
+        if countdown is None:
             break
         begin_edit(root, "be updated")  # a child may be parked until this cooldown ends
-        sent.append(timer)
-        run_event(root, offer, timer)
+        sent.append(countdown)
+        run_event(root, offer, countdown.timer)
     return sent
 
 

@@ -278,7 +278,8 @@ def _send_timers(root: Machine, counting: list[Countdown]) -> None:
     timers = root._features.timers
     if len(sent) == MAX_IN_A_FRAME and timers is not None and not timers.time_left(root._ticks):
         timers.skip_missed_periods(root._ticks)  # or it would overrun in every frame from now on
-        raise overrun_error(root, f"the timer {sent[-1].name!r} ran out", sent[-1].name)
+        name = sent[-1].timer.name
+        raise overrun_error(root, f"the timer {name!r} ran out", name)
 
 
 def _act(machine: Machine, ticks: Ticks, dt: Delta, real_dt: Delta, since: int) -> None:

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from gameframework import ANY, DONE, Blueprint, Fsm, Timer, TransitionLoopError, at
+from gameframework import ANY, DONE, POP, Blueprint, Fsm, Timer, TransitionLoopError, at
 from gameframework.saving import restore, snapshot
 from tests.support import VISIT, Hero, always, never, refused
 
@@ -339,3 +339,31 @@ def test_a_cooldown_declared_with_no_length_is_exact_when_started_with_one(trace
     fsm.timers.start(gun, 0.625)
     assert stage.update(*[1 / frames] * frames) == ["Shoot.enter"]
     assert fsm.children[0].current_state_time == 0.375
+
+
+@pytest.mark.parametrize("declared", [0, 1])
+def test_a_cooldown_started_with_no_length_allows_one_shot_in_a_frame(trace, stage, declared):
+    def shoot(state, fsm):
+        fsm.timers.start(gun, 0)
+        fsm.change_state(Idle)
+
+    Idle, gun = trace.state("Idle", ""), Timer("gun", declared)
+    Shoot = trace.state("Shoot", "on_leave", on_enter=shoot)
+    blueprint = Blueprint(Idle, Shoot, carry_time=True)
+    blueprint.add_transition(Idle, Shoot, cooldown=gun)
+    stage.run(blueprint)
+    assert [stage.update(0.25) for _ in range(3)] == [["Shoot.leave(False)"]] * 3
+
+
+@pytest.mark.parametrize("frames", [1, 2, 64])
+def test_a_state_that_a_timer_of_no_length_uncovers_is_tried_at_that_moment(trace, stage, frames):
+    Idle, Next = trace.states("Idle Next", "on_leave")
+    tick = Timer("tick", 0)
+    Flinch = trace.state("Flinch", "on_leave", on_enter=lambda state, fsm: fsm.timers.start(tick))
+    blueprint = Blueprint(Idle, Flinch, Next, carry_time=True)
+    blueprint.add_transition(Idle, Flinch, after=0.25, push=True, cooldown=Timer("once", 9))
+    blueprint.add_transition(Idle, Next, after=0.25)
+    blueprint.add_transition(Flinch, POP, on=tick)
+    fsm = stage.run(blueprint)
+    assert stage.update(*[1 / frames] * frames) == ["Flinch.leave(False)", "Idle.leave(False)"]
+    assert fsm.current_state_time == 0.75
