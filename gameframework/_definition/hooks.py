@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Mapping
 
-from .._errors import GameFrameworkError, show
+from .._errors import GameFrameworkError, show, unwrap_class
 from .._flags import check_flag
 from .._seconds import check_amount
 from .callables import check_runs_at_once
@@ -67,6 +67,11 @@ def check_fade_out_time(state_class: type) -> None:
 
 def check_hooks(state_class: type, base: type, hooks: Mapping[str, tuple[str, ...]]) -> None:
     """Raise if the class misspells one of `hooks`, or defines one that cannot be called so."""
+    if unwrap_class(state_class) is not state_class:
+        raise GameFrameworkError(
+            f"{state_class.__name__} is a proxy of a state class, as a wrapt decorator returns. "
+            "Decorate its hooks, not the class."
+        )
     for hook, parameters in hooks.items():
         if overrides(state_class, hook, base):
             _check_hook(state_class, hook, parameters)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self, TypeVar, cast
 
 from .._definition.callables import problem_with_method
 from .._definition.signatures import takes
-from .._errors import GameFrameworkError, call_each, is_subclass, show
+from .._errors import GameFrameworkError, call_each, is_subclass, show, unwrap_class
 from .._integers import is_integer
 from .._pickling import UPDATING
 from .._seconds import check_amount, check_deltas
@@ -97,6 +97,11 @@ class GameFramework:
             raise GameFrameworkError(
                 f"{name} is asked for while its own __init__ runs. "
                 "Let one of the modules that need each other ask in update instead."
+            )
+        if unwrap_class(module_class) is not module_class:
+            raise GameFrameworkError(
+                f"{name} is a proxy of a class, as a wrapt decorator returns, so get_module cannot "
+                f"make it. Call game.add_module({name}()) first."
             )
         if not takes(module_class, 0):
             raise GameFrameworkError(

@@ -17,7 +17,8 @@ class Registry:
 
     def find(self, owner_type: OwnerType, name: str) -> Machine | None:
         machine = self.machines.get((owner_type, name)) or self.machines.get(_number_in(name))
-        return machine if machine is not None and machine._owner_type is owner_type else None
+        # Not `is`: a proxy of a class is equal to it, as in the keys.
+        return machine if machine is not None and machine._owner_type == owner_type else None
 
     def reserve(self, name: str) -> None:
         """Make sure that this name is never generated."""

@@ -6,6 +6,7 @@ references between them survive. The rest is the same versioned data as in a sna
 
 from __future__ import annotations
 
+import copyreg
 import io
 import pickle
 from copy import deepcopy
@@ -56,7 +57,7 @@ class _TrialPickler(pickle.Pickler):
 def _is_plain(cls: Any) -> bool:
     if cls in _BUILT_IN or issubclass(cls, _NAMED):
         return True
-    return all(
+    return cls not in copyreg.dispatch_table and all(
         hook is getattr(object, name, None)
         or str(getattr(hook, "__module__", "")).startswith(_GENERATORS)
         for name in _COPYING_HOOKS

@@ -93,7 +93,7 @@ def captures_for(sample: object, who: str) -> list[Capture]:
     base: Any = next(each for each in cls.__mro__ if is_written_in_c(each))
     if base is object:
         return captures
-    if isinstance(sample, FunctionType | MethodType):  # a proxy of one, as from wrapt
+    if isinstance(sample, FunctionType | MethodType | type):  # a proxy of one, as from wrapt
         return []
     if capture := extension_capture(base, sample):
         return [capture, *captures]

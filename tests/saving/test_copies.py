@@ -1,4 +1,5 @@
 import copy
+import copyreg
 import pickle
 from dataclasses import dataclass
 from enum import Enum
@@ -330,6 +331,13 @@ class Texture:
         raise AssertionError("it cannot be copied")
 
 
+class Registered:
+    pass
+
+
+copyreg.pickle(Registered, lambda _: (Registered, ()))
+
+
 class Unit:
     """Python cannot load a set of these that one of its members leads back to."""
 
@@ -360,6 +368,7 @@ def boss(owner, state, **transition):
         (lambda: Hit(Sprite()), Hit),
         (lambda: Hit(Spawned()), Hit),
         (lambda: Hit(Texture()), Hit),
+        (lambda: Hit(Registered()), Hit),
         (lambda: Hit(Unit()), Hit),
         (lambda: path(300), list),
         (lambda: Cell(1, 2), Cell),

@@ -417,9 +417,10 @@ def test_a_view_that_cannot_be_refilled_is_refused(kind):
         checkpoint(fsm)
 
 
-def test_a_proxy_of_a_function_is_an_entity():
+@pytest.mark.parametrize("wrapped", [lambda: 1, Hero])
+def test_a_proxy_of_a_function_or_class_is_an_entity(wrapped):
     wrapt = pytest.importorskip("wrapt")
-    callback = wrapt.FunctionWrapper(lambda: 1, lambda wrapped, *_: wrapped())
+    callback = wrapt.FunctionWrapper(wrapped, lambda wrapped, *_: wrapped())
     (fsm := Fsm(Hero(), make_state("A")())).blackboard["callback"] = callback
     point = checkpoint(fsm)
     fsm.blackboard.clear()
