@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from inspect import Parameter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Concatenate
 
 from typing_extensions import TypeVar
 
@@ -17,7 +17,8 @@ from .state import FsmState
 if TYPE_CHECKING:
     from .._fsm import Fsm
 
-T = TypeVar("T", default=Any)
+# Without the bound, pyright gives the `fsm` of a lambda an owner of type `object`.
+T = TypeVar("T", bound=Any, default=Any)
 
 
 def function_state(function: Callable[[Fsm[T], float], object], /) -> type[FsmState[T]]:
@@ -37,7 +38,8 @@ def function_state(function: Callable[[Fsm[T], float], object], /) -> type[FsmSt
 def make_state(
     name: str,
     *,
-    on_enter: Callable[..., object] | None = None,
+    # pyright takes a lambda's type from the first form, and mypy needs the second.
+    on_enter: Callable[Concatenate[Fsm[T], ...], object] | Callable[..., object] | None = None,
     on_update: Callable[[Fsm[T], float], object] | None = None,
     on_leave: Callable[[Fsm[T]], object] | None = None,
 ) -> type[FsmState[T]]:

@@ -69,7 +69,8 @@ class StateIndex:
         names = ", ".join(map(name_of, matches or self._by_base[object]))
         if matches:
             raise GameFrameworkError(
-                f"{who}: {name_of(cls)} could mean {names}. Name the exact class."
+                f"{who}: {name_of(cls)} could mean {names}. Name the exact class. "
+                "For a transition from each of them, give a tuple of the classes."
             )
         fix = explain_same_name(cls, self._by_base[object]) or (
             "Add it to them or, if it is nested, make this call on the child that holds it."

@@ -82,6 +82,11 @@ def test_it_takes_the_place_of_the_nearest_base():
     assert list(map(type, fsm.get_all_states())) == [Idle, Chase, Dash, Flee]
 
 
+def test_a_base_of_several_states_is_no_source_and_the_error_says_what_is():
+    with refused("FsmState could mean Idle, Sprint", "give a tuple"):
+        Blueprint(Idle, Sprint).add_transition(FsmState, Idle, on="rest")
+
+
 def test_the_base_class_means_its_successor_alone_though_it_has_other_subclasses():
     variant = guard().extend(Hunt)
     variant.add_transition(Chase, Sprint, on="hurry")

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Protocol, assert_type, runtime_checkable
 
-from gameframework import ANY, DONE, Blueprint, Fsm, FsmManager, FsmState
+from gameframework import ANY, DONE, Blueprint, Fsm, FsmManager, FsmState, make_state
 
 
 class Actor:
@@ -60,3 +60,21 @@ def wrong(plan: Blueprint[Hero]) -> None:
     plan.nest(Fight, Blueprint[Door](Open))  # type: ignore[arg-type]  # pyright: ignore[reportArgumentType]
     plan.add_transition(Idle, Fight, when=lambda fsm: fsm.owner.mana)  # type: ignore[attr-defined]  # pyright: ignore[reportAttributeAccessIssue, reportUnknownLambdaType, reportUnknownMemberType]
     plan.add_transition(Idle, Fight, on=Hit, when=lambda fsm, hit: hit.heal)  # type: ignore[attr-defined]  # pyright: ignore[reportAttributeAccessIssue, reportUnknownLambdaType, reportUnknownMemberType]
+
+
+def heal(fsm: Fsm[Hero], dt: float) -> None: ...
+
+
+def aim(fsm: Fsm[Hero], target: Door) -> None: ...
+
+
+def right_states_from_functions() -> None:
+    rest = make_state("Rest", on_update=lambda fsm, dt: fsm.owner.hp)
+    roar = make_state("Roar", on_enter=lambda fsm: fsm.owner.hp, on_leave=lambda fsm: fsm.owner.hp)
+    Blueprint[Hero](rest, roar, make_state("Aim", on_enter=aim))
+    assert_type(make_state("Heal", on_update=heal), type[FsmState[Hero]])
+
+
+def wrong_states_from_functions() -> None:
+    Blueprint[Door](make_state("Heal", on_update=heal))  # type: ignore[arg-type]  # pyright: ignore[reportArgumentType]
+    _: type[FsmState[Hero]] = make_state("Rest", on_update=lambda fsm, dt: fsm.owner.mana)  # type: ignore[attr-defined]  # pyright: ignore[reportAttributeAccessIssue, reportUnknownLambdaType, reportUnknownMemberType]
