@@ -39,7 +39,7 @@ def make_state(
     name: str,
     *,
     # pyright takes a lambda's type from the first form, and mypy needs the second.
-    on_enter: Callable[Concatenate[Fsm[T], ...], object] | Callable[..., object] | None = None,
+    on_enter: Callable[Concatenate[Fsm[Any], ...], object] | Callable[..., object] | None = None,
     on_update: Callable[[Fsm[T], float], object] | None = None,
     on_leave: Callable[[Fsm[T]], object] | None = None,
 ) -> type[FsmState[T]]:

@@ -1,7 +1,7 @@
 """Blueprints, guards, events and nesting."""
 
 from functools import partial
-from typing import Protocol, assert_type, runtime_checkable
+from typing import Any, Protocol, assert_type, runtime_checkable
 
 from gameframework import ANY, DONE, Blueprint, Fsm, FsmManager, FsmState, make_state
 
@@ -72,6 +72,7 @@ def right_states_from_functions() -> None:
     rest = make_state("Rest", on_update=lambda fsm, dt: fsm.owner.hp)
     roar = make_state("Roar", on_enter=lambda fsm: fsm.owner.hp, on_leave=lambda fsm: fsm.owner.hp)
     Blueprint[Hero](rest, roar, make_state("Aim", on_enter=aim))
+    assert_type(make_state("Aim", on_enter=aim), type[FsmState[Any]])
     assert_type(make_state("Heal", on_update=heal), type[FsmState[Hero]])
 
 
