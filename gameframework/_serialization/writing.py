@@ -81,7 +81,7 @@ class Writer:
         }
 
     def _machine(self, machine: Machine) -> dict[str, Any]:
-        features, keys = machine._features, machine._chart.keys
+        keys = machine._chart.keys
         states: dict[str, object] = {}
         attributes_of, instances = self.attributes_of, machine._states
         for key, node in machine._chart.nodes_by_key.items():
@@ -94,11 +94,12 @@ class Writer:
                     children.append(self._machine(child))
             states[key] = {"attributes": attributes, "children": children}
         stack: list[object] = []
-        for visit in features.stack:
+        for visit in machine._features.stack:
             stack.append(self._visit(machine, visit.state, visit, visit.time))
         if machine._state is not None:
             time = machine._ticks - machine._entered
             stack.append(self._visit(machine, machine._state, machine._visit or _NO_VISIT, time))
+        features = machine._features  # only now, as an on_save may have given it its own
         pace, history = features.pace, features.history
         return {
             "stack": stack,

@@ -4,7 +4,7 @@ from functools import partial
 import attrs
 import pytest
 
-from gameframework import DONE, Blackboard, Blueprint, Fsm, FsmState
+from gameframework import DONE, Blackboard, Blueprint, Fsm, FsmState, Timer
 from gameframework.saving import SnapshotError, restore, snapshot
 from tests.support import Boom, Hero, fail, go, never, refused, stack_of
 
@@ -31,6 +31,20 @@ def test_a_stopped_machine_is_restored_as_stopped(trace):
     A = trace.state("A", HOOKS)
     restore(fsm := trace.started(A), snapshot(Fsm(Hero(), A())))
     assert (trace.take(), fsm.is_running) == (["A.leave(True)"], False)
+
+
+@pytest.mark.parametrize("was_paused_before", [False, True])
+def test_a_snapshot_has_what_on_save_sets_whatever_the_machine_did_before(trace, was_paused_before):
+    def on_save(state, fsm):
+        fsm.paused, fsm.fade_time = True, 0.5
+        fsm.timers.start(timer)
+
+    A, timer = trace.state("A", "", on_save=on_save), Timer("autosave", 60)
+    fsm, loaded = trace.started(A), trace.started(A)
+    fsm.paused = was_paused_before
+    fsm.paused = False
+    restore(loaded, snapshot(fsm))
+    assert (loaded.paused, loaded.fade_time, loaded.timers.remaining(timer)) == (True, 0.5, 60.0)
 
 
 def test_on_save_replaces_the_attributes_and_is_asked_only_of_entered_states(trace):
