@@ -77,8 +77,8 @@ def run_cuts(
         advance(root, step)
         ticks -= step
         ended, tried = _NO_TIMERS, root._changes
-        if root._features.timers is not None:
-            sent = send_due_timers(root, MAX_IN_A_FRAME, None)
+        has_timers = root._features.timers is not None
+        if has_timers and (sent := send_due_timers(root, MAX_IN_A_FRAME, None)):
             cuts += len(sent) - len({each.timer for each in sent})
             # A cooldown that lasted 0 s would fire its transition without end.
             ended = [each.timer for each in sent if to_ticks(each.period)]
