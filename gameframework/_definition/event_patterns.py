@@ -3,6 +3,7 @@
 import typing
 from contextlib import suppress
 from enum import Enum
+from math import prod
 from types import FunctionType, MethodType, NoneType, UnionType
 from typing import Any, Generic, TypeVar, Union, get_args, get_origin
 
@@ -90,10 +91,14 @@ def matches(pattern: Any, classes: tuple[type, ...] | None, event: object) -> bo
         raise
     if is_equal is True or is_equal is False:
         return is_equal
-    # An array compares item by item, and an expression has no truth. Neither is the value.
-    with suppress(TypeError):
-        return not getattr(is_equal, "ndim", 0) and bool(is_equal)
+    with suppress(TypeError, ValueError):  # an expression or a pandas Series has no truth value
+        return not _is_ambiguous_array(is_equal) and bool(is_equal)
     return False
+
+
+def _is_ambiguous_array(value: Any) -> bool:
+    """An array compares item by item, which gives one answer only if it has one item."""
+    return hasattr(value, "ndim") and prod(getattr(value, "shape", ())) != 1
 
 
 def problem_with_pattern(pattern: Any, what: str, instead_of_function: str) -> str | None:
@@ -109,6 +114,9 @@ def problem_with_pattern(pattern: Any, what: str, instead_of_function: str) -> s
             return (
                 f"{what} cannot match events against {pattern}. Name plain classes, or one value."
             )
+    # An array's subclass, such as a game's vector, may compare as a whole.
+    if hasattr(pattern, "ndim") and _is_ambiguous_array(pattern == pattern):
+        return f"{what} cannot compare events with an array. Name a tuple, and send tuples."
     members: Any = pattern if type(pattern) in (tuple, list, set) else ()
     if any(isinstance(each, type) for each in members):
         return f"{what} takes one event class. For either of two, write a union, as in Hit | Stun."

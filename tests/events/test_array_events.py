@@ -1,10 +1,12 @@
 """An event whose `==` gives no bool passes by everything that matches on value."""
 
 from enum import Enum
+from unittest.mock import Mock
 
 import pytest
 
 from gameframework import DONE, Blueprint
+from tests.support import refused
 
 np = pytest.importorskip("numpy")
 
@@ -25,7 +27,7 @@ class Expression:
     __hash__ = None
 
 
-EVENTS = [np.array([1, 1]), np.array([1]), np.array([]), np.ones((2, 2)), Expression()]
+EVENTS = [np.array([1, 1]), np.array([2]), np.array([]), np.ones((2, 2)), Expression()]
 VALUES = [1, "hit", Key.JUMP]
 
 
@@ -78,3 +80,53 @@ def test_an_array_of_any_shape_passes_by_a_tuple(trace, stage, shape):
     assert stage.update(1) == ["A.end", "A.finally", "B.enter"]
     assert [fsm.send(array), fsm.send((1, 2))] == [False, True]
     assert trace.take() == ["C.enter"]
+
+
+@pytest.mark.parametrize("shape", [(), (1,), (1, 1)], ids=str)
+@pytest.mark.parametrize("is_sent", [True, False])
+def test_an_array_of_one_item_matches_that_item(trace, stage, shape, is_sent):
+    three, other = np.full(shape, 3), np.full(shape, 2)
+    value, wrong, right = (3, other, three) if is_sent else (three, 2, 3)
+    A = trace.scripted("A", lambda fsm: fsm.wait_for(value), "")
+    B, C = trace.states("B C", "on_enter")
+    blueprint = Blueprint(A, B, C)
+    blueprint.add_transition(A, B, on=DONE)
+    blueprint.add_transition(B, C, on=value)
+    fsm = stage.run(blueprint)
+    assert [fsm.send(wrong), fsm.send(right)] == [False, True]
+    assert stage.update(1) == ["A.end", "A.finally", "B.enter"]
+    assert [fsm.send(wrong), fsm.send(right)] == [False, True]
+    assert trace.take() == ["C.enter"]
+
+
+@pytest.mark.parametrize("shape", [(0,), (2,), (1, 2)], ids=str)
+def test_an_array_that_no_event_could_match_is_refused(trace, shape):
+    A, B = trace.states("A B", "on_enter")
+    with refused("on=", "array", "tuple"):
+        Blueprint(A, B).add_transition(A, B, on=np.ones(shape))
+    with refused("wait_for", "array", "tuple"):
+        trace.run(Blueprint(trace.scripted("C", lambda fsm: fsm.wait_for(np.ones(shape)), "")))
+
+
+def test_an_array_that_compares_as_a_whole_is_a_value(trace):
+    class Vector(np.ndarray):
+        def __eq__(self, other):
+            return np.array_equal(np.asarray(self), np.asarray(other))
+
+        __hash__ = None
+
+    A, B = trace.states("A B", "on_enter")
+    blueprint = Blueprint(A, B)
+    blueprint.add_transition(A, B, on=np.array([1, 2]).view(Vector))
+    fsm = trace.run(blueprint)
+    assert [fsm.send((2, 1)), fsm.send((1, 2))] == [False, True]
+    assert trace.take() == ["B.enter"]
+
+
+def test_a_mock_is_not_taken_for_an_array(trace):
+    A, B = trace.states("A B", "on_enter")
+    blueprint = Blueprint(A, B)
+    blueprint.add_transition(A, B, on=(event := Mock()))
+    fsm = trace.run(blueprint)
+    assert [fsm.send(Mock()), fsm.send(event)] == [False, True]
+    assert trace.take() == ["B.enter"]
