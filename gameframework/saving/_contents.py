@@ -14,6 +14,7 @@ from itertools import chain, compress
 from operator import is_
 from typing import Any, TypeAlias, cast
 
+from .._errors import add_note, raise_collected
 from .._runtime.machine import class_of
 
 Step: TypeAlias = Callable[[], object]
@@ -41,7 +42,18 @@ def for_each(rewind: Callable[[Any, Any], object], objects: list[Any], saved: li
 def _rewind_each(
     rewind: Callable[[Any, Any], object], objects: list[Any], saved: list[Any]
 ) -> None:
-    run_all(map(rewind, objects, saved))
+    calls = map(rewind, objects, saved)
+    errors: list[BaseException] = []
+    while True:
+        try:
+            run_all(calls)
+            break
+        except Exception as error:  # the next round continues after the one that raised
+            name = class_of(objects[0]).__name__
+            add_note(error, f"Raised while rewinding a {name}. The other values are rewound.")
+            errors.append(error)
+    if errors:
+        raise_collected(errors)
 
 
 def of_immutables(objects: list[Any]) -> Captured:

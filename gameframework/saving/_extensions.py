@@ -145,7 +145,7 @@ def _refill_buffer(value: Any, content: bytes) -> None:
 
 
 def _of_views(objects: list[Any]) -> Captured:
-    views = [each for each in objects if each.nbytes and not each.readonly]
+    views = list(filter(_is_writable_view, objects))
     for each in views:
         if not each.c_contiguous:  # if it cannot be refilled, raise now and not in a rewind
             try:
@@ -153,6 +153,13 @@ def _of_views(objects: list[Any]) -> Captured:
             except (NotImplementedError, ValueError) as error:
                 raise SnapshotError(f"The game {cannot_rewind(each)}") from error
     return for_each(_refill_view, views, [each.tobytes() for each in views]), ()
+
+
+def _is_writable_view(view: Any) -> bool:
+    try:
+        return view.nbytes and not view.readonly
+    except ValueError:  # it has been released
+        return False
 
 
 def _refill_view(view: Any, content: bytes) -> None:

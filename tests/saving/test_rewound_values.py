@@ -417,6 +417,30 @@ def test_a_view_that_cannot_be_refilled_is_refused(kind):
         checkpoint(fsm)
 
 
+def test_a_released_view_is_left_alone():
+    (view := memoryview(bytearray(1))).release()
+    (fsm := Fsm(Hero(), make_state("A")())).blackboard["view"] = view
+    point = checkpoint(fsm)
+    del fsm.blackboard["view"]
+    rewind(point)
+    assert fsm.blackboard["view"] is view
+
+
+@pytest.mark.parametrize("make", [bytearray, lambda items: array("B", items)])
+def test_a_value_that_cannot_be_rewound_does_not_stop_the_others(make):
+    values = [make([1]) for _ in range(3)]
+    (fsm := Fsm(Hero(), make_state("A")())).blackboard["values"] = values
+    point = checkpoint(fsm)
+    for each in values:
+        each.append(2)
+    note = f"while rewinding a {type(values[1]).__name__}"
+    with memoryview(values[1]), pytest.raises(BufferError, match=note):
+        rewind(point)
+    assert list(map(list, values)) == [[1], [1, 2], [1]]
+    rewind(point)
+    assert list(map(list, values)) == [[1], [1], [1]]
+
+
 @pytest.mark.parametrize("wrapped", [lambda: 1, Hero])
 def test_a_proxy_of_a_function_or_class_is_an_entity(wrapped):
     wrapt = pytest.importorskip("wrapt")
