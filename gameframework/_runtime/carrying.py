@@ -202,6 +202,8 @@ def _run_moment(machine: Machine, tried: int, since: int, ended: list[Timer]) ->
                 if machine._root._changes == before:  # a change inside it lets the rest be tried
                     break
     if node.has_regions and machine._epoch <= since:
+        if machine._epoch > tried:  # a pop leaves the children's epochs as they were
+            tried = -1
         for child in children_of(machine, node.cls):
             _run_moment(child, tried, since, ended)
 

@@ -367,3 +367,23 @@ def test_a_state_that_a_timer_of_no_length_uncovers_is_tried_at_that_moment(trac
     fsm = stage.run(blueprint)
     assert stage.update(*[1 / frames] * frames) == ["Flinch.leave(False)", "Idle.leave(False)"]
     assert fsm.current_state_time == 0.75
+
+
+@pytest.mark.parametrize("depth", [1, 2])
+@pytest.mark.parametrize("frames", [1, 5, 64])
+def test_a_child_that_is_uncovered_at_its_moment_is_tried_then(trace, stage, frames, depth):
+    Fight, Roar, Middle, Aim, Shoot = trace.states("Fight Roar Middle Aim Shoot", "on_leave")
+    child = Blueprint(Aim, Shoot)
+    child.add_transition(Aim, Shoot, after=0.25)
+    if depth == 2:
+        inner, child = child, Blueprint(Middle)
+        child.nest(Middle, inner)
+    blueprint = Blueprint(Fight, Roar, carry_time=True)
+    blueprint.nest(Fight, child)
+    blueprint.add_transition(Fight, Roar, after=0.25, push=True, cooldown=Timer("once", 9))
+    blueprint.add_transition(Roar, POP, after=0.33)
+    fsm = stage.run(blueprint)
+    assert stage.update(*[1 / frames] * frames) == ["Roar.leave(False)", "Aim.leave(False)"]
+    for _ in range(depth):
+        [fsm] = fsm.children
+    assert fsm.current_state_time == pytest.approx(0.42)
