@@ -80,18 +80,20 @@ class Search:
         for capture, pool in pools.items():
             self._capture([capture], pool)
         self._held.append(values)
-        while self._held or self._to_ask:
+        # All records come before any hook: one that saves or copies a machine also wakes it.
+        self._meet_held()
+        while self._to_ask:
             self._ask()
             self._meet_held()
         # The entities among these are copies, which are not asked.
         self._held.append(self._in_copies)
-        while self._held:
-            self._meet_held()
+        self._meet_held()
 
     def _meet_held(self) -> None:
-        held, self._held = self._held, []
-        for cls, group in self._group(chain.from_iterable(held)).items():
-            self._meet(cls, group)
+        while self._held:
+            held, self._held = self._held, []
+            for cls, group in self._group(chain.from_iterable(held)).items():
+                self._meet(cls, group)
 
     def _group(self, objects: Iterable[object]) -> dict[type, list[object]]:
         """Those that are new, by class."""

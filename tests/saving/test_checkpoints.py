@@ -27,7 +27,7 @@ from gameframework import (
     Timer,
 )
 from gameframework._reloads import count_reload
-from gameframework.saving import Checkpoint, SnapshotError, checkpoint, rewind
+from gameframework.saving import Checkpoint, SnapshotError, checkpoint, rewind, snapshot
 from tests.support import HOOKS, Boom, Hero, Trace, refused
 
 
@@ -649,3 +649,25 @@ def test_an_animators_script_is_closed_before_anything_is_put_back(trace):
     rewind(point)
     assert trace.take() == ["ask a", "Swing.run", "Swing.finally", "tell a"]
     assert (brain.current_state_name, unit.animator.current_state_name) == ("Idle", "Idle")
+
+
+@pytest.mark.parametrize("read", [snapshot, copy.deepcopy, repr])
+def test_an_on_checkpoint_may_read_a_sleeping_machine(trace, manager, read):
+    class Reader:
+        def on_checkpoint(self):
+            read(fsm)
+
+        def on_rewind(self, data):
+            pass
+
+    Wait, Go = trace.state("Wait", ""), trace.state("Go", "on_enter on_update")
+    blueprint = Blueprint(Wait, Go)
+    blueprint.add_transition(Wait, Go, after=100)
+    fsm = manager.spawn(Reader(), blueprint)
+    for _ in range(98):
+        manager.update(1)
+    point = checkpoint(manager)
+    for _ in range(2):
+        frames = [(manager.update(1), trace.take())[1] for _ in range(3)]
+        assert frames == [[], ["Go.enter"], ["Go.update(1, 1)"]]
+        rewind(point)
