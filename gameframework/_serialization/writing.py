@@ -61,12 +61,13 @@ class Writer:
 
     def write(self, root: Machine) -> dict[str, Any]:
         begin_edit(root, "be saved")  # to bring a sleeping machine's times up to date
+        machine = self._machine(root)  # first, as an on_save may post, request or cancel
         # A start would discard what a stopped machine holds.
         posted = list(root._inbox) if root._inbox and tree.is_running(root) else ()
         requests = root._features.requests
         return {
             "format": FORMAT,
-            "machine": self._machine(root),
+            "machine": machine,
             "requests": list(map(self._request, requests)) if requests else [],
             "posted": [self.encode(each, "a posted event") for each in posted] if posted else [],
         }

@@ -47,6 +47,20 @@ def test_a_snapshot_has_what_on_save_sets_whatever_the_machine_did_before(trace,
     assert (loaded.paused, loaded.fade_time, loaded.timers.remaining(timer)) == (True, 0.5, 60.0)
 
 
+def test_a_snapshot_has_the_requests_and_events_that_on_save_leaves(trace):
+    def on_save(state, fsm):
+        fsm.cancel_request()
+        fsm.post("saved")
+
+    A, B = trace.state("A", "on_event", on_save=on_save, can_leave=never), trace.state("B", "")
+    fsm, loaded = trace.started(A, B), trace.started(A, B)
+    fsm.request_state(B)
+    restore(loaded, snapshot(fsm))
+    for each in fsm, loaded:
+        each.update(1)
+        assert (trace.take(), each.pending_state) == (["A.event('saved')"], None)
+
+
 def test_on_save_replaces_the_attributes_and_is_asked_only_of_entered_states(trace):
     A, B, C = trace.states("A B C", f"{HOOKS} on_save")
     fsm = trace.started(A, B, C)
