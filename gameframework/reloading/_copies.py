@@ -5,21 +5,26 @@ from __future__ import annotations
 import ast
 import sys
 from collections.abc import Iterator
+from enum import Enum
 from importlib.util import resolve_name
-from types import ModuleType
+from types import FunctionType, ModuleType
+from typing import Any
 
 from .._definition.event_patterns import classes_in, is_alias
 from .._definition.timer import Timer
 from .._errors import GameFrameworkError
 from .._replacing.defaults import is_same
+from .._runtime.machine import class_of
 from .._serialization.attributes import is_data
+from .._variable import Variable
 from ._files import is_of_game
 from ._reload import file_of, read_source
 
 
 def changed_names(before: dict[str, object], module: ModuleType) -> list[str]:
     after = vars(module)
-    return [name for name in before if is_data(name) and _differs(before[name], after.get(name))]
+    kept = [name for name in before if is_data(name) and name in after]
+    return [name for name in kept if _differs(before[name], after[name])]
 
 
 def old_copies(module: ModuleType, names: list[str]) -> Iterator[tuple[ModuleType, list[str]]]:
@@ -34,12 +39,23 @@ def old_copies(module: ModuleType, names: list[str]) -> Iterator[tuple[ModuleTyp
 
 
 def _differs(old: object, new: object) -> bool:
-    """Ignores objects that compare by identity, since every run makes new ones."""
     if isinstance(old, Timer) and isinstance(new, Timer):
         return not old._has_same_settings(new)
+    if type(old) is Variable is type(new):
+        return any(_differs(getattr(old, it), getattr(new, it)) for it in Variable.__slots__)
     if is_alias(old):
         return _classes_in_alias(old) != _classes_in_alias(new)
-    return type(old).__eq__ is not object.__eq__ and not is_same(old, new)
+    if type(old).__eq__ is object.__eq__:  # identity says nothing, as every run makes new objects
+        return _names_of(old) != _names_of(new)
+    return not is_same(old, new)
+
+
+def _names_of(value: Any) -> tuple[str, str]:
+    """Its class's name and, for a class, a function or an enum member, its own."""
+    cls = class_of(value)
+    if issubclass(cls, type | FunctionType):
+        return cls.__name__, value.__name__
+    return cls.__name__, value.name if issubclass(cls, Enum) else ""
 
 
 def _classes_in_alias(alias: object) -> tuple[type, ...] | None:

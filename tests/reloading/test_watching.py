@@ -236,6 +236,49 @@ def test_a_file_that_took_a_changed_value_is_named_and_follows_when_it_is_saved(
         assert (game.speed_after(), capsys.readouterr().err) == (2, report)
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "is_named"),
+    [
+        ("None", "5", True),
+        ("Mode.EASY", "Mode.HARD", True),
+        ("Art", "Mode", True),
+        ("make_state", "namedtuple", True),
+        ("1", "2; del VALUE", False),
+        ("Variable('v', default=1)", "Variable('v', default=5)", True),
+        ("Variable('v')", "Variable('v', default=None)", True),
+        ("Variable('v')", "Variable('w')", True),
+        ("Variable('v', factory=list)", "Variable('v', factory=set)", True),
+        *[
+            (same, f"({same})", False)
+            for same in [
+                "None", "Mode.EASY", "Art", "Art()", "make_state('A')", "lambda: 1", "list[int]",
+                "Variable('v')", "Variable('v', default=1.5)", "Variable('v', factory=lambda: [])",
+                "TypeVar('T')", "type('Made', (), {})", "type('Made', (), {})()",
+                "namedtuple('Made', 'x')", "Enum('Made', 'A')", "Enum('Made', 'A').A",
+            ]
+        ],
+    ],
+)  # fmt: skip
+def test_a_taken_value_is_named_only_if_it_has_changed(project, capsys, old, new, is_named):
+    lines = [
+        "from collections import namedtuple",
+        "from enum import Enum",
+        "from typing import TypeVar",
+        "from gameframework import Variable, make_state",
+        "class Mode(Enum): EASY, HARD = 1, 2",
+        "class Art: ...",
+        f"VALUE = {old}",
+    ]
+    settings = project.load("\n".join(lines), "settings")
+    enemy = project.load(ENEMY.replace("SPEED = 1", "SPEED = 1; from .settings import VALUE"))
+    game = Game(enemy.GUARD, settings)
+    project.edit(f"VALUE = {old}", f"VALUE = {new}", name="settings")
+    game.speed_after()
+    notice = "enemy.py still has the old VALUE, which it imported with `from`. Save it too."
+    reports = capsys.readouterr().err.replace("HotReload: ", "").splitlines()
+    assert reports == ["reloaded settings.py.", *[notice] * is_named]
+
+
 def test_a_file_that_read_a_changed_value_at_its_top_follows_when_it_is_saved(project):
     settings = project.load("SPEED = 1", "settings")
     source = ENEMY.replace("SPEED = 1", "from . import settings; SPEED = settings.SPEED")
