@@ -20,7 +20,7 @@ from .._definition.chart import Chart
 from .._definition.names import is_importable
 from .._definition.pickled import PickledChart, load_chart
 from .._definition.timer import Timer
-from .._errors import SnapshotError
+from .._errors import SnapshotError, unwrap_class
 from .._fields import Field
 from .._pickling import FORMAT, blank, check_format
 from .._runtime import assembly, tree
@@ -36,8 +36,8 @@ from .writing import Writer, check_at_rest
 _BUILT_IN = NoneType, bool, int, float, complex, str, bytes, tuple, list, dict, set, frozenset
 _NAMED = type, FunctionType, BuiltinFunctionType, Enum, Timer
 _COPYING_HOOKS = (
-    "__new__", "__reduce__", "__reduce_ex__", "__setstate__", "__deepcopy__", "__getattr__",
-    "__del__",
+    "__new__", "__reduce__", "__reduce_ex__", "__getstate__", "__setstate__", "__deepcopy__",
+    "__getattr__", "__del__",
 )  # fmt: skip
 _GENERATORS = "attr.", "dataclasses", "namedtuple_"  # as the `__module__` of their methods begins
 _MOST_OBJECTS = 200  # too few to overflow the stack in a deep copy
@@ -105,7 +105,8 @@ def reduce(machine: Machine) -> tuple[Any, ...]:
     root: Any = machine._root
     if machine is not root and not root._is_destroyed:
         return blank, ("Fsm",), _Original(format=FORMAT, root=root)  # it fills in its children
-    data = _Original(format=FORMAT, owner_type=machine._owner_type, name=_name_of(machine))
+    owner_type = unwrap_class(machine._owner_type)
+    data = _Original(format=FORMAT, owner_type=owner_type, name=_name_of(machine))
     if not root._is_destroyed:
         check_at_rest(root)
         data.update(_WRITER.write(root))

@@ -12,7 +12,7 @@ import attrs
 
 from .. import _reloads
 from .._definition.callables import check_function
-from .._errors import GameFrameworkError, is_subclass, show
+from .._errors import GameFrameworkError, is_subclass, show, unwrap_class
 from ._by_field import fields_of, has_room_for, is_all_fields, rebuild
 
 C = TypeVar("C")
@@ -65,6 +65,7 @@ class Codec:
         """
         if not is_subclass(cls, object):
             raise GameFrameworkError(f"Codec.register got {show(cls)}. Pass a class.")
+        cls = unwrap_class(cls)
         if cls in (type(None), bool, int, float, str, list):
             raise GameFrameworkError(
                 f"Codec.register: snapshots hold {cls.__name__} as it is. Do not register it."

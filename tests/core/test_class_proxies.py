@@ -1,9 +1,12 @@
 """A wrapt decorator returns a proxy, which is equal to its class but is another object."""
 
+from copy import deepcopy
+from dataclasses import dataclass
+
 import pytest
 
 from gameframework import Blueprint, Fsm, FsmManager, FsmState, GameFramework, GameFrameworkModule
-from gameframework.saving import checkpoint, rewind
+from gameframework.saving import Codec, checkpoint, restore, rewind, snapshot
 from tests.support import refused
 
 wrapt = pytest.importorskip("wrapt")
@@ -54,3 +57,19 @@ def test_a_decorated_module_is_added_and_then_found():
     with refused("Audio is a proxy", "game.add_module(Audio())"):
         game.get_module(Audio)
     assert game.add_module(Audio()) is game.get_module(Audio)
+
+
+def test_a_machine_with_such_an_owner_type_can_be_copied():
+    assert deepcopy(Fsm(Guard(), Idle(), owner_type=Guard)).owner_type == Guard
+
+
+def test_a_codec_loads_what_it_saved():
+    @traced
+    @dataclass
+    class Hit:
+        damage: int
+
+    fsm, loaded, codec = Fsm(Guard(), Idle()), Fsm(Guard(), Idle()), Codec().register(Hit)
+    fsm.blackboard["hit"] = Hit(3)
+    restore(loaded, snapshot(fsm, codec=codec), codec=codec)
+    assert loaded.blackboard["hit"] == Hit(3)

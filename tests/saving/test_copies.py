@@ -331,6 +331,11 @@ class Texture:
         raise AssertionError("it cannot be copied")
 
 
+class WithOwnState:
+    def __getstate__(self):
+        return {}
+
+
 class Registered:
     pass
 
@@ -369,6 +374,7 @@ def boss(owner, state, **transition):
         (lambda: Hit(Spawned()), Hit),
         (lambda: Hit(Texture()), Hit),
         (lambda: Hit(Registered()), Hit),
+        (lambda: Hit(WithOwnState()), Hit),
         (lambda: Hit(Unit()), Hit),
         (lambda: path(300), list),
         (lambda: Cell(1, 2), Cell),
