@@ -7,6 +7,7 @@ from typing import Any
 
 from .._definition.chart import Edge
 from .._definition.hooks import name_of
+from .._definition.state import FsmState
 from .._errors import FsmDestroyedError, GameFrameworkError, Note, TransitionLoopError, add_note
 from .._seconds import amount_error, as_amount
 from .machine import Machine, OwnerType, class_of
@@ -46,6 +47,10 @@ def destroyed_error(machine: Machine, action: str) -> FsmDestroyedError:
 
 def class_as_event_error(event: Any, who: str) -> GameFrameworkError:
     name = event.__name__
+    if issubclass(event, FsmState):
+        return GameFrameworkError(
+            f"{who}: got the state {name} as an event. To enter it, call change_state({name})."
+        )
     return GameFrameworkError(
         f"{who}: got the class {name} as an event. Write {name}(), not {name}."
     )

@@ -17,7 +17,7 @@ from .._features.pace import Pace
 from .._features.visit import Entry
 from .._fields import Field
 from .attributes import can_hold, may_be_saved
-from .format import ENTRY_KEYS, MACHINE_KEYS, STATE_KEYS, VISIT_KEYS, Decode
+from .format import ENTRY_KEYS, MACHINE_KEYS, STATE_KEYS, VISIT_KEYS, Decode, about_renaming
 from .naming import deferred_transitions, sampled_transitions, single_transitions
 from .parsed import ParsedMachine, ParsedRequest, ParsedTree, ParsedVisit
 
@@ -55,12 +55,12 @@ class Reader:
         keys = chart.nodes_by_key
         now = self.renamed.get(name, name)
         if now is None or now not in keys:
-            fix = f'pass renamed={{"{name}": "NewName"}}'
+            fix = about_renaming(name, self.renamed)
             if field.place.startswith("pickle"):
-                fix = f'give its class state_name = "{name}"'
+                fix = f'If it was renamed, give its class state_name = "{name}".'
             raise field.error(
                 f"names the state {name!r}, but the machine has only {', '.join(keys)} there. "
-                f"If it was renamed, {fix}."
+                + fix
             )
         return keys[now]
 

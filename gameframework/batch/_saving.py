@@ -11,7 +11,7 @@ from .._definition.names import by_name, match
 from .._errors import GameFrameworkError, SnapshotError
 from .._fields import Field
 from .._serialization.attributes import attributes_of, can_hold, may_be_saved, set_attributes
-from .._serialization.format import Decode, Encode
+from .._serialization.format import Decode, Encode, about_renaming
 from .._serialization.resetting import reset_attributes
 from ._arrays import NO_TAG, Floats, Rows, Tags
 from ._packing import BYTE, FLOAT, TAG, check_each, pack, unpack
@@ -136,7 +136,7 @@ class _Reader:
         name = self._names[saved_tag]
         return name.error(
             f"names the state {name.value!r}, but the batch has only {', '.join(self._known)}. "
-            f'If it was renamed, pass renamed={{"{name.value}": "NewName"}}.'
+            + about_renaming(name.value, self._renamed)
         )
 
     def _check_dropped(self, saved_tag: int) -> None:

@@ -51,6 +51,8 @@ class Decoder:
             raise field.error(f"is nested over {MAX_DEPTH} deep. The data is damaged.")
         if cls is list:
             return self._decode_all(field, depth + 1)
+        if cls is dict and "type" not in value and "value" not in value:
+            raise field.damaged('a dict in the form {"type": "dict", "value": [[key, value], ...]}')
         name, content = field.values(_TAGGED)
         if type(name) is not str or name not in _TYPES:
             raise field.at("type").damaged(f"one of {_TYPES}")

@@ -151,6 +151,11 @@ def _open(data: object, who: str, keys: Keys) -> Field:
     entries = whole.as_dict()
     if "format" in entries:  # first, as a newer one may differ in every way
         whole = migrate(whole, entries["format"], "snapshot.format", f"{who}: ")
+    elif entries and entries.keys().isdisjoint(keys.names):
+        raise whole.error(
+            f"has the keys {show(list(entries))}, so it is not a snapshot. "
+            "Pass only the part that one call of `snapshot` returned."
+        )
     try:
         whole.values(keys)
     except SnapshotError:
@@ -197,8 +202,8 @@ def _check_subject(call: str, subject: object) -> None:
     elif isinstance(subject, GameFramework | GameFrameworkModule):
         raise SnapshotError(
             f"{call} takes one machine, not a whole {type(subject).__name__}. Call {call} on each "
-            "machine: `for fsm in manager` lists them, and the procedures' is ProcedureManager.fsm."
-            " To go back in time without a file, use checkpoint and rewind."
+            "machine: `for fsm in manager` lists them, including that of the procedures. "
+            "To go back in time without a file, use checkpoint and rewind."
         )
     elif not isinstance(subject, Blackboard):
         raise SnapshotError(

@@ -176,6 +176,8 @@ def test_tags_follow_states_that_were_renamed_reordered_or_added():
     new = FsmBatch(Crowd(), Sleep(), Run(), Walk(), Idle(), capacity=0)
     with refused("'Flee'", "renamed=", error=SnapshotError):
         restore(new, snapshot(old))
+    with refused("'Flee'", "`renamed` gives it the name 'Rum'", error=SnapshotError):
+        restore(new, snapshot(old), renamed={"Flee": "Rum"})
     restore(new, snapshot(old), renamed={"Flee": "Run"})
     for before, after in (Idle, Idle), (Walk, Walk), (Flee, Run):
         assert new.rows_in(after).tolist() == old.rows_in(before).tolist()

@@ -109,6 +109,12 @@ def test_sending_or_posting_a_class_points_to_the_parentheses(fsm, manager):
             call(Hit)
 
 
+def test_sending_or_posting_a_state_points_to_change_state(trace, fsm, manager):
+    for call in (fsm.send, fsm.post, manager.broadcast):
+        with refused("change_state(Dead)"):
+            call(trace.state("Dead", ""))
+
+
 @pytest.mark.parametrize("hook", ["A.event", "A.leave", "B.enter"])
 def test_events_sent_during_an_event_wait_in_order(trace, fsm, hook):
     answers = []

@@ -77,6 +77,16 @@ def test_a_snapshot_cut_short_is_refused():
         assert refusal_of(data).place == "snapshot"
 
 
+def test_a_dict_that_only_holds_snapshots_is_not_called_damaged():
+    message = str(refusal_of({"units": [GOOD]}))
+    assert "has the keys ['units'], so it is not a snapshot" in message
+
+
+def test_a_plain_dict_as_a_value_is_shown_its_form():
+    message = str(refusal_of(GOOD | {"blackboard": [["bag", {"gold": 5}]]}))
+    assert '{"type": "dict", "value": [[key, value], ...]}' in message
+
+
 @pytest.mark.parametrize("version", [3, 3.0])
 def test_a_newer_format_asks_for_an_upgrade_whatever_else_it_holds(version):
     assert "Upgrade" in str(refusal_of({"format": version, "new": 1}))

@@ -146,6 +146,11 @@ def test_merging_two_states_that_both_kept_data_is_refused(fading):
         load(fading, Blueprint(state("Walk"), state("Jump")), renamed={"Run": "Walk"})
 
 
+def test_a_new_name_that_no_state_has_is_shown():
+    with refused("'Rest'", "`renamed` gives it the name 'Idel'", error=SnapshotError):
+        load(started(Blueprint(state("Rest"))), Blueprint(state("Idle")), renamed={"Rest": "Idel"})
+
+
 def test_merging_two_states_of_one_stack_is_refused(fading):
     fading.push_state(fading.find_state("Run"))
     with refused("Jump", "Run", error=SnapshotError):
