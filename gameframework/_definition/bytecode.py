@@ -4,6 +4,7 @@ import dis
 from collections.abc import Iterator
 from functools import lru_cache
 from inspect import isfunction, unwrap
+from itertools import pairwise
 from types import CodeType
 from typing import Any
 
@@ -21,6 +22,24 @@ def assigned_by(code: CodeType) -> frozenset[str]:
     """The attributes that it assigns to, on any object."""
     steps = dis.get_instructions(code)
     return frozenset([step.argval for step in steps if step.opname == "STORE_ATTR"])
+
+
+@lru_cache(maxsize=256)
+def assigned_to_self(code: CodeType) -> frozenset[str]:
+    """The attributes that a method assigns to with `self.name = ...`."""
+    steps = [each for each in dis.get_instructions(code) if each.opname != "EXTENDED_ARG"]
+    return frozenset(
+        store.argval
+        for load, store in pairwise(steps)
+        if store.opname == "STORE_ATTR" and _local_loaded_by(load) in code.co_varnames[:1]
+    )
+
+
+def _local_loaded_by(step: dis.Instruction) -> str | None:
+    if "LOAD_FAST" not in step.opname and step.opname != "LOAD_DEREF":
+        return None
+    # From Python 3.13, one instruction can name two variables.
+    return step.argval if isinstance(step.argval, str) else step.argval[-1]
 
 
 @lru_cache(maxsize=256)

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Container, Mapping
 
-from .._definition.bytecode import assigned_by, codes_of
+from .._definition.bytecode import assigned_by, assigned_to_self, codes_of
 from .._definition.signatures import signature_of
-from .attributes import attributes_of, set_attributes
+from .attributes import attributes_of, set_attributes, slots_of
 
 
 def reset_attributes(
@@ -37,6 +37,8 @@ def _names_in(cls: type, first: str) -> tuple[set[str], set[str]]:
     """The names that a method uses, and those that it may assign to.
 
     Each method that it names counts as called: to delete what a state needs is the worse mistake.
+    A name with a default on the class is safe to delete, so only the method's own `self.name = ...`
+    counts for it.
     """
     methods, used, assigned = [first], {first}, set[str]()
     for method in methods:
@@ -48,4 +50,7 @@ def _names_in(cls: type, first: str) -> tuple[set[str], set[str]]:
                 methods += names - used
                 used |= names
                 assigned |= stored
+    assigned -= {name for name in assigned if hasattr(cls, name) and name not in slots_of(cls)}
+    for base in cls.__mro__:
+        assigned.update(*map(assigned_to_self, codes_of(vars(base).get(first))))
     return used, assigned

@@ -191,3 +191,59 @@ def test_a_state_that_the_save_lacks_keeps_the_arguments_that_it_was_made_with()
         fsm.start()
         restore(fsm, snapshot(Fsm(Hero(), Idle())))
     assert [fsm.get_state(Flee).speed for fsm in (given, added, declared)] == [9.0, 9.0, 1.0]
+
+
+class Watch(FsmState):
+    alerted = False
+
+    def hear(self):
+        self.alerted = True
+
+
+class ListensFromOnInit(Watch):
+    def on_init(self, fsm):
+        fsm.owner.listener = self.hear
+
+
+class ListensFromInit(Watch):
+    def __init__(self, listeners):
+        listeners.append(self.hear)
+
+
+class SetsItOnItsOwner(Watch):
+    def on_init(self, fsm):
+        fsm.owner.alerted = False
+
+
+class NamesIt(Watch):
+    def on_init(self, fsm):
+        fsm.set_data("icon", "alerted")
+
+
+@pytest.mark.parametrize(
+    "make", [ListensFromOnInit, lambda: ListensFromInit([]), SetsItOnItsOwner, NamesIt]
+)
+def test_an_attribute_with_a_default_on_the_class_goes_back_to_it(make):
+    (fsm := Fsm(Hero(), state := make())).start()
+    data = snapshot(fsm)
+    state.hear()
+    restore(fsm, data)
+    assert state.alerted is False
+
+
+def test_what_on_init_itself_sets_is_kept_though_the_class_has_a_default():
+    class Base(FsmState):
+        sound = volume = echo = None
+
+        def on_init(self, fsm):
+            volume = 3
+            self.sound, self.volume = "roar", volume
+
+    class Roar(Base):
+        def on_init(self, fsm):
+            super().on_init(fsm)
+            self.echo = (lambda: self.sound)()
+
+    (fsm := Fsm(Hero(), Idle(), roar := Roar())).start()
+    restore(fsm, snapshot(Fsm(Hero(), Idle())))
+    assert vars(roar) == {"sound": "roar", "volume": 3, "echo": "roar"}
