@@ -18,7 +18,8 @@ def _by_target(edges: Iterable[Edge]) -> dict[str, list[Transition]]:
 
 def sampled_transitions(node: Node) -> dict[str, list[Transition]]:
     """Those whose `after` is a function."""
-    return _by_target(each for each in node.polled_edges + node.event_edges if each.sample)
+    edges = node.polled_edges + node.event_edges
+    return _by_target(each for each in edges if each.sample is not None)
 
 
 def single_transitions(node: Node) -> dict[str, list[Transition]]:

@@ -61,10 +61,10 @@ class Writer:
 
     def write(self, root: Machine) -> dict[str, Any]:
         begin_edit(root, "be saved")  # to bring a sleeping machine's times up to date
-        machine = self._machine(root)  # first, as an on_save may post, request or cancel
         # A start would discard what a stopped machine holds.
         posted = list(root._inbox) if root._inbox and tree.is_running(root) else ()
-        requests = root._features.requests
+        machine = self._machine(root)
+        requests = root._features.requests  # only now, as an on_save may have cancelled one
         return {
             "format": FORMAT,
             "machine": machine,

@@ -88,6 +88,17 @@ def test_a_removed_transitions_delay_goes_to_no_other():
     assert frames_until_change(load(fsm, new)) == 1
 
 
+def test_a_delay_from_a_callable_that_is_now_false_is_saved():
+    class Delays(list):
+        def __call__(self, fsm):
+            return self.pop()
+
+    blueprint = Blueprint(*(states := [state(name) for name in "AB"]))
+    blueprint.add_transition(*states, after=Delays([7]))
+    (fsm := started(blueprint)).update(1)
+    assert frames_until_change(load(fsm, blueprint)) == 6
+
+
 def test_a_sampled_delay_follows_its_renamed_states():
     blueprints, samples = [], [7]
     for names in "AB", "XY":

@@ -47,7 +47,7 @@ def test_a_snapshot_has_what_on_save_sets_whatever_the_machine_did_before(trace,
     assert (loaded.paused, loaded.fade_time, loaded.timers.remaining(timer)) == (True, 0.5, 60.0)
 
 
-def test_a_snapshot_has_the_requests_and_events_that_on_save_leaves(trace):
+def test_a_snapshot_lacks_a_request_that_on_save_cancels_and_an_event_that_it_posts(trace):
     def on_save(state, fsm):
         fsm.cancel_request()
         fsm.post("saved")
@@ -56,9 +56,9 @@ def test_a_snapshot_has_the_requests_and_events_that_on_save_leaves(trace):
     fsm, loaded = trace.started(A, B), trace.started(A, B)
     fsm.request_state(B)
     restore(loaded, snapshot(fsm))
-    for each in fsm, loaded:
+    for each, lines in (fsm, ["A.event('saved')"]), (loaded, []):
         each.update(1)
-        assert (trace.take(), each.pending_state) == (["A.event('saved')"], None)
+        assert (trace.take(), each.pending_state) == (lines, None)
 
 
 def test_on_save_replaces_the_attributes_and_is_asked_only_of_entered_states(trace):
