@@ -1,5 +1,7 @@
 """The check on arguments and settings that are true or false."""
 
+from math import prod
+
 from ._errors import GameFrameworkError, show
 
 
@@ -7,16 +9,21 @@ def check_flag(value: object, what: str, who: object) -> bool:
     """Return the truth of `value`, or raise for what is true by accident: text or a function."""
     if value is True or value is False:
         return value
-    if isinstance(value, str | bytes) or callable(value) or getattr(value, "ndim", 0):
+    if isinstance(value, str | bytes) or callable(value) or is_ambiguous_array(value):
         raise GameFrameworkError(f"{who}: {what} is {show(value)}. Give True or False.")
     return bool(value)
 
 
 def check_pause(value: object, who: object) -> object:
-    """`check_flag` for a manager's `paused`, where a game may keep a count or a set of reasons."""
+    """`check_flag` for a manager's `paused`, where a game may keep a count, reasons or None."""
     flag = check_flag(value, "paused", who)
-    is_plain = value is None or _is_numpy_bool(value) or (type(value) is int and value == flag)
+    is_plain = _is_numpy_bool(value) or (type(value) is int and value == flag)
     return flag if is_plain else value
+
+
+def is_ambiguous_array(value: object) -> bool:
+    """An array is true or false only if it has exactly one item."""
+    return hasattr(value, "ndim") and prod(getattr(value, "shape", ())) != 1
 
 
 def _is_numpy_bool(value: object) -> bool:

@@ -14,12 +14,12 @@ from gameframework._flags import check_flag
 from tests.support import Hero, refused, stack_of
 
 
-@pytest.mark.parametrize("value", [True, False, 0, 1, 2, [], None, np.True_, np.False_])
+@pytest.mark.parametrize("value", [True, False, 0, 1, 2, [], None, np.True_, np.False_, np.ones(1)])
 def test_a_flag_comes_back_as_a_plain_bool(value):
     assert check_flag(value, "force", "Guard") is bool(value)
 
 
-@pytest.mark.parametrize("value", ["no", "", b"1", np.ones(1, bool), np.bool_, print])
+@pytest.mark.parametrize("value", ["no", "", b"1", np.ones(2, bool), np.bool_, print])
 def test_text_a_function_or_an_array_is_refused_by_name(value):
     with pytest.raises(GameFrameworkError, match=r"^Guard: force is .*\. Give True or False\.$"):
         check_flag(value, "force", "Guard")

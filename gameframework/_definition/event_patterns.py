@@ -3,12 +3,12 @@
 import typing
 from contextlib import suppress
 from enum import Enum
-from math import prod
 from types import FunctionType, MethodType, NoneType, UnionType
 from typing import Any, Generic, TypeVar, Union, get_args, get_origin
 
 from typing_extensions import TypeAliasType
 
+from .._flags import is_ambiguous_array
 from .timer import Timer
 
 # The `type` statement makes typing's class, which typing_extensions' is not on every Python.
@@ -92,13 +92,8 @@ def matches(pattern: Any, classes: tuple[type, ...] | None, event: object) -> bo
     if is_equal is True or is_equal is False:
         return is_equal
     with suppress(TypeError, ValueError):  # an expression or a pandas Series has no truth value
-        return not _is_ambiguous_array(is_equal) and bool(is_equal)
+        return not is_ambiguous_array(is_equal) and bool(is_equal)
     return False
-
-
-def _is_ambiguous_array(value: Any) -> bool:
-    """An array compares item by item, which gives one answer only if it has one item."""
-    return hasattr(value, "ndim") and prod(getattr(value, "shape", ())) != 1
 
 
 def problem_with_pattern(pattern: Any, what: str, instead_of_function: str) -> str | None:
@@ -115,7 +110,7 @@ def problem_with_pattern(pattern: Any, what: str, instead_of_function: str) -> s
                 f"{what} cannot match events against {pattern}. Name plain classes, or one value."
             )
     # An array's subclass, such as a game's vector, may compare as a whole.
-    if hasattr(pattern, "ndim") and _is_ambiguous_array(pattern == pattern):
+    if hasattr(pattern, "ndim") and is_ambiguous_array(pattern == pattern):
         return f"{what} cannot compare events with an array. Name a tuple, and send tuples."
     members: Any = pattern if type(pattern) in (tuple, list, set) else ()
     if any(isinstance(each, type) for each in members):

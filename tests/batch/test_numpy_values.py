@@ -74,7 +74,7 @@ def test_flags_take_0_1_and_numpys_bools(script, flag, meaning):
     manager.update(0.5)
     manager.paused = flag
     assert batch.tags.tolist() == ([2, 1] if meaning else [0, 2])
-    assert manager.paused is meaning
+    assert manager.paused is (None if flag is None else meaning)
 
 
 @pytest.mark.parametrize("text", ["no", "", np.str_("1")])
