@@ -99,14 +99,25 @@ def run_cuts(
 
 def first_cut(root: Machine) -> tuple[Ticks, Ticks]:
     """The ticks until a frame must first be cut: when that is due, and exactly."""
-    # In a state that has had no time yet, DONE may be true and not have been tried.
-    if (
-        root._visit is not None
-        and root._ticks == root._entered
-        and any(map(transitions.is_done, active_machines(root)))
-    ):
-        return _NOW
+    # While a state has had no time yet, its DONE or a parent's may be true and not have been tried.
+    if root._visit is not None and _has_new_state(root):
+        for machine in active_machines(root):
+            if transitions.is_done(machine):
+                return _NOW
     return _next_moment(root)
+
+
+def _has_new_state(machine: Machine) -> bool:
+    node = machine._node
+    if node is None:
+        return False
+    if machine._ticks == machine._entered:
+        return True
+    if node.has_regions:
+        for child in children_of(machine, node.cls):
+            if not pace_of(child).paused and _has_new_state(child):
+                return True
+    return False
 
 
 def _overrun(root: Machine) -> Exception:

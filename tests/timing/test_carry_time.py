@@ -387,3 +387,37 @@ def test_a_child_that_is_uncovered_at_its_moment_is_tried_then(trace, stage, fra
     for _ in range(depth):
         [fsm] = fsm.children
     assert fsm.current_state_time == pytest.approx(0.42)
+
+
+@pytest.mark.parametrize("frames", [1, 2, 64])
+def test_a_child_that_an_event_enters_and_that_is_done_at_once_loses_no_time(trace, stage, frames):
+    async def on_run(state, fsm):
+        pass
+
+    Top, Idle, Shoot = trace.states("Top Idle Shoot", "on_leave")
+    Reload = trace.state("Reload", "on_leave", on_run=on_run)
+    gun, blueprint = Blueprint(Idle, Reload, Shoot), Blueprint(Top, carry_time=True)
+    gun.add_transition(Idle, Reload, on="fire")
+    gun.add_transition(Reload, Shoot, on=DONE)
+    blueprint.nest(Top, gun)
+    fsm = stage.run(blueprint)
+    stage.update(0.5)
+    fsm.send("fire")
+    assert stage.update(*[1 / frames] * frames) == ["Idle.leave(False)", "Reload.leave(False)"]
+    assert (fsm.is_in(Shoot), fsm.children[0].current_state_time) == (True, 1.0)
+
+
+@pytest.mark.parametrize("frames", [1, 2, 64])
+def test_a_parent_whose_child_an_event_finishes_loses_no_time(trace, stage, frames):
+    Top, Idle, Next = trace.states("Top Idle Next", "on_leave")
+    End = trace.state("End", "on_leave", is_final=True)
+    child, blueprint = Blueprint(Idle, End), Blueprint(Top, Next, carry_time=True)
+    child.add_transition(Idle, End, on="end")
+    blueprint.nest(Top, child)
+    blueprint.add_transition(Top, Next, on=DONE)
+    fsm = stage.run(blueprint)
+    stage.update(0.5)
+    fsm.send("end")
+    lines = stage.update(*[1 / frames] * frames)
+    assert lines == ["Idle.leave(False)", "End.leave(False)", "Top.leave(False)"]
+    assert fsm.current_state_time == 1.0
