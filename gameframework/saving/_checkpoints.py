@@ -190,8 +190,8 @@ def _check_can_rewind(point: Checkpoint) -> Scope:
 
 def _taken_error(name: str) -> SnapshotError:
     return SnapshotError(
-        f"{name}: cannot be rewound, as it has since joined a manager that the checkpoint does not "
-        "cover. Take checkpoints of that manager, or of the whole game."
+        f"{name}: cannot be rewound, as it has since joined a manager. Add it to the manager "
+        "before the checkpoint, and take that of the manager or of the whole game."
     )
 
 
