@@ -156,7 +156,21 @@ def snapshots_without_collector():
     return attrs.evolve(both, ours=ours, baseline=baseline)
 
 
+def snapshots_as_literals():
+    """The least that a snapshot can cost: its dicts and lists are made, and no machine is read."""
+    both = race(2000, *SNAPSHOTS, times_going_back=False)
+    literals = [eval(f"lambda: {data!r}") for data in both.ours()]
+
+    def build():
+        return [make() for make in literals]
+
+    return attrs.evolve(both, ours=build, check=lambda: both.check() and build() == both.ours())
+
+
 if has_release():
+    row("Only making the dicts of those 2,000 snapshots", "0.1.0's `snapshot` of each")(
+        snapshots_as_literals
+    )
     row(
         "`snapshot` of 2,000 nested machines, with the collector off", "0.1.0's `snapshot` of each"
     )(snapshots_without_collector)
