@@ -100,10 +100,12 @@ def run_cuts(
 def first_cut(root: Machine) -> tuple[Ticks, Ticks]:
     """The ticks until a frame must first be cut: when that is due, and exactly."""
     # While a state has had no time yet, its DONE or a parent's may be true and not have been tried.
-    if root._visit is not None and _has_new_state(root):
-        for machine in active_machines(root):
-            if transitions.is_done(machine):
-                return _NOW
+    if (
+        root._visit is not None
+        and _has_new_state(root)
+        and any(map(transitions.is_done, active_machines(root)))
+    ):
+        return _NOW
     return _next_moment(root)
 
 
