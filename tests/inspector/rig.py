@@ -48,7 +48,11 @@ class Rig:
             connection.close()
 
     def request(self, path, method="GET", headers=None, /, **query):
-        """Frames of no duration run meanwhile, so times stay as the test left them."""
+        """Frames of no duration run meanwhile, so times stay as the test left them.
+
+        Their number varies, and the answer may come at the start of the first. A test that needs
+        whole frames must run them itself.
+        """
         with ThreadPoolExecutor(1) as pool:
             answer = pool.submit(
                 self.fetch, f"{path}?{urlencode(query, doseq=True)}", method, headers

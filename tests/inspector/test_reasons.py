@@ -567,6 +567,8 @@ def test_a_guard_is_the_reason_if_it_was_tried_before_the_game_entered_its_state
     plan.add_transition(Idle, Walk, after=1.0)
     fsm = watch(rig, plan)
     rig.game.get_module(Brain)
+    rig.game.update(0.0)
+    rig.game.update(0.0)  # "in every frame" means in each of the last two
     assert reasons(rig, fsm) == [
         "Its guard was false.",
         "Its delay has 1.00 s to go, but Idle is entered again in every frame "
