@@ -142,6 +142,17 @@ def refill(value: Any, items: list[object]) -> None:
     value.update(items)
 
 
+def of_proxies(objects: list[Any]) -> Captured:
+    """Such as wrapt's. What each one wraps is a value or an entity in its own right."""
+    wrapped = [each.__wrapped__ for each in objects]
+    return for_each(_wrap_again, objects, wrapped), wrapped
+
+
+def _wrap_again(proxy: Any, wrapped: object) -> None:
+    if proxy.__wrapped__ is not wrapped:
+        proxy.__wrapped__ = wrapped
+
+
 def of_packed(base: Any, objects: list[Any]) -> Captured:
     """A `bytearray` or an `array.array`."""
     copies = [base.__getitem__(each, slice(None)) for each in objects]

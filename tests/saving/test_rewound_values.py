@@ -450,3 +450,22 @@ def test_a_proxy_of_a_function_or_class_is_an_entity(wrapped):
     fsm.blackboard.clear()
     rewind(point)
     assert fsm.blackboard["callback"] is callback
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_proxy_is_rewound_as_what_it_wraps_would_be(order):
+    wrapt = pytest.importorskip("wrapt")
+    hero = Hero()
+    hero.mood = "calm"
+    proxies = _, loot, bag, count, leader = [
+        wrapt.ObjectProxy(each) for each in (Hero, ["key"], Bag(["gem"]), 1, hero)
+    ]
+    (fsm := Fsm(Hero(), make_state("A")())).blackboard["proxies"] = proxies[::order]
+    point = checkpoint(fsm)
+    for _ in range(2):
+        loot.append("map")
+        bag.items.clear()
+        count.__wrapped__ = 2
+        leader.mood = "angry"
+        rewind(point)
+        assert (loot, bag.items, count, hero.mood) == (["key"], ["gem"], 1, "angry")
