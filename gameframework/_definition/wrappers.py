@@ -62,7 +62,10 @@ def _find_behind(wrapper: FunctionType, held: dict[str, object], seen: set[int])
     """`held` has the functions that the wrapper may call, by what its source calls them."""
     helpers = [each for each in held.values() if isinstance(each, FunctionType)]
     for name, inner in held.items():
-        found = find_unrun(inner, seen)
+        try:
+            found = find_unrun(inner, seen)
+        except Exception:  # from the __getattr__ of a game's object, which is then no function
+            continue
         # A helper that holds it too may be the one to run it.
         if found is not None and not any(
             _holds(each, inner) for each in helpers if each is not wrapper and each is not inner

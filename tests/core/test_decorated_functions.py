@@ -182,3 +182,22 @@ def test_a_method_named_like_a_builtin_or_a_log_level_may_run_a_generator():
     ]:
         Fsm(Hero(), make_state("Intro", on_enter=hook)()).start()
     assert typed == ["Hello."] * 4
+
+
+@pytest.mark.parametrize("slots", [(), ("__dict__",)])
+def test_a_guard_may_use_an_object_whose_getattr_raises_another_error(slots):
+    class Keys:
+        __slots__ = slots
+
+        def __getattr__(self, name):
+            return {"jump": True}[name]
+
+        def __call__(self, name):
+            return getattr(self, name)
+
+    keys, stand, jump = Keys(), make_state("Stand"), make_state("Jump")
+    plan = Blueprint(stand, jump)
+    plan.add_transition(stand, jump, when=lambda fsm: keys("jump"))
+    (fsm := Fsm(Hero(), plan)).start()
+    fsm.update(0.25)
+    assert fsm.is_in(jump)
