@@ -94,12 +94,11 @@ def _install_settings(machine: Machine, parsed: ParsedMachine, runs_hooks: bool)
     if parsed.timers is not None:
         parsed.timers.shift(-machine._ticks)
     timers.replace(machine, parsed.timers)
-    # A state with on_save looks after its own, and an unstarted machine has only its first.
-    may_have_more = runs_hooks and machine._root._changes > 0
+    has_run = machine._root._changes > 0
     for node in machine._chart.nodes.values():
         state, values = machine._states[node.index], parsed.attributes.get(node.cls, NO_KWARGS)
-        if may_have_more and not node.traits.has_save:
-            reset_attributes(state, values, _factory_of(node))
+        if runs_hooks and not node.traits.has_save:  # a state with on_save looks after its own
+            reset_attributes(state, values, _factory_of(node), has_run)
         if runs_hooks and values:
             set_attributes(state, values)
         if node.has_regions:

@@ -8,18 +8,21 @@ from .attributes import attributes_of, set_attributes, slots_of
 
 
 def reset_attributes(
-    state: object, keep: Mapping[str, object], make: Callable[[], object] | None
+    state: object, keep: Mapping[str, object], make: Callable[[], object] | None, has_run: bool
 ) -> None:
     """Make a state's attributes, other than those in `keep`, as they are on a new instance.
 
     One that a save lacks was either set after the save, or comes from a newer version's set-up.
-    `make` is None if the game made the state itself.
+    `make` is None if the game made the state itself. Before its machine has run, all that a state
+    has is set-up, so it loses only what the class has a default for.
     """
     present = attributes_of(state)
     if not present or present.keys() <= keep.keys():
         return
-    extra = [name for name in present if name not in keep]
     cls = type(state)
+    extra = [name for name in present if name not in keep and (has_run or _has_default(cls, name))]
+    if not extra:
+        return
     used_by_on_init, from_on_init = _names_in(cls, "on_init")
     fresh: Container[str]
     if make is not None or not signature_of(cls).parameters:
@@ -31,6 +34,10 @@ def reset_attributes(
     for name in extra:
         if name not in fresh and name not in from_on_init:
             object.__delattr__(state, name)
+
+
+def _has_default(cls: type, name: str) -> bool:
+    return hasattr(cls, name) and name not in slots_of(cls)
 
 
 def _names_in(cls: type, first: str) -> tuple[set[str], set[str]]:
@@ -50,7 +57,7 @@ def _names_in(cls: type, first: str) -> tuple[set[str], set[str]]:
                 methods += names - used
                 used |= names
                 assigned |= stored
-    assigned -= {name for name in assigned if hasattr(cls, name) and name not in slots_of(cls)}
+    assigned -= {name for name in assigned if _has_default(cls, name)}
     for base in cls.__mro__:
         assigned.update(*map(assigned_to_self, codes_of(vars(base).get(first))))
     return used, assigned

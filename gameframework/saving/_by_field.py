@@ -30,6 +30,20 @@ def _is_named_tuple(cls: type) -> bool:
     return hasattr(cls, "_fields") and hasattr(cls, "_make") and issubclass(cls, tuple)
 
 
+def has_own_asdict(cls: type) -> bool:
+    """Whether it is a named tuple that says for itself which arguments would make it again."""
+    method = getattr(cls, "_asdict", None) if hasattr(cls, "_fields") else None
+    return issubclass(cls, tuple) and getattr(method, "__module__", "collections") != "collections"
+
+
+def call_with_keywords(cls: Any, keywords: dict[str, object]) -> object:
+    return cls(**keywords)
+
+
+def takes_any(name: str) -> bool:
+    return True
+
+
 def has_room_for(cls: Any, name: str) -> bool:
     return (_is_named_tuple(cls) and name in cls._fields) or can_hold(cls, name)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import enum
 from collections.abc import Callable
 from functools import partial
-from operator import attrgetter
+from operator import attrgetter, methodcaller
 from typing import Any, Self, TypeVar, final, overload
 
 import attrs
@@ -13,7 +13,15 @@ import attrs
 from .. import _reloads
 from .._definition.callables import check_function
 from .._errors import GameFrameworkError, is_subclass, show, unwrap_class
-from ._by_field import fields_of, has_room_for, is_all_fields, rebuild
+from ._by_field import (
+    call_with_keywords,
+    fields_of,
+    has_own_asdict,
+    has_room_for,
+    is_all_fields,
+    rebuild,
+    takes_any,
+)
 
 C = TypeVar("C")
 D = TypeVar("D")
@@ -110,6 +118,8 @@ def _entry_for(cls: Any, name: str) -> Entry:
         return Entry(name, attrgetter("value"), cls)
     if is_subclass(cls, enum.Enum):
         return Entry(name, _name_of_member, partial(_member_named, cls))
+    if has_own_asdict(cls):
+        return Entry(name, methodcaller("_asdict"), partial(call_with_keywords, cls), takes_any)
     if is_all_fields(cls):
         return Entry(name, fields_of, partial(rebuild, cls), partial(has_room_for, cls))
     raise GameFrameworkError(

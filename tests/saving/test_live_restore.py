@@ -247,3 +247,15 @@ def test_what_on_init_itself_sets_is_kept_though_the_class_has_a_default():
     (fsm := Fsm(Hero(), Idle(), roar := Roar())).start()
     restore(fsm, snapshot(Fsm(Hero(), Idle())))
     assert vars(roar) == {"sound": "roar", "volume": 3, "echo": "roar"}
+
+
+@pytest.mark.parametrize("saved_hits", [0, 3])
+def test_a_machine_that_never_ran_loses_only_what_hides_a_class_attribute(saved_hits):
+    old, new = (Fsm(Hero(), Idle(), WithDefault()) for _ in range(2))
+    old.start()
+    if saved_hits:
+        old.get_state(WithDefault).hits = saved_hits
+    state = new.get_state(WithDefault)
+    state.hits, state.sprite = 9, "orc.png"
+    restore(new, snapshot(old))
+    assert (state.hits, state.sprite) == (saved_hits, "orc.png")

@@ -161,3 +161,42 @@ def test_a_codec_with_enums_can_be_pickled():
     codec = pickle.loads(pickle.dumps(Codec().register(HTTPMethod).register(re.RegexFlag)))
     values = [HTTPMethod.GET, re.ASCII | re.DOTALL]
     assert repr(loaded(saved(values, codec), codec)) == repr(values)
+
+
+class Shot(namedtuple("Shot", "damage sprite", defaults=[None])):
+    def _asdict(self):
+        return {"damage": self.damage}  # a sprite cannot be saved
+
+
+class Tile(namedtuple("Tile", "x y")):
+    def __new__(cls, x=0, y=0, text=None):
+        return super().__new__(cls, *(map(int, text.split()) if text else (x, y)))
+
+    def _asdict(self):
+        return {"text": f"{self.x} {self.y}"}
+
+
+class Span(tuple):
+    _fields = ("low", "high")
+
+    def __new__(cls, low, high):
+        return super().__new__(cls, (low, high))
+
+    def _asdict(self):
+        return dict(zip(self._fields, self, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("value", "data", "expected"),
+    [
+        (Shot(3, object()), {"damage": 3}, Shot(3)),
+        (Tile(1, 2), {"text": "1 2"}, Tile(1, 2)),
+        (Span(1, 2), {"low": 1, "high": 2}, Span(1, 2)),
+    ],
+)
+def test_a_named_tuples_own_asdict_says_what_is_saved(value, data, expected):
+    codec = Codec().register(type(value))
+    save = saved(value, codec)
+    assert save["blackboard"][0][1] == {"type": "object", "value": [type(value).__name__, data]}
+    again = loaded(save, pickle.loads(pickle.dumps(codec)))
+    assert (type(again), again) == (type(value), expected)
