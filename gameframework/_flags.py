@@ -21,11 +21,16 @@ def check_pause(value: object, who: object) -> object:
     return flag if is_plain else value
 
 
+def is_array(value: object) -> bool:
+    """The class is asked, since a game's own `__getattr__` may answer anything or raise."""
+    return hasattr(type(value), "ndim")
+
+
 def is_ambiguous_array(value: object) -> bool:
     """An array is true or false only if it has exactly one item."""
-    return hasattr(value, "ndim") and prod(getattr(value, "shape", ())) != 1
+    return is_array(value) and prod(getattr(value, "shape", ())) != 1
 
 
 def _is_numpy_bool(value: object) -> bool:
-    dtype = getattr(value, "dtype", None)
+    dtype = getattr(value, "dtype", None) if is_array(value) else None
     return getattr(dtype, "kind", None) == "b" and getattr(value, "shape", None) == ()

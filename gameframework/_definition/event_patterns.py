@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar, Union, get_args, get_origin
 
 from typing_extensions import TypeAliasType
 
-from .._flags import is_ambiguous_array
+from .._flags import is_ambiguous_array, is_array
 from .timer import Timer
 
 # The `type` statement makes typing's class, which typing_extensions' is not on every Python.
@@ -86,7 +86,7 @@ def matches(pattern: Any, classes: tuple[type, ...] | None, event: object) -> bo
     try:
         is_equal = pattern == event
     except ValueError:
-        if hasattr(event, "ndim"):  # an array whose shape differs from a tuple's
+        if is_array(event):  # an array whose shape differs from a tuple's
             return False
         raise
     if is_equal is True or is_equal is False:
@@ -110,7 +110,7 @@ def problem_with_pattern(pattern: Any, what: str, instead_of_function: str) -> s
                 f"{what} cannot match events against {pattern}. Name plain classes, or one value."
             )
     # An array's subclass, such as a game's vector, may compare as a whole.
-    if hasattr(pattern, "ndim") and is_ambiguous_array(pattern == pattern):
+    if is_array(pattern) and is_ambiguous_array(pattern == pattern):
         return f"{what} cannot compare events with an array. Name a tuple, and send tuples."
     members: Any = pattern if type(pattern) in (tuple, list, set) else ()
     if any(isinstance(each, type) for each in members):

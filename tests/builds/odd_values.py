@@ -31,6 +31,10 @@ class Text(str): ...
 class Seconds(float): ...
 
 
+class Record(dict):
+    __getattr__ = dict.__getitem__
+
+
 class Level(enum.IntEnum):
     ONE = 1
 
@@ -42,7 +46,7 @@ VALUES = {
     "NumPy bool": np.True_, "array": np.ones(2), "Fraction": Fraction(1, 2), "Decimal": Decimal(1),
     "float subclass": Seconds(0.5), "IntEnum": Level.ONE, "text": "B", "str subclass": Text("B"),
     "bytes": b"B", "list": [], "tuple": (1, 2), "class": int, "function": lambda *_: 1,
-    "Mock": mock.Mock(), "MagicMock": mock.MagicMock(),
+    "Mock": mock.Mock(), "MagicMock": mock.MagicMock(), "keys as attributes": Record(hp=1),
     **{
         f"mock {cls.__name__}": mock.NonCallableMock(spec=cls)
         for cls in (Blackboard, Blueprint, Fsm, FsmState, Timer)

@@ -5,7 +5,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from gameframework import DONE, Blueprint
+from gameframework import DONE, Blueprint, FsmManager
 from tests.support import refused
 
 np = pytest.importorskip("numpy")
@@ -130,3 +130,20 @@ def test_a_mock_is_not_taken_for_an_array(trace):
     fsm = trace.run(blueprint)
     assert [fsm.send(Mock()), fsm.send(event)] == [False, True]
     assert trace.take() == ["B.enter"]
+
+
+@pytest.mark.parametrize("lookup", [dict.__getitem__, dict.get])
+def test_a_dict_whose_keys_are_attributes_is_no_array(trace, stage, lookup):
+    Record = type("Record", (dict,), {"__getattr__": lookup})
+    A = trace.scripted("A", lambda fsm: fsm.wait_for(Record(key=1)), "")
+    B, C = trace.states("B C", "on_enter")
+    blueprint = Blueprint(A, B, C)
+    blueprint.add_transition(A, B, on=DONE)
+    blueprint.add_transition(B, C, on=Record(key=2), force=Record(always=True))
+    fsm = stage.run(blueprint)
+    assert [fsm.send(Record(key=2)), fsm.send(Record(key=1))] == [False, True]
+    assert stage.update(1) == ["A.end", "A.finally", "B.enter"]
+    assert [fsm.send(Record(key=1)), fsm.send(Record(key=2))] == [False, True]
+    assert trace.take() == ["C.enter"]
+    (manager := FsmManager()).paused = Record(menu=True)
+    assert manager.paused == {"menu": True}
