@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from inspect import isfunction, unwrap
 from types import FunctionType
@@ -69,8 +69,26 @@ def _used_on_self(module: ast.Module) -> list[tuple[str, set[str]]]:
 
 
 def _attributes_of_self(statement: ast.stmt) -> set[str]:
-    return {
-        node.attr
-        for node in ast.walk(statement)
-        if isinstance(node, ast.Attribute) and getattr(node.value, "id", None) == "self"
-    }
+    bases = set(map(ast.unparse, getattr(statement, "bases", ())))
+    used: set[str] = set()
+    for node in ast.walk(statement):
+        match node:
+            case ast.Attribute(ast.Name("self"), name):
+                used.add(name)
+            case ast.FunctionDef() | ast.AsyncFunctionDef():
+                # A hook that extends its base's is still a hook.
+                used |= set(_used_through_bases(node, bases)) - {node.name}
+            case _:
+                pass
+    return used
+
+
+def _used_through_bases(method: ast.AST, bases: set[str]) -> Iterator[str]:
+    for node in ast.walk(method):
+        match node:
+            case ast.Attribute(ast.Call(ast.Name("super")), name):
+                yield name
+            case ast.Attribute(ast.Name(base), name) if base in bases:
+                yield name
+            case _:
+                pass

@@ -94,6 +94,22 @@ def test_calls_are_found_in_a_games_own_hooks_but_not_in_a_helper_that_goes_unus
     ]  # fmt: skip
 
 
+@pytest.mark.parametrize("call", ["super().{}(fsm)", "Base.{}(self, fsm)"])
+def test_a_helper_may_be_called_through_its_base_but_an_override_that_does_so_is_a_hook(load, call):
+    states = f"""
+        class Base(FsmState):
+            def flee(self, fsm): fsm.change_state(D)
+            def click(self, fsm): fsm.change_state(B)
+        class A(Base):
+            def click(self, fsm): {call.format("click")}
+        class Coward(Base):
+            def on_enter(self, fsm): {call.format("flee")}
+    """
+    module = game(load, states=states, plan="GAME = Blueprint(A, B)")
+
+    assert (arrows(module.GAME), check(module.GAME)) == (["A -.-> B: in click"], [])
+
+
 def test_a_variant_is_drawn_with_its_own_states(load):
     states = """
         class A(FsmState):
