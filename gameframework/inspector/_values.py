@@ -91,7 +91,7 @@ class Describer:
             return repr(float(f"{value:.6g}"))
         if kind in (int, bool) or value is None:
             return repr(value)
-        if kind.__repr__ in _ENUM_REPRS:
+        if kind.__repr__ in _ENUM_REPRS and value.name is not None:  # an empty Flag has none
             return f"{type(value).__name__}.{value.name}"
         if kind in _BRACKETS and value:
             if kind is dict:

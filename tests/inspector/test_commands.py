@@ -365,3 +365,15 @@ def test_a_state_is_forced_with_the_arguments_of_the_hook_behind_a_decorator(rig
     assert rig.force(fsm, "Flee")["field"] == "speed"
     assert rig.force(fsm, "Flee", speed="2") == ACCEPTED
     assert fsm.current_state.speed == 2.0
+
+
+def test_an_argument_that_is_not_given_is_not_taken_for_empty_text(rig):
+    class Talk(FsmState[Guard]):
+        def on_enter(self, fsm, line: str):
+            self.line = line
+
+    fsm = rig.manager.spawn(Guard(), Idle(), Talk())
+    assert rig.force(fsm, "Talk") == {"problem": "Give a value for line.", "field": "line"}
+    assert fsm.is_in(Idle)
+    assert rig.force(fsm, "Talk", line="") == ACCEPTED
+    assert fsm.current_state.line == ""

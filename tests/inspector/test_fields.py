@@ -5,7 +5,7 @@ import sys
 import time
 import weakref
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import Enum, Flag
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -266,3 +266,11 @@ def test_a_game_whose_name_begins_with_pygame_has_its_slots_shown(rig):
     ship.hp = 3
     owner = rig.read(rig.manager.spawn(ship, Idle()))["objects"][0]
     assert [each["name"] for each in owner["fields"]] == ["hp"]
+
+
+def test_a_flag_is_shown_with_any_number_of_members(rig):
+    Keys = Flag("Keys", "LEFT UP")
+    held = [Keys(0), Keys.LEFT, Keys.LEFT | Keys.UP]
+    assert rig.read(rig.manager.spawn(held, Idle()))["owner"] == (
+        "[<Keys: 0>, Keys.LEFT, Keys.LEFT|UP]"
+    )
