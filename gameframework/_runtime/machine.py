@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
+from types import NoneType, SimpleNamespace
 from typing import Any, Final
 from weakref import WeakSet
 
@@ -211,6 +212,10 @@ class Observer:
 
     def __deepcopy__(self, memo: object) -> Observer:
         return self  # a game keeps `cancel`, and a copy must not take the callback's object
+
+    def __reduce__(self) -> Any:
+        # A loaded machine has no observers. `NoneType()` does nothing, and names nothing private.
+        return SimpleNamespace, (), {"cancel": NoneType}
 
     def is_tool(self) -> bool:
         """Whether it is a debugging tool's and not the game's, and so is not rewound."""

@@ -114,3 +114,15 @@ def test_the_function_that_cancels_an_observer_does_not_bring_that_observer_into
     fsm = Fsm(owner := [], Parent())
     owner.append(fsm.observe(Hud().append))
     assert copy.deepcopy(fsm).owner == owner
+
+
+@pytest.mark.parametrize("protocol", range(pickle.HIGHEST_PROTOCOL + 1))
+def test_a_pickled_cancel_function_loads_as_one_that_does_nothing(protocol):
+    fsm, heard = Fsm(owner := [], Parent()), []
+    owner.append(fsm.observe(lambda change: heard.append(change.fsm)))
+    data = pickle.dumps(owner, protocol)
+    assert b"gameframework" not in data  # so either build loads it, and later releases do
+    (cancel,) = pickle.loads(pickle.dumps(pickle.loads(data)))
+    assert cancel() is None
+    fsm.start()
+    assert heard == [fsm]
