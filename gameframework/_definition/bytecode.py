@@ -1,6 +1,7 @@
 """What a function's bytecode says about the names that it uses."""
 
 import dis
+import sys
 from collections.abc import Iterator
 from functools import lru_cache
 from inspect import isfunction, unwrap
@@ -12,7 +13,9 @@ _LOADS_CONSTANT = "LOAD_CONST", "LOAD_SMALL_INT", "RETURN_CONST"
 
 
 def codes_of(member: Any) -> list[CodeType]:
-    """The code of a method and of the function that it wraps. Empty for any other class member."""
+    """The code of a method and of the function that it wraps, or of a property's methods."""
+    if isinstance(member, property):
+        return codes_of(member.fget) + codes_of(member.fset)
     functions = (member, unwrap(member)) if isfunction(member) else ()
     return [each.__code__ for each in functions if isfunction(each)]
 
@@ -26,13 +29,36 @@ def assigned_by(code: CodeType) -> frozenset[str]:
 
 @lru_cache(maxsize=256)
 def assigned_to_self(code: CodeType) -> frozenset[str]:
-    """The attributes that a method assigns to with `self.name = ...`."""
+    """The attributes that a method assigns to on `self`: with `=`, `+=` and so on, or `setattr`."""
+    uses_setattr = not {"setattr", "__setattr__"}.isdisjoint(code.co_names)
+    names: set[str] = set()
+    for step, after in _steps_after_self(code):
+        is_text = step.opname == "LOAD_CONST" and type(step.argval) is str
+        if step.opname == "STORE_ATTR" or (is_text and uses_setattr):
+            names.add(step.argval)
+        elif step.opname == "COPY" and after.opname == "LOAD_ATTR":
+            names.add(after.argval)
+    return frozenset(names)
+
+
+@lru_cache(maxsize=256)
+def called_on_self(code: CodeType) -> frozenset[str]:
+    """The methods that a method calls with `self.name(...)`."""
+    return frozenset([step.argval for step, _ in _steps_after_self(code) if _loads_method(step)])
+
+
+def _loads_method(step: dis.Instruction) -> bool:
+    if sys.version_info >= (3, 12):
+        return step.opname == "LOAD_ATTR" and bool((step.arg or 0) & 1)
+    return step.opname == "LOAD_METHOD"
+
+
+def _steps_after_self(code: CodeType) -> Iterator[tuple[dis.Instruction, dis.Instruction]]:
+    """The two instructions that follow each load of the first parameter."""
     steps = [each for each in dis.get_instructions(code) if each.opname != "EXTENDED_ARG"]
-    return frozenset(
-        store.argval
-        for load, store in pairwise(steps)
-        if store.opname == "STORE_ATTR" and _local_loaded_by(load) in code.co_varnames[:1]
-    )
+    for load, following in zip(steps, pairwise(steps[1:]), strict=False):
+        if _local_loaded_by(load) in code.co_varnames[:1]:
+            yield following
 
 
 def _local_loaded_by(step: dis.Instruction) -> str | None:

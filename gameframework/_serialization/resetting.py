@@ -1,8 +1,9 @@
 """What becomes of the attributes that a state has, and that a save lacks."""
 
 from collections.abc import Callable, Container, Mapping
+from types import CodeType
 
-from .._definition.bytecode import assigned_by, assigned_to_self, codes_of
+from .._definition.bytecode import assigned_by, assigned_to_self, called_on_self, codes_of
 from .._definition.signatures import signature_of
 from .attributes import attributes_of, set_attributes, slots_of
 
@@ -44,20 +45,31 @@ def _names_in(cls: type, first: str) -> tuple[set[str], set[str]]:
     """The names that a method uses, and those that it may assign to.
 
     Each method that it names counts as called: to delete what a state needs is the worse mistake.
-    A name with a default on the class is safe to delete, so only the method's own `self.name = ...`
-    counts for it.
+    A name with a default on the class is safe to delete, so it counts only if it is clearly set.
     """
     methods, used, assigned = [first], {first}, set[str]()
     for method in methods:
-        for base in cls.__mro__:
-            for code in codes_of(vars(base).get(method)):
-                texts = [each for each in code.co_consts if type(each) is str]  # for setattr
-                stored = assigned_by(code).union(texts)
-                names = stored.union(code.co_names)
-                methods += names - used
-                used |= names
-                assigned |= stored
+        for code in _codes_named(cls, method):
+            texts = [each for each in code.co_consts if type(each) is str]  # for setattr
+            stored = assigned_by(code).union(texts)
+            names = stored.union(code.co_names)
+            methods += names - used
+            used |= names
+            assigned |= stored
     assigned -= {name for name in assigned if _has_default(cls, name)}
-    for base in cls.__mro__:
-        assigned.update(*map(assigned_to_self, codes_of(vars(base).get(first))))
-    return used, assigned
+    return used, assigned | _clearly_set_by(cls, first)
+
+
+def _clearly_set_by(cls: type, first: str) -> set[str]:
+    """What a method sets on `self`, also through its calls on `self` and property setters."""
+    methods, assigned = [first], set[str]()
+    for method in methods:
+        for code in _codes_named(cls, method):
+            assigned |= assigned_to_self(code)
+            setters = {it for it in assigned if isinstance(getattr(cls, it, None), property)}
+            methods += setters.union(called_on_self(code)).difference(methods)
+    return assigned
+
+
+def _codes_named(cls: type, method: str) -> list[CodeType]:
+    return [code for base in cls.__mro__ for code in codes_of(vars(base).get(method))]

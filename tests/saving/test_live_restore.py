@@ -259,3 +259,64 @@ def test_a_machine_that_never_ran_loses_only_what_hides_a_class_attribute(saved_
     state.hits, state.sprite = 9, "orc.png"
     restore(new, snapshot(old))
     assert (state.hits, state.sprite) == (saved_hits, "orc.png")
+
+
+class Runs(FsmState):
+    speed = 1
+
+
+class InitCallsAMethod(Runs):
+    def __init__(self, speed):
+        self.configure(speed)
+
+    def configure(self, speed):
+        self.speed = speed
+
+
+class InitSetsAProperty(FsmState):
+    def __init__(self, speed):
+        self.speed = speed
+
+    @property
+    def speed(self):
+        return self._speed
+
+    @speed.setter
+    def speed(self, speed):
+        self._speed = speed
+
+
+class PropertyWithADefault(InitSetsAProperty):
+    _speed = 1
+
+
+class OnInitCallsAMethod(Runs):
+    def on_init(self, fsm):
+        self.hurry()
+
+    def hurry(self):
+        self.speed = 4
+
+
+class OnInitMultiplies(Runs):
+    def on_init(self, fsm):
+        self.speed *= 4
+
+
+class OnInitUsesSetattr(Runs):
+    def on_init(self, fsm):
+        object.__setattr__(self, "speed", 4)
+
+
+@pytest.mark.parametrize("has_run", [True, False])
+@pytest.mark.parametrize(
+    "make",
+    [partial(cls, 4) for cls in (InitCallsAMethod, InitSetsAProperty, PropertyWithADefault)]
+    + [OnInitCallsAMethod, OnInitMultiplies, OnInitUsesSetattr],
+)
+def test_set_up_is_kept_however_it_is_written(make, has_run):
+    fsm = Fsm(Hero(), Idle(), state := make())
+    if has_run:
+        fsm.start()
+    restore(fsm, snapshot(Fsm(Hero(), Idle())))
+    assert state.speed == 4
