@@ -10,6 +10,7 @@ from typing import Any
 
 import attrs
 
+from .._definition.signatures import signature_of
 from .._serialization.attributes import attributes_of, can_hold, is_written_in_c, set_attributes
 
 Default = Callable[[object], object] | None
@@ -40,8 +41,9 @@ def call_with_keywords(cls: Any, keywords: dict[str, object]) -> object:
     return cls(**keywords)
 
 
-def takes_any(name: str) -> bool:
-    return True
+def takes_keyword(cls: type, name: str) -> bool:
+    parameters = signature_of(cls).parameters
+    return name in parameters or any(it.kind is it.VAR_KEYWORD for it in parameters.values())
 
 
 def has_room_for(cls: Any, name: str) -> bool:

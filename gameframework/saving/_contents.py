@@ -145,7 +145,8 @@ def refill(value: Any, items: list[object]) -> None:
 def of_proxies(objects: list[Any]) -> Captured:
     """Such as wrapt's. What each one wraps is a value or an entity in its own right."""
     wrapped = [each.__wrapped__ for each in objects]
-    return for_each(_wrap_again, objects, wrapped), wrapped
+    own = [getattr(each, "__self_dict__", None) for each in objects]  # `vars` is the wrapped one's
+    return for_each(_wrap_again, objects, wrapped), wrapped + own
 
 
 def _wrap_again(proxy: Any, wrapped: object) -> None:

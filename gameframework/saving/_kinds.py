@@ -80,8 +80,6 @@ def captures_for(sample: object, who: str) -> list[Capture]:
         return []
     if _records.is_record(cls):
         return [_records.of_records]
-    if sample.__class__ is not cls and hasattr(sample, "__wrapped__"):
-        return [_contents.of_proxies]
     if issubclass(cls, _WEAK):
         return [_contents.of_weak_containers]
     known = next((_BY_BASE[base] for base in cls.__mro__ if base in _BY_BASE), None)
@@ -95,6 +93,8 @@ def captures_for(sample: object, who: str) -> list[Capture]:
     base: Any = next(each for each in cls.__mro__ if is_written_in_c(each))
     if base is object:
         return captures
+    if sample.__class__ is not cls and hasattr(sample, "__wrapped__"):
+        return [_contents.of_proxies]
     if capture := extension_capture(base, sample):
         return [capture, *captures]
     is_constant = base.__hash__ is not None or cls is slice

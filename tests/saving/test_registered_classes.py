@@ -176,6 +176,11 @@ class Tile(namedtuple("Tile", "x y")):
         return {"text": f"{self.x} {self.y}"}
 
 
+class Box(namedtuple("Box", "side")):
+    def _asdict(self):
+        return super()._asdict() | {"area": self.side**2}
+
+
 class Span(tuple):
     _fields = ("low", "high")
 
@@ -191,6 +196,7 @@ class Span(tuple):
     [
         (Shot(3, object()), {"damage": 3}, Shot(3)),
         (Tile(1, 2), {"text": "1 2"}, Tile(1, 2)),
+        (Box(2), {"side": 2, "area": 4}, Box(2)),
         (Span(1, 2), {"low": 1, "high": 2}, Span(1, 2)),
     ],
 )

@@ -469,3 +469,25 @@ def test_a_proxy_is_rewound_as_what_it_wraps_would_be(order):
         leader.mood = "angry"
         rewind(point)
         assert (loot, bag.items, count, hero.mood) == (["key"], ["gem"], 1, "angry")
+
+
+def test_a_proxys_own_attributes_are_rewound():
+    wrapt = pytest.importorskip("wrapt")
+
+    class Buffed(wrapt.ObjectProxy): ...
+
+    class ByHand:
+        __class__ = property(lambda self: type(self.__wrapped__))
+
+        def __eq__(self, other):
+            return self.__wrapped__ == other
+
+    proxies = _, by_hand = Buffed(Stats()), ByHand()
+    by_hand.__wrapped__ = Stats()
+    (fsm := Fsm(Hero(), make_state("A")())).blackboard["proxies"] = proxies
+    for proxy in proxies:
+        proxy._self_turns = 3
+        point = checkpoint(fsm)
+        proxy._self_turns = proxy.__wrapped__.hp = 0
+        rewind(point)
+        assert (proxy._self_turns, proxy.__wrapped__.hp) == (3, 1)
