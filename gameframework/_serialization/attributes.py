@@ -1,6 +1,6 @@
 """An object's own attributes, whether they live in its `__dict__` or in slots."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from types import BuiltinFunctionType, MemberDescriptorType
 from typing import Any, Final
 from weakref import finalize
@@ -69,3 +69,12 @@ def set_attributes(instance: object, values: Mapping[str, object]) -> None:
             object.__setattr__(instance, name, value)
         else:
             vars(instance)[name] = value
+
+
+def delete_attributes(instance: object, names: Iterable[str]) -> None:
+    """Remove them directly, as `set_attributes` stores them."""
+    for name in names:
+        if name in slots_of(type(instance)):
+            object.__delattr__(instance, name)
+        else:
+            del vars(instance)[name]

@@ -308,11 +308,71 @@ class OnInitUsesSetattr(Runs):
         object.__setattr__(self, "speed", 4)
 
 
+class Stat:
+    def __init__(self, stored_as):
+        self.name = stored_as
+
+    def __get__(self, state, cls=None):
+        return self if state is None else vars(state).get(self.name, 0)
+
+    def __set__(self, state, value):
+        vars(state)[self.name] = value
+
+
+class InitTakesAnything(FsmState):
+    def __init__(self, speed, **options):
+        for name, value in {"speed": speed, **options}.items():
+            setattr(self, name, value)
+
+
+class OnInitSetsADescriptor(FsmState):
+    speed = Stat("_speed")
+
+    def on_init(self, fsm):
+        self.speed = 4
+
+
+class OnInitFillsTheDict(FsmState):
+    def on_init(self, fsm):
+        self.__dict__.update(speed=4)
+
+
+def equip(state, fsm):
+    state.speed = 4
+
+
+class OnInitPassesItselfOn(FsmState):
+    def on_init(self, fsm):
+        equip(self, fsm)
+
+
+class OnInitHasAnInnerFunction(FsmState):
+    def on_init(self, fsm):
+        def hurry():
+            self.speed = 4
+
+        hurry()
+
+
+class OnInitIsDecorated(FsmState):
+    on_init = (lambda hook: lambda *args: hook(*args))(equip)
+
+
+class OnInitHasBranches(Runs):
+    def on_init(self, fsm):
+        for each in fsm.children:
+            each.paused = bool(fsm.owner) or None
+        self.speed = 4 if fsm.owner else 2
+        fsm.set_data("ready", True)
+
+
 @pytest.mark.parametrize("has_run", [True, False])
 @pytest.mark.parametrize(
     "make",
     [partial(cls, 4) for cls in (InitCallsAMethod, InitSetsAProperty, PropertyWithADefault)]
-    + [OnInitCallsAMethod, OnInitMultiplies, OnInitUsesSetattr],
+    + [partial(InitTakesAnything, 4), OnInitCallsAMethod, OnInitMultiplies, OnInitUsesSetattr]
+    + [OnInitSetsADescriptor, OnInitFillsTheDict, OnInitPassesItselfOn, OnInitIsDecorated]
+    + [OnInitHasAnInnerFunction, OnInitHasBranches],
 )
 def test_set_up_is_kept_however_it_is_written(make, has_run):
     fsm = Fsm(Hero(), Idle(), state := make())
@@ -320,3 +380,76 @@ def test_set_up_is_kept_however_it_is_written(make, has_run):
         fsm.start()
     restore(fsm, snapshot(Fsm(Hero(), Idle())))
     assert state.speed == 4
+
+
+class Fights(FsmState):
+    rage = 0
+
+    def hurt(self):
+        self.rage = 9
+
+
+class SetsItInABranch(Fights):
+    def on_init(self, fsm):
+        if fsm.has_data("hard"):
+            self.rage = 9
+
+
+class CallsInABranch(Fights):
+    def on_init(self, fsm):
+        self.check(fsm)
+
+    def check(self, fsm):
+        if fsm.has_data("hard"):
+            self.hurt()
+
+
+class ReturnsEarly(Fights):
+    def __init__(self, is_calm):
+        if is_calm:
+            return
+        self.hurt()
+
+
+class OverridesSetUp(OnInitCallsAMethod, Fights):
+    hurry = Fights.hurt
+
+
+class NeverCallsItsBase(OverridesSetUp):
+    def hurry(self): ...
+
+
+class HasAGetter(Fights):
+    def on_init(self, fsm):
+        self.mood = "calm"
+
+    mood = property(Fights.hurt, lambda self, mood: None)
+
+
+class HasADescriptor(Fights):
+    rage = Stat("rage")
+
+
+@dataclass
+class HasAFieldThatInitSkips(Fights):
+    damage: int
+    rage: int = field(default=0, init=False)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [partial(cls, 1) for cls in (ReturnsEarly, HasAFieldThatInitSkips)]
+    + [SetsItInABranch, CallsInABranch, NeverCallsItsBase, HasAGetter, HasADescriptor],
+)
+def test_what_set_up_could_have_set_but_did_not_goes_back_to_the_default(make):
+    (fsm := Fsm(Hero(), state := make())).start()
+    data = snapshot(fsm)
+    state.hurt()
+    restore(fsm, data)
+    assert (state.rage, snapshot(fsm)) == (0, data)
+
+
+def test_a_machine_that_never_ran_keeps_a_field_that_the_game_has_set():
+    (fsm := Fsm(Hero(), Blueprint(Idle, Flee))).get_state(Flee).speed = 4.0
+    restore(fsm, snapshot(Fsm(Hero(), Idle())))
+    assert fsm.get_state(Flee).speed == 4.0
