@@ -47,7 +47,7 @@ def attach(
         )
     scheduler: Any = get_default() if clock is None else clock  # Its callbacks are untyped.
     ticker = _Ticker(link, scheduler, period)
-    link.on_detach = ticker.stop
+    link.on_detach = lambda: ticker.stop()  # a copy of a bound method would take the clock along
     return link.detach
 
 

@@ -1,5 +1,6 @@
 """What holds for every `attach`, on each real engine with its clock under the test's control."""
 
+import copy
 import gc
 import random
 import weakref
@@ -391,3 +392,18 @@ def test_esper_asks_for_the_time_only_while_a_game_is_attached(esper, game):
     detach()
     esper.frame()
     assert game.frames == []
+
+
+def test_a_copy_of_pyglets_detach_function_does_not_take_the_clock_along(pyglet):
+    class Music:
+        def __deepcopy__(self, memo):
+            raise TypeError("it holds a device")
+
+        def stream(self, dt): ...
+
+    pyglet.clock.schedule((music := Music()).stream)
+    detach = pyglet.attach(game := Game(), 0)
+    copy.deepcopy(detach)
+    pyglet.frame(0.125)
+    assert len(game.frames) == 1
+    pyglet.clock.unschedule(music.stream)
