@@ -43,6 +43,10 @@ class Wait:
         except StopIteration as error:
             raise stray_stop_error() from error
 
+    def __reduce__(self) -> Any:
+        # A game may keep one. By default, a compiled class would not load.
+        return Wait, (self.call, self.seconds, self.predicate, self.event, self.when, self.future)
+
 
 def stray_stop_error() -> RuntimeError:
     """Python's own error. Compiled, a `StopIteration` in `__await__` would end the wait."""

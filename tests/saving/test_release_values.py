@@ -93,3 +93,47 @@ print(loaded.get_data("bag"))
 def test_a_game_and_a_codec_still_work(tmp_path):
     expected = ["0.5", "[Item(count=1), range(0, 3)]"]
     assert saved_and_loaded(GAME_AND_CODEC, tmp_path) == (expected, expected)
+
+
+KEPT_WAITS = """
+import pickle, sys
+from pathlib import Path
+from gameframework import Fsm, FsmState
+
+def is_ready():
+    return True
+
+class Keep(FsmState):
+    async def on_run(self, fsm):
+        for make in (
+            lambda: fsm.wait(0.5), fsm.next_frame, lambda: fsm.wait_until(is_ready),
+            lambda: fsm.wait_for("go", timeout=9),
+        ):
+            fsm.owner.append(make())
+            await fsm.owner[-1]
+
+class Reuse(FsmState):
+    async def on_run(self, fsm):
+        for wait in fsm.owner:
+            print(await wait, fsm.current_state_time)
+
+def play(fsm):
+    fsm.start()
+    for _ in range(6):
+        fsm.update(0.25)
+    fsm.send("go")
+
+if sys.argv[1] == "save":
+    play(Fsm(waits := [], Keep()))
+    Path("saved").write_bytes(pickle.dumps(waits))
+waits = pickle.loads(Path("saved").read_bytes())
+print("---")
+for each in waits, pickle.loads(pickle.dumps(waits)):
+    play(Fsm(each, Reuse()))
+"""
+
+
+@pytest.mark.skipif(not has_release(), reason=f"it needs git, and the commit {RELEASE}")
+def test_a_wait_that_a_game_kept_can_still_be_awaited(tmp_path):
+    expected = ["None 0.5", "None 0.75", "None 1.0", "go 1.5"] * 2
+    assert saved_and_loaded(KEPT_WAITS, tmp_path) == (expected, expected)
