@@ -8,7 +8,7 @@ from typing import Any
 
 from .._definition.signatures import signature_of
 from .attributes import attributes_of, delete_attributes, set_attributes
-from .set_up import SetUp, has_default
+from .set_up import Members, SetUp, has_default, members_of
 
 
 def reset_attributes(
@@ -23,9 +23,11 @@ def reset_attributes(
         return
     cls = type(state)
     extra = {name for name in present if name not in keep}
-    init, on_init = SetUp(cls, "__init__"), SetUp(cls, "on_init")
+    members = members_of(cls)
+    on_init = SetUp(members, "on_init")
     if not has_run:  # so all is set-up, unless the game has overridden a default from outside
-        extra = {it for it in extra if has_default(cls, it)}
+        init = SetUp(members, "__init__")
+        extra = {it for it in extra if has_default(members, it)}
         extra = {it for it in extra if not (init.may_set(it) or on_init.may_set(it))}
     elif make is not None or not signature_of(cls).parameters:
         fresh = attributes_of((make or cls)())
@@ -35,10 +37,11 @@ def reset_attributes(
     else:  # it was made with arguments that only the game knows
         fields: dict[str, Any] = getattr(cls, "__dataclass_fields__", {})
         extra -= {name for name, field in fields.items() if field.init}
-        extra = {it for it in extra if not _comes_from(init, cls, it)}
-    delete_attributes(state, [it for it in extra if not _comes_from(on_init, cls, it)])
+        init = SetUp(members, "__init__")
+        extra = {it for it in extra if not _comes_from(init, members, it)}
+    delete_attributes(state, [it for it in extra if not _comes_from(on_init, members, it)])
 
 
-def _comes_from(set_up: SetUp, cls: type, name: str) -> bool:
+def _comes_from(set_up: SetUp, members: Members, name: str) -> bool:
     """When in doubt, a state goes back to its class's default, but never loses its only value."""
-    return set_up.always_sets(name) if has_default(cls, name) else set_up.may_set(name)
+    return set_up.always_sets(name) if has_default(members, name) else set_up.may_set(name)
