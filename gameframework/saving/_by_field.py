@@ -38,12 +38,15 @@ def has_own_asdict(cls: type) -> bool:
 
 
 def call_with_keywords(cls: Any, keywords: dict[str, object]) -> object:
+    """If every parameter has a value, further keys are taken to be derived from those."""
+    parameters = signature_of(cls).parameters
+    if parameters.keys() <= keywords.keys():
+        keywords = {name: keywords[name] for name in parameters}
     return cls(**keywords)
 
 
-def takes_keyword(cls: type, name: str) -> bool:
-    parameters = signature_of(cls).parameters
-    return name in parameters or any(it.kind is it.VAR_KEYWORD for it in parameters.values())
+def takes_any(name: str) -> bool:
+    return True
 
 
 def has_room_for(cls: Any, name: str) -> bool:

@@ -20,7 +20,7 @@ from ._by_field import (
     has_room_for,
     is_all_fields,
     rebuild,
-    takes_keyword,
+    takes_any,
 )
 
 C = TypeVar("C")
@@ -119,8 +119,7 @@ def _entry_for(cls: Any, name: str) -> Entry:
     if is_subclass(cls, enum.Enum):
         return Entry(name, _name_of_member, partial(_member_named, cls))
     if has_own_asdict(cls):
-        load = partial(call_with_keywords, cls)
-        return Entry(name, methodcaller("_asdict"), load, partial(takes_keyword, cls))
+        return Entry(name, methodcaller("_asdict"), partial(call_with_keywords, cls), takes_any)
     if is_all_fields(cls):
         return Entry(name, fields_of, partial(rebuild, cls), partial(has_room_for, cls))
     raise GameFrameworkError(

@@ -206,3 +206,12 @@ def test_a_named_tuples_own_asdict_says_what_is_saved(value, data, expected):
     assert save["blackboard"][0][1] == {"type": "object", "value": [type(value).__name__, data]}
     again = loaded(save, pickle.loads(pickle.dumps(codec)))
     assert (type(again), again) == (type(value), expected)
+
+
+def test_a_field_that_asdict_renames_is_not_silently_given_its_default():
+    class Stats(namedtuple("Stats", "max_hp", defaults=[1])):
+        def _asdict(self):
+            return {"maxHp": self.max_hp}
+
+    with refused("maxHp", error=SnapshotError):
+        reloaded(Stats(7))
