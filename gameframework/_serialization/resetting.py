@@ -4,11 +4,10 @@ Such an attribute was either set after the save, or comes from a newer version's
 """
 
 from collections.abc import Callable, Mapping
-from typing import Any
 
 from .._definition.signatures import signature_of
 from .attributes import attributes_of, delete_attributes, set_attributes
-from .set_up import Members, SetUp, has_default, members_of
+from .set_up import Members, SetUp, members_of
 
 
 def reset_attributes(
@@ -25,23 +24,39 @@ def reset_attributes(
     extra = {name for name in present if name not in keep}
     members = members_of(cls)
     on_init = SetUp(members, "on_init")
+    defaulted = {name for name in extra if _has_default(cls, members, name)}
+
+    def not_from(set_up: SetUp, names: set[str]) -> set[str]:
+        # When in doubt, a state goes back to its class's default, but never loses its only value.
+        return {
+            name
+            for name in names
+            if not (set_up.always_sets(name) if name in defaulted else set_up.may_set(name))
+        }
+
     if not has_run:  # so all is set-up, unless the game has overridden a default from outside
         init = SetUp(members, "__init__")
-        extra = {it for it in extra if has_default(members, it)}
-        extra = {it for it in extra if not (init.may_set(it) or on_init.may_set(it))}
-    elif make is not None or not signature_of(cls).parameters:
-        fresh = attributes_of((make or cls)())
-        reset = (fresh.keys() & extra) - on_init.used  # which it may have filled in
+        extra = {it for it in defaulted if not (init.may_set(it) or on_init.may_set(it))}
+    elif (fresh := _fresh_attributes(cls, make)) is not None:
+        reset = [it for it in extra & fresh.keys() if not on_init.may_use(it)]  # or fill it in
         set_attributes(state, {name: fresh[name] for name in reset})
         extra -= fresh.keys()
-    else:  # it was made with arguments that only the game knows
-        fields: dict[str, Any] = getattr(cls, "__dataclass_fields__", {})
-        extra -= {name for name, field in fields.items() if field.init}
-        init = SetUp(members, "__init__")
-        extra = {it for it in extra if not _comes_from(init, members, it)}
-    delete_attributes(state, [it for it in extra if not _comes_from(on_init, members, it)])
+    else:
+        extra = not_from(SetUp(members, "__init__"), extra)
+    delete_attributes(state, not_from(on_init, extra))
 
 
-def _comes_from(set_up: SetUp, members: Members, name: str) -> bool:
-    """When in doubt, a state goes back to its class's default, but never loses its only value."""
-    return set_up.always_sets(name) if has_default(members, name) else set_up.may_set(name)
+def _has_default(cls: type, members: Members, name: str) -> bool:
+    """Whether it is a plain class attribute, which is read once the instance has lost its own."""
+    is_plain = name in members and not hasattr(type(members[name][0]), "__set__")
+    return is_plain and name not in getattr(cls, "__dataclass_fields__", ())
+
+
+def _fresh_attributes(cls: type, make: Callable[[], object] | None) -> dict[str, object] | None:
+    """None if only the game can make an instance."""
+    if make is None and signature_of(cls).parameters:
+        return None
+    try:
+        return attributes_of((make or cls)())
+    except Exception:  # the game did not ask for this instance, so its load must not fail
+        return None

@@ -1,7 +1,8 @@
 """Restoring into a machine that has been running gives what a new machine would get."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import partial, partialmethod
 
 import attrs
 import pytest
@@ -366,13 +367,68 @@ class OnInitHasBranches(Runs):
         fsm.set_data("ready", True)
 
 
+class OnInitEndsInAChoice(Runs):
+    def on_init(self, fsm):
+        self.speed = 4 if fsm.owner else 2
+
+
+class OnInitSetsItInEachBranch(Runs):
+    def on_init(self, fsm):
+        if any(each.paused for each in fsm.children):
+            self.speed = 2
+            return
+        self.speed = 4
+
+
+class OnInitHasItFilledIn(FsmState):
+    def __init__(self):
+        self.speed = None
+
+    def on_init(self, fsm):
+        equip(self, fsm)
+
+
+class OnInitHasAComprehension(FsmState):
+    def on_init(self, fsm):
+        [equip(self, each) for each in [fsm]]
+
+
+class OnInitCallsAPartialMethod(FsmState):
+    hurry = partialmethod(equip, None)
+
+    def on_init(self, fsm):
+        self.hurry()
+
+
+@dataclass
+class PostInitMaySetIt(FsmState):
+    level: int
+    speed: int = field(default=0, init=False)
+
+    def __post_init__(self):
+        if self.level:
+            self.speed = self.level
+
+
+def made_once():
+    pool = [4]
+
+    class TakesFromAPool(FsmState):
+        def __init__(self):
+            self.speed = pool.pop()
+
+    return TakesFromAPool()
+
+
 @pytest.mark.parametrize("has_run", [True, False])
 @pytest.mark.parametrize(
     "make",
     [partial(cls, 4) for cls in (InitCallsAMethod, InitSetsAProperty, PropertyWithADefault)]
     + [partial(InitTakesAnything, 4), OnInitCallsAMethod, OnInitMultiplies, OnInitUsesSetattr]
     + [OnInitSetsADescriptor, OnInitFillsTheDict, OnInitPassesItselfOn, OnInitIsDecorated]
-    + [OnInitHasAnInnerFunction, OnInitHasBranches],
+    + [OnInitHasAnInnerFunction, OnInitHasBranches, OnInitEndsInAChoice, OnInitSetsItInEachBranch]
+    + [OnInitHasItFilledIn, OnInitHasAComprehension, OnInitCallsAPartialMethod, made_once]
+    + [partial(PostInitMaySetIt, 4)],
 )
 def test_set_up_is_kept_however_it_is_written(make, has_run):
     fsm = Fsm(Hero(), Idle(), state := make())
@@ -426,6 +482,21 @@ class HasAGetter(Fights):
     mood = property(Fights.hurt, lambda self, mood: None)
 
 
+class TriesToSetIt(Fights):
+    def on_init(self, fsm):
+        with suppress(AttributeError):
+            self.rage = fsm.owner.rage
+
+
+class ReturnsAfterAnError(Fights):
+    def on_init(self, fsm):
+        try:
+            rage = fsm.owner.rage
+        except AttributeError:
+            return
+        self.rage = rage
+
+
 class HasADescriptor(Fights):
     rage = Stat("rage")
 
@@ -439,7 +510,8 @@ class HasAFieldThatInitSkips(Fights):
 @pytest.mark.parametrize(
     "make",
     [partial(cls, 1) for cls in (ReturnsEarly, HasAFieldThatInitSkips)]
-    + [SetsItInABranch, CallsInABranch, NeverCallsItsBase, HasAGetter, HasADescriptor],
+    + [SetsItInABranch, CallsInABranch, NeverCallsItsBase, HasAGetter, HasADescriptor]
+    + [TriesToSetIt, ReturnsAfterAnError],
 )
 def test_what_set_up_could_have_set_but_did_not_goes_back_to_the_default(make):
     (fsm := Fsm(Hero(), state := make())).start()
