@@ -145,10 +145,10 @@ class Form:
             raise InputError(f"There is no field {min(unknown)!r}.")
         call = self.signature.bind_partial()
         for name, parameter in self.signature.parameters.items():
-            if is_required(parameter) and name not in texts:
-                raise InputError(f"Give a value for {name}.", name)
             if texts.get(name) or is_required(parameter):
-                call.arguments[name] = self.inputs[name].parse(texts[name], name)
+                call.arguments[name] = self.inputs[name].parse(texts.get(name, ""), name)
+                if name not in texts:  # empty text is a valid string, but only if it was given
+                    raise InputError(f"Give a value for {name}.", name)
             elif parameter.kind is parameter.POSITIONAL_ONLY:
                 call.arguments[name] = parameter.default
         return call.args, call.kwargs
