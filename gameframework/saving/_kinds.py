@@ -91,10 +91,12 @@ def captures_for(sample: object, who: str) -> list[Capture]:
         return []
     captures = attribute_captures(cls)
     base: Any = next(each for each in cls.__mro__ if is_written_in_c(each))
+    # Without its C extension, wrapt's proxy still passes off the wrapped attributes as its own.
+    is_opaque = base is not object or any(it.__module__ == "wrapt.wrappers" for it in cls.__mro__)
+    if is_opaque and sample.__class__ is not cls and hasattr(sample, "__wrapped__"):
+        return [_contents.of_proxies]
     if base is object:
         return captures
-    if sample.__class__ is not cls and hasattr(sample, "__wrapped__"):
-        return [_contents.of_proxies]
     if capture := extension_capture(base, sample):
         return [capture, *captures]
     is_constant = base.__hash__ is not None or cls is slice
