@@ -23,8 +23,13 @@ def reset_attributes(
     cls = type(state)
     extra = {name for name in present if name not in keep}
     members = members_of(cls)
-    on_init = SetUp(members, "on_init")
     defaulted = {name for name in extra if _has_default(cls, members, name)}
+    if not has_run:  # so all is set-up, unless the game has overridden a default from outside
+        if defaulted:
+            init, on_init = SetUp(members, "__init__"), SetUp(members, "on_init")
+            overridden = [it for it in defaulted if not (init.may_set(it) or on_init.may_set(it))]
+            delete_attributes(state, overridden)
+        return
 
     def not_from(set_up: SetUp, names: set[str]) -> set[str]:
         # When in doubt, a state goes back to its class's default, but never loses its only value.
@@ -34,10 +39,8 @@ def reset_attributes(
             if not (set_up.always_sets(name) if name in defaulted else set_up.may_set(name))
         }
 
-    if not has_run:  # so all is set-up, unless the game has overridden a default from outside
-        init = SetUp(members, "__init__")
-        extra = {it for it in defaulted if not (init.may_set(it) or on_init.may_set(it))}
-    elif (fresh := _fresh_attributes(cls, make)) is not None:
+    on_init = SetUp(members, "on_init")
+    if (fresh := _fresh_attributes(cls, make)) is not None:
         reset = [it for it in extra & fresh.keys() if not on_init.may_use(it)]  # or fill it in
         set_attributes(state, {name: fresh[name] for name in reset})
         extra -= fresh.keys()

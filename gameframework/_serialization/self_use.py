@@ -2,6 +2,7 @@
 
 import dis
 import sys
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
@@ -52,6 +53,7 @@ def possible_use_by(code: CodeType) -> PossibleUse:
 def sure_use_by(code: CodeType) -> SureUse:
     """What a method does on every path to a return. Nothing in a `try` or a `with` counts."""
     steps = _steps_of(code)
+    offsets = [step.offset for step in steps]
     table: list[Any] = vars(dis.Bytecode(code))["exception_entries"]
     known: dict[int, _Facts] = {}
     pending: list[tuple[int, _Facts]] = [(0, frozenset())]
@@ -66,7 +68,7 @@ def sure_use_by(code: CodeType) -> SureUse:
             facts = facts.union(_facts_at(steps, at, code))
         if step.opcode in dis.hasjrel:
             targets.append(step.argval)
-        pending += [(sum(each.offset < it for each in steps), facts) for it in targets]
+        pending += [(bisect_left(offsets, it), facts) for it in targets]
         if not step.opname.startswith(_NEVER_GOES_ON):
             pending.append((at + 1, facts))
     ends = [facts for at, facts in known.items() if steps[at].opname.startswith("RETURN_")]

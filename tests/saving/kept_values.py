@@ -27,7 +27,7 @@ class Side(enum.Enum):
 
 class Shot(namedtuple("Shot", "damage sprite", defaults=[None])):
     def _asdict(self):
-        return {"damage": self.damage}
+        return {"damage": self.damage}  # a sprite cannot be saved
 
 
 class Collect(FsmState):

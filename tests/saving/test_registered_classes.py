@@ -19,6 +19,7 @@ import pytest
 from gameframework.saving import Codec, SnapshotError
 from tests.support import refused
 
+from .kept_values import Shot
 from .test_values import loaded, saved
 
 
@@ -161,11 +162,6 @@ def test_a_codec_with_enums_can_be_pickled():
     codec = pickle.loads(pickle.dumps(Codec().register(HTTPMethod).register(re.RegexFlag)))
     values = [HTTPMethod.GET, re.ASCII | re.DOTALL]
     assert repr(loaded(saved(values, codec), codec)) == repr(values)
-
-
-class Shot(namedtuple("Shot", "damage sprite", defaults=[None])):
-    def _asdict(self):
-        return {"damage": self.damage}  # a sprite cannot be saved
 
 
 class Tile(namedtuple("Tile", "x y")):
