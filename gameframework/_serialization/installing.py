@@ -48,7 +48,8 @@ def _rebuild(parsed: ParsedTree, slots: dict[str, Any] | None, root: Machine, *_
     runs_hooks = slots is not None
     if slots is not None and (slots or root._blackboard is not None):
         assembly.blackboard_of(root)._replace_all(slots)
-    _install_settings(root, parsed.machine, runs_hooks)
+    has_run = root._changes > 0 or root._previous is not None  # a copy has only the second
+    _install_settings(root, parsed.machine, runs_hooks, has_run)
     inbox.replace(root, parsed.posted)
     if _install_stack(root, parsed.machine, runs_hooks) and parsed.requests:
         _install_requests(root, parsed.requests)
@@ -85,7 +86,9 @@ def _factory_of(node: Node) -> Callable[[], object] | None:
     return None if is_given else factory
 
 
-def _install_settings(machine: Machine, parsed: ParsedMachine, runs_hooks: bool) -> None:
+def _install_settings(
+    machine: Machine, parsed: ParsedMachine, runs_hooks: bool, has_run: bool
+) -> None:
     core.set_history(machine, parsed.history)
     core.set_previous(machine, parsed.previous and machine._states[parsed.previous.index])
     fading.set_fade_time(machine, parsed.fade_time)
@@ -94,16 +97,15 @@ def _install_settings(machine: Machine, parsed: ParsedMachine, runs_hooks: bool)
     if parsed.timers is not None:
         parsed.timers.shift(-machine._ticks)
     timers.replace(machine, parsed.timers)
-    has_run = machine._root._changes > 0
-    for node in machine._chart.nodes.values():
+    for key, node in machine._chart.nodes_by_key.items():
         state, values = machine._states[node.index], parsed.attributes.get(node.cls, NO_KWARGS)
         if runs_hooks and not node.traits.has_save:  # a state with on_save looks after its own
-            reset_attributes(state, values, _factory_of(node), has_run)
+            reset_attributes(state, values, _factory_of(node), has_run, key in parsed.state_keys)
         if runs_hooks and values:
             set_attributes(state, values)
         if node.has_regions:
             for slot, child in enumerate(tree.children_of(machine, node.cls)):
-                _install_settings(child, parsed.child(node.cls, slot), runs_hooks)
+                _install_settings(child, parsed.child(node.cls, slot), runs_hooks, has_run)
 
 
 def _install_stack(machine: Machine, parsed: ParsedMachine, runs_hooks: bool) -> bool:

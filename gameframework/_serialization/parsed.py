@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Literal
 
 import attrs
@@ -41,6 +41,7 @@ class ParsedMachine:
     pace: Pace | None = None
     carry_time: bool | None = None
     timers: Countdowns | None = None
+    state_keys: Container[str | None] = ()  # of all the states in the save, as they are named now
 
     def child(self, state_class: type, slot: int) -> ParsedMachine:
         """An empty one stands for a region that has been added since the save."""

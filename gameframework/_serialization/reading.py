@@ -100,7 +100,11 @@ class Reader:
         if timers != []:
             parsed.timers = Countdowns.load(_of_root(field.at("timers"), chart))
         states = field.at("states")
-        for name, state in states.as_dict().items():
+        records = states.as_dict()
+        parsed.state_keys = (
+            {self.renamed.get(it, it) for it in records} if self.renamed else records
+        )
+        for name, state in records.items():
             # One with nothing saved is as it was made, or else has gone and is not missed.
             if state != _NOTHING_SAVED and not self._is_dropped(name):
                 record = states.child(name, state)

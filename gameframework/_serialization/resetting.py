@@ -4,6 +4,7 @@ Such an attribute was either set after the save, or comes from a newer version's
 """
 
 from collections.abc import Callable, Mapping
+from sys import getrefcount
 
 from .._definition.signatures import signature_of
 from .attributes import attributes_of, delete_attributes, set_attributes
@@ -11,7 +12,11 @@ from .set_up import Members, SetUp, members_of
 
 
 def reset_attributes(
-    state: object, keep: Mapping[str, object], make: Callable[[], object] | None, has_run: bool
+    state: object,
+    keep: Mapping[str, object],
+    make: Callable[[], object] | None,
+    has_run: bool,
+    is_in_save: bool,
 ) -> None:
     """Make a state's attributes, other than those in `keep`, as they are on a new instance.
 
@@ -30,22 +35,31 @@ def reset_attributes(
             overridden = [it for it in defaulted if not (init.may_set(it) or on_init.may_set(it))]
             delete_attributes(state, overridden)
         return
+    # When in doubt, an attribute goes back to its class's default. It is kept if it has none, or
+    # if the whole state is newer than the save.
+    doubted = defaulted if is_in_save else ()
 
     def not_from(set_up: SetUp, names: set[str]) -> set[str]:
-        # When in doubt, a state goes back to its class's default, but never loses its only value.
         return {
             name
             for name in names
-            if not (set_up.always_sets(name) if name in defaulted else set_up.may_set(name))
+            if not (set_up.always_sets(name) if name in doubted else set_up.may_set(name))
         }
 
-    on_init = SetUp(members, "on_init")
-    if (fresh := _fresh_attributes(cls, make)) is not None:
-        reset = [it for it in extra & fresh.keys() if not on_init.may_use(it)]  # or fill it in
-        set_attributes(state, {name: fresh[name] for name in reset})
-        extra -= fresh.keys()
+    init, on_init = SetUp(members, "__init__"), SetUp(members, "on_init")
+    # A constructor can have side effects, so it is run only if it might give one of these.
+    is_useful = (make is not None and make is not cls) or any(map(init.may_set, extra))
+    if is_useful and (fresh := _new_instance(cls, make)) is not None:
+        # A value that refers to that instance, as a bound method does, would go on changing it.
+        unshared = object()
+        is_shared = getrefcount(fresh) > getrefcount(unshared)
+        values = attributes_of(fresh)
+        reset = [it for it in extra & values.keys() if not on_init.may_use(it)]  # or fill it in
+        if not is_shared:
+            set_attributes(state, {name: values[name] for name in reset})
+        extra -= values.keys()
     else:
-        extra = not_from(SetUp(members, "__init__"), extra)
+        extra = not_from(init, extra)
     delete_attributes(state, not_from(on_init, extra))
 
 
@@ -55,11 +69,11 @@ def _has_default(cls: type, members: Members, name: str) -> bool:
     return is_plain and name not in getattr(cls, "__dataclass_fields__", ())
 
 
-def _fresh_attributes(cls: type, make: Callable[[], object] | None) -> dict[str, object] | None:
-    """None if only the game can make an instance."""
+def _new_instance(cls: type, make: Callable[[], object] | None) -> object | None:
+    """None if only the game can make one."""
     if make is None and signature_of(cls).parameters:
         return None
     try:
-        return attributes_of((make or cls)())
+        return (make or cls)()
     except Exception:  # the game did not ask for this instance, so its load must not fail
         return None

@@ -14,6 +14,7 @@ from .._definition.bytecode import assigned_by
 # What may follow the load of an object whose attribute is used. COPY begins a `+=`.
 _USES_ATTRIBUTE = "LOAD_ATTR", "LOAD_METHOD", "LOAD_SUPER_ATTR", "STORE_ATTR", "DELETE_ATTR", "COPY"
 _ONLY_LOOK = "type", "isinstance", "hasattr", "id", "repr", "str", "print"
+_SETATTR = frozenset({"setattr", "__setattr__"})
 _NEVER_GOES_ON = "RETURN_", "RAISE_", "RERAISE", "JUMP_FORWARD", "JUMP_BACKWARD"
 
 _Facts = frozenset[tuple[str, str]]
@@ -22,7 +23,7 @@ _Facts = frozenset[tuple[str, str]]
 
 class PossibleUse(NamedTuple):
     assigned: frozenset[str]
-    """The attributes that it assigns to, on any object, and its texts, which `setattr` may get."""
+    """The attributes that it assigns to, on any object."""
     named: frozenset[str]
     is_unclear: bool
     """Whether it can set attributes without naming them, as by passing `self` on."""
@@ -40,10 +41,9 @@ class SureUse(NamedTuple):
 def possible_use_by(code: CodeType) -> PossibleUse:
     """What a method may do, with the functions and comprehensions inside it."""
     codes = _codes_in(code)
-    texts = [it for each in codes for it in each.co_consts if type(it) is str]
-    assigned = frozenset(texts).union(*map(assigned_by, codes))
+    assigned = frozenset[str]().union(*map(assigned_by, codes))
     named = assigned.union(*[each.co_names for each in codes])
-    is_unclear = not code.co_argcount or "__dict__" in named
+    is_unclear = not code.co_argcount or not named.isdisjoint(("__dict__", *_SETATTR))
     return PossibleUse(
         assigned, named, is_unclear or any(_passes_on(each, code.co_varnames[0]) for each in codes)
     )
@@ -97,7 +97,7 @@ def _passes_on(code: CodeType, own: str) -> bool:
         if is_shared and step.opname != "LOAD_DEREF":
             continue  # from Python 3.13, a cell is passed to an inner function as a local is
         if _local_loaded_by(step) == own:
-            if use.opname not in _USES_ATTRIBUTE and not _is_name_for_setattr(use, code):
+            if use.opname not in _USES_ATTRIBUTE:
                 return True
         elif step.opname.count("LOAD_FAST") == 2 and step.argval[0] == own:
             return True
@@ -122,7 +122,7 @@ def _local_loaded_by(step: dis.Instruction) -> str | None:
 
 def _is_name_for_setattr(step: dis.Instruction, code: CodeType) -> bool:
     is_text = step.opname == "LOAD_CONST" and type(step.argval) is str
-    return is_text and not {"setattr", "__setattr__"}.isdisjoint(code.co_names)
+    return is_text and not _SETATTR.isdisjoint(code.co_names)
 
 
 def _loads_method(step: dis.Instruction) -> bool:

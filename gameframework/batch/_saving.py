@@ -103,7 +103,7 @@ def load(
 
     for tag, state in enumerate(batch._roster.states):
         values = attributes.get(tag, {})
-        reset_attributes(state, values, None, has_run=True)
+        reset_attributes(state, values, None, has_run=True, is_in_save=reader.has_state(tag))
         set_attributes(state, values)
     batch._table.load(new_tags, new_times, new_targets, new_delays)
     batch._fades.load(seconds, reader.capacity, new_fades)
@@ -143,6 +143,9 @@ class _Reader:
         """The saved data of a removed state may be lost only if `renamed` says so."""
         if self._renamed.get(self._names[saved_tag].value, "") is not None:
             raise self._gone_error(saved_tag)
+
+    def has_state(self, tag: int) -> bool:
+        return tag in self._tags
 
     def attributes(self, states: Field, decode: Decode) -> dict[int, dict[str, object]]:
         found: dict[int, dict[str, object]] = {}

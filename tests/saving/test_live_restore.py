@@ -1,8 +1,10 @@
 """Restoring into a machine that has been running gives what a new machine would get."""
 
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import partial, partialmethod
+from io import StringIO
 
 import attrs
 import pytest
@@ -525,3 +527,111 @@ def test_a_machine_that_never_ran_keeps_a_field_that_the_game_has_set():
     (fsm := Fsm(Hero(), Blueprint(Idle, Flee))).get_state(Flee).speed = 4.0
     restore(fsm, snapshot(Fsm(Hero(), Idle())))
     assert fsm.get_state(Flee).speed == 4.0
+
+
+def save_from_before(*names):
+    """From an older version of the game, whose states of these names had no attributes."""
+    (fsm := Fsm(Hero(), Idle(), *[type(name, (FsmState,), {})() for name in names])).start()
+    return snapshot(fsm)
+
+
+def running(cls):
+    (fsm := Fsm(Hero(), Blueprint(Idle, cls))).start()
+    return fsm, fsm.get_state(cls)
+
+
+class NamesWithAnFString(FsmState):
+    def on_init(self, fsm):
+        for name in "hit", "miss":
+            setattr(self, f"sound_{name}", name)
+
+
+class NamesWithASum(FsmState):
+    def on_init(self, fsm):
+        for name in "hit", "miss":
+            self.__setattr__("sound_" + name, name)
+
+
+@pytest.mark.parametrize("cls", [NamesWithAnFString, NamesWithASum])
+def test_an_older_save_keeps_set_up_whose_names_are_computed(cls):
+    fsm, state = running(cls)
+    restore(fsm, save_from_before(cls.__name__))
+    assert vars(state) == {"sound_hit": "hit", "sound_miss": "miss"}
+
+
+class Menu(FsmState):
+    def __init__(self):
+        self.choice = None
+        self.actions = {"play": self.play}
+
+    def play(self):
+        self.choice = "play"
+
+
+def test_a_method_that_the_constructor_stored_stays_bound_to_its_own_state():
+    fsm, menu = running(Menu)
+    actions = menu.actions
+    menu.target = "orc"
+    restore(fsm, save_from_before("Menu"))
+    menu.actions["play"]()
+    assert vars(menu) == {"choice": "play", "actions": actions}
+
+
+def test_a_constructor_that_cannot_give_a_missing_attribute_is_not_run_again():
+    made = []
+
+    class Chase(Plain):
+        def __init__(self):
+            self.speed = 2
+            made.append(self.speed)
+
+    fsm, chase = running(Chase)
+    data = snapshot(fsm)
+    fsm.change_state(Chase)
+    restore(fsm, data)
+    assert (vars(chase), made) == ({"speed": 2}, [2])
+
+
+class Talk(FsmState):
+    lines = None
+    said = 0
+
+    def on_init(self, fsm):
+        with StringIO("Hello") as file:
+            self.lines = file.readlines()
+
+    def on_enter(self, fsm):
+        self.said += 1
+
+
+def test_a_state_that_is_newer_than_the_save_keeps_what_on_init_might_have_set():
+    fsm, talk = running(Talk)
+    fsm.change_state(Talk)
+    restore(fsm, save_from_before())
+    assert vars(talk) == {"lines": ["Hello"]}
+
+
+def test_a_renamed_state_does_not_count_as_newer_than_the_save():
+    fsm, state = running(SetsItInABranch)
+    state.hurt()
+    restore(fsm, save_from_before("Old"), renamed={"Old": "SetsItInABranch"})
+    assert vars(state) == {}
+
+
+@pytest.mark.parametrize("members", [{}, {"__slots__": ()}])
+@pytest.mark.parametrize("has_run", [False, True])
+def test_a_constant_may_hide_a_slot_of_the_base_class(members, has_run):
+    cls = type("Hunt", (Slotted,), {"target": "deer", **members})
+    fsm = running(cls)[0] if has_run else Fsm(Hero(), Blueprint(Idle, cls))
+    for data in save_from_before("Hunt"), snapshot(running(cls)[0]):
+        restore(fsm, data)
+        assert (fsm.current_state_name, fsm.get_state(cls).target) == ("Idle", "deer")
+
+
+def test_a_copy_of_a_stopped_machine_counts_as_having_run():
+    fsm, _ = running(Plain)
+    data = snapshot(fsm)
+    fsm.change_state(Plain)
+    fsm.stop()
+    restore(copied := deepcopy(fsm), data)
+    assert vars(copied.get_state(Plain)) == {}
