@@ -11,7 +11,7 @@ from .._fsm import Fsm
 from .._runtime import view
 from ..diagram._picture import id_of
 from ._choices import events_of, form_of_state, timers_of
-from ._fields import MAX_FIELDS, Path, read_fields, roots_of
+from ._fields import MAX_FIELDS, Path, key_of, read_fields, roots_of
 from ._jobs import Job
 from ._reasons import Explainer, pause_of, standstill_of
 from ._scripts import describe_script, has_failed
@@ -46,7 +46,7 @@ def read_states(session: Session, number: int) -> Job[dict[str, object] | None]:
     chart = view.chart_of(fsm)
     states: list[dict[str, object]] = []
     for node in chart.walk():
-        names = {"name": node.traits.name, "region": node.chart.suffix[1:]}
+        names = {"key": key_of(node), "name": node.traits.name, "region": node.chart.suffix[1:]}
         states.append(names | form_of_state(node).for_page())
         yield
     return {"chart": session.number_of(chart), "states": states}
@@ -109,7 +109,8 @@ def _describe_timers(session: Session, fsm: Fsm[Any]) -> list[dict[str, object]]
     return [
         {
             "name": name,
-            "seconds": running.get(timer, timer.seconds),
+            "seconds": timer.seconds,
+            "period": running.get(timer),
             "repeat": timer.repeat,
             "left": fsm.timers.remaining(timer) if timer in running else None,
         }

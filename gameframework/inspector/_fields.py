@@ -18,6 +18,7 @@ from types import FunctionType, MappingProxyType, MemberDescriptorType, ModuleTy
 from typing import Any, NamedTuple, cast
 
 from .._blackboard import Blackboard
+from .._definition.chart import Node
 from .._definition.names import is_library_module, module_of
 from .._definition.signatures import annotations_of
 from .._definition.state import FsmState
@@ -26,7 +27,6 @@ from .._hosting.module import GameFrameworkModule
 from .._mappings import FROZENDICT
 from .._runtime import view
 from ..diagram._annotations import classes_named_by
-from ..diagram._picture import id_of
 from ._inputs import Input, InputError, input_for_value
 from ._jobs import Job
 from ._values import Describer, clip
@@ -58,6 +58,11 @@ class Field(NamedTuple):
         return None if self.write is None else input_for_value(self.value, self.may_be_float)
 
 
+def key_of(node: Node) -> str:
+    """Made of names, not places, so that a reload cannot hand it to another state."""
+    return "".join(f"/{step.chart.slot}/{step.chart.keys[step.cls]}" for step in node.path)
+
+
 def roots_of(fsm: Fsm[Any]) -> list[tuple[Field, str]]:
     """The objects whose fields are shown, each with a note. Those that come and go are last."""
     roots = [(Field("owner", type(fsm.owner).__name__, fsm.owner), "owner")]
@@ -67,7 +72,7 @@ def roots_of(fsm: Fsm[Any]) -> list[tuple[Field, str]]:
         roots.append((Field(f"board_{depth}", "Blackboard", board), note))
         board, depth = board.parent, depth + 1
     for node, is_covered in view.entered_nodes(fsm).items():
-        state = Field(id_of(node), node.traits.name, view.instance_of(fsm, node))
+        state = Field(key_of(node), node.traits.name, view.instance_of(fsm, node))
         roots.append((state, "covered state" if is_covered else "state"))
     return roots
 

@@ -133,7 +133,7 @@ def test_simple_values_are_edited_and_the_timeline_says_so(rig):
         (["owner", ".mood"], "ANGRY"),
         (["owner", ".level"], "9"),
         (["owner", ".bag", "[0]", "['gold']"], "6"),
-        (["state_0", ".patience"], "1"),
+        (["/0/Search", ".patience"], "1"),
         (["board_1", "['alarm']"], "True"),
     ]:
         assert rig.edit(fsm, *path, to=text) == ACCEPTED
@@ -165,8 +165,8 @@ def test_simple_values_are_edited_and_the_timeline_says_so(rig):
         (["owner", ".trap"], "2"),
         (["owner", ".__class__", ".hp"], "2"),
         (["owner", ".bag", "[1]"], "2"),
-        (["state_0", ".spot"], ""),
-        (["state_1", ".patience"], "1"),
+        (["/0/Hide", ".spot"], ""),
+        (["/0/Search", ".patience"], "1"),
         (["owner"], "2"),
         ([], "2"),
     ],

@@ -203,6 +203,8 @@ def test_a_stuck_machine_is_explained_and_freed(rig, page):
         page.get_by_label("Seconds for reload").fill("50")
         page.locator("#timers").get_by_role("button", name="Start").click()
         expect(page.locator("#timeline")).to_contain_text("start the timer reload, for 50 s")
+        expect(page.locator("#timers")).to_contain_text("to go")
+        expect(page.get_by_label("Seconds for reload")).to_have_attribute("placeholder", "99 s")
 
         page.select_option("#states", label="Flee")
         page.get_by_label("speed").fill("2.5")
@@ -413,3 +415,22 @@ def test_the_page_works_in_firefox(rig, tmp_path):
         reason, picture = run_in_firefox(tmp_path, rig.inspector.url, IN_FIREFOX)
     (tmp_path / "page.png").write_bytes(b64decode(picture))
     assert (reason, fsm.current_state_name) == ("Swing.can_leave refused.", "Walk")
+
+
+def test_the_owners_repr_and_long_names_and_values_can_be_read(rig, page):
+    class Miller:
+        def __init__(self):
+            self.where_the_player_was_last_seen_on_the_x_axis = "beyond the river, " * 4
+            self.all_the_places_where_the_player_has_ever_been_seen = [1]
+
+        def __repr__(self):
+            return "<Miller of Oakford>"
+
+    rig.manager.spawn(Miller(), Idle())
+    with rig.running():
+        page.goto(rig.inspector.url)
+        row(page, "Miller").click()
+        expect(page.locator("#objects h4")).to_contain_text("<Miller of Oakford>")
+        expect(page.get_by_title("beyond the river, " * 4)).to_be_visible()
+        for name in ".leaf", "#objects .open":
+            assert page.locator(name).evaluate("name => name.scrollWidth <= name.clientWidth")

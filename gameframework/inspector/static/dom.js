@@ -47,7 +47,7 @@ function copy(element, onto) {
 }
 
 /** A name that, if it must wrap, does so between its words. */
-export const wrapping = (name) => name.split(/(?<=[a-z_])(?=[A-Z])/).flatMap((word) => [make("wbr"), word]).slice(1);
+export const wrapping = (name) => name.split(/(?<=[a-z_])(?=[A-Z])|(?<=[a-z]_)/).flatMap((word) => [make("wbr"), word]).slice(1);
 
 export const count = (number) => number.toLocaleString("en");
 export const seconds = (number) => `${number.toFixed(2)} s`;

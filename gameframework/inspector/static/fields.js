@@ -1,6 +1,6 @@
 // The fields of a machine's states, blackboards and owner. One of them at a time can be edited.
 
-import { byId, make, patch, patchByKey } from "./dom.js";
+import { byId, make, patch, patchByKey, wrapping } from "./dom.js";
 import { control, message, submit } from "./forms.js";
 
 export class Fields {
@@ -46,8 +46,9 @@ export class Fields {
 
   #object({ key, name, note, fields, hasMore }) {
     if (!fields.length && key !== "owner") return [];
-    const summary = !fields.length && this.#machine.owner;
-    const heading = make("h4", { "data-key": key }, name, " ", make("small", note), summary && make("small.code", ` · ${summary}`));
+    const { owner } = this.#machine;
+    const summary = key === "owner" && owner !== `<${name}>` && make("small.code.value", { title: owner }, owner);
+    const heading = make("h4", { "data-key": key }, make("span", name, " ", make("small", note)), summary);
     return [heading, ...this.#rows({ fields, hasMore }, [key])];
   }
 
@@ -58,11 +59,11 @@ export class Fields {
       const path = JSON.stringify([...parents, key]);
       this.#inputs.set(path, input);
       const opener = { "data-action": "open", "aria-expanded": Boolean(field.fields), type: "button" };
-      const editor = { "data-action": "edit", "data-name": name, title: `Edit ${name}`, type: "button" };
+      const editor = { "data-action": "edit", "data-name": name, title: `Edit ${name}: ${value}`, type: "button" };
       const row = make(
         "div.field",
         { "data-key": path },
-        make("span.key", margin(), canOpen ? make("button.open", opener, name) : make("span.leaf", name)),
+        make("span.key", margin(), canOpen ? make("button.open", opener, wrapping(name)) : make("span.leaf", wrapping(name))),
         input && this.canEdit ? make("button.code.value", editor, value) : make("span.code.value", { title: value }, value),
       );
       return field.fields ? [row, ...this.#rows(field, [...parents, key])] : [row];

@@ -26,7 +26,7 @@ export class MachinePane {
   #calls = {};
 
   constructor(send, onOpen) {
-    const force = ({ key, chart }) => ({ id: this.#machine.id, chart, state: key });
+    const force = ({ at, chart }) => ({ id: this.#machine.id, chart, state: at });
     const event = ({ key }) => ({ id: this.#machine.id, key });
     this.fields = new Fields(send, onOpen);
     this.timers = new Timers(send);
@@ -78,6 +78,6 @@ export class MachinePane {
     if (!answers?.every((each) => each.chart === chart)) return void (this.#chart = null);
     const [{ states }, calls] = answers;
     this.#calls = calls.states;
-    this.states.show(states.map((each, at) => ({ ...each, key: `${at}`, chart, region: regionName(each.region) })));
+    this.states.show(states.map((each, at) => ({ ...each, at, chart, region: regionName(each.region) })));
   }
 }

@@ -21,14 +21,14 @@ export class Timers {
     patchByKey(byId("timers"), timers.map((timer) => this.#row(id, timer)));
   }
 
-  #row(id, { name, seconds: period, repeat, left }) {
+  #row(id, { name, seconds: length, period, repeat, left }) {
     if (!this.#rows.has(name)) this.#rows.set(name, this.#make(id, name));
     const row = this.#rows.get(name);
     const isRunning = left !== null;
     const progress = isRunning && make("progress", { value: period ? 1 - left / period : 1 });
     const status = isRunning ? `${seconds(left)} to go` : "not running";
     patch(row.querySelector(".status"), make("span.number", status, repeat && ", repeats"), progress);
-    row.elements.seconds.placeholder = `${period} s`;
+    row.elements.seconds.placeholder = `${length} s`;
     row.querySelector(".cancel").disabled = !isRunning;
     return row;
   }
