@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import ItemsView, Iterator, KeysView
 from typing import Any, TypeVar, final, overload
 
-from ._blackboard_base import BlackboardBase
+from ._blackboard_base import BlackboardBase, find
 from ._errors import GameFrameworkError, MissingKeyError, show
 from ._pickling import FORMAT, blank, check_format
 from ._variable import ABSENT, Variable, key_name
@@ -91,12 +91,12 @@ class Blackboard(BlackboardBase):
     def get(self, key: str, fallback: object = None, /) -> Any: ...
     def get(self, key: Variable[Any] | str, fallback: object = None, /) -> Any:
         """The stored value, or else `fallback`. A `Variable`'s default is not used."""
-        value = self._find(key_name(key))
+        value = find(self, key_name(key))
         return fallback if value is ABSENT else value
 
     def __contains__(self, key: Variable[Any] | str, /) -> bool:
         """Whether this blackboard, or one of its parents, has a value for that key."""
-        return self._find(key_name(key)) is not ABSENT
+        return find(self, key_name(key)) is not ABSENT
 
     def __iter__(self) -> Iterator[str]:
         """Iterate over the names of this blackboard's own values."""

@@ -22,14 +22,6 @@ class BlackboardBase:
     _parent: BlackboardBase | None
     _values: dict[str, Any]
 
-    def _find(self, name: str) -> Any:
-        board = self
-        while name not in board._values:
-            if board._parent is None:
-                return _ABSENT
-            board = board._parent
-        return board._values[name]
-
     @overload
     def __getitem__(self, key: Variable[V], /) -> V: ...
     @overload
@@ -41,7 +33,7 @@ class BlackboardBase:
             KeyError: There is no value and no default. The error is a `GameFrameworkError` too.
         """
         name = key._name if type(key) is _VARIABLE else key_name(key)
-        value = self._find(name)
+        value = find(self, name)
         if value is not _ABSENT:
             return value
         if isinstance(key, _VARIABLE):
@@ -55,3 +47,12 @@ class BlackboardBase:
             f"The blackboard has no {name!r} (its own slots are {show(list(self._values))}). "
             f"Set it first, or read it with Variable({name!r}, default=...)."
         )
+
+
+def find(board: BlackboardBase, name: str) -> Any:
+    """The nearest value, or ABSENT. Compiled code would call a method by way of Python."""
+    while name not in board._values:
+        if board._parent is None:
+            return _ABSENT
+        board = board._parent
+    return board._values[name]

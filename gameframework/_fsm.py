@@ -63,8 +63,8 @@ from ._runtime.errors import (
     label,
     root_name,
 )
-from ._runtime.events import offer
-from ._runtime.execution import begin_edit, run_change, run_event
+from ._runtime.events import send
+from ._runtime.execution import begin_edit, run_change
 from ._runtime.game_hooks import HookCall
 from ._runtime.machine import Machine, class_of
 from ._runtime.parking import LONE_HOST
@@ -427,7 +427,7 @@ class Fsm(MachineProperties, Generic[T_co]):
         Raises:
             GameFrameworkError: The event is a class, not an instance.
         """
-        return run_event(self, offer, event)
+        return send(self, event)
 
     def post(self, event: object, /) -> None:
         """Queue an event, to be sent at the start of the next update. Any thread may call this.
@@ -805,8 +805,9 @@ class Fsm(MachineProperties, Generic[T_co]):
         return self.blackboard._remove(key)
 
 
-if not COMPILED:  # a Python function can be the method itself, which spares each frame a call
+if not COMPILED:  # a Python function can be the method itself, which spares a call
     Fsm.update = wraps(vars(Fsm)["update"])(lone.update)  # pyright: ignore[reportAttributeAccessIssue]
+    Fsm.send = wraps(vars(Fsm)["send"])(send)  # pyright: ignore[reportAttributeAccessIssue]
 
 # The slot itself, which the property below hides.
 _delete_owner = vars(Fsm)["owner"].__delete__

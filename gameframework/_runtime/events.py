@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from .._definition.chart import Node
 from .._definition.edges import edges_for
 from .._features.countdowns import Countdown
 from . import changes, scripts, transitions, tree
 from .errors import annotate
-from .execution import begin_edit, run_event
+from .execution import begin_edit, make_send
 from .machine import Machine
 from .requests import try_pending
 
@@ -21,7 +23,7 @@ def send_due_timers(root: Machine, most: int, counting: list[Countdown] | None) 
             break
         begin_edit(root, "be updated")  # a child may be parked until this cooldown ends
         sent.append(countdown)
-        run_event(root, offer, countdown.timer)
+        send(root, countdown.timer)
     return sent
 
 
@@ -58,6 +60,9 @@ def offer(machine: Machine, event: object, since: int | None = None) -> bool:
     if machine._features.has_requests:  # only a root has any
         try_pending(machine, None)
     return is_taken
+
+
+send: Final = make_send(offer)
 
 
 def _offer_to_children(machine: Machine, node: Node, event: object, since: int | None) -> bool:

@@ -92,25 +92,30 @@ def run_locked(machine: Machine, step: Callable[[Machine], object]) -> None:
             finish(root, [])
 
 
-def run_event(machine: Machine, offer: Offer, event: object) -> bool:
-    """Offer an event now if the machine is free, and else queue it. This alone wakes nothing."""
-    root = machine._root
-    if _issubclass(type(event), type):  # quicker than isinstance
-        raise class_as_event_error(event, label(root))
-    if root._depth > 0 or root._is_handling_event:
-        _enqueue(root, offer, event)
-        return False
-    try:
-        root._is_handling_event = True
-        is_taken = offer(root, event)
-        root._is_handling_event = False
-    except BaseException as error:
-        root._is_handling_event = False
-        finish(root, [error])
-        raise
-    if root._is_unfinished:
-        finish(root, [])
-    return is_taken
+def make_send(offer: Offer) -> Offer:
+    """Make `events.send`. It needs `offer`, which is in a higher module and cannot be imported."""
+
+    def send(machine: Machine, event: object, /) -> bool:
+        """Offer an event now if the machine is free, and else queue it. This wakes nothing."""
+        root = machine._root
+        if _issubclass(type(event), type):  # quicker than isinstance
+            raise class_as_event_error(event, label(root))
+        if root._depth > 0 or root._is_handling_event:
+            _enqueue(root, offer, event)
+            return False
+        try:
+            root._is_handling_event = True
+            is_taken = offer(root, event)
+            root._is_handling_event = False
+        except BaseException as error:
+            root._is_handling_event = False
+            finish(root, [error])
+            raise
+        if root._is_unfinished:
+            finish(root, [])
+        return is_taken
+
+    return send
 
 
 def begin_edit(machine: Machine, action: str) -> None:

@@ -13,8 +13,7 @@ from .._features.script import Script
 from .._native import Delta, Ticks
 from . import carrying, changes, core, cues, fading, scripts
 from .errors import annotate, annotate_edge
-from .events import offer, send_due_timers
-from .execution import run_event
+from .events import send, send_due_timers
 from .loops import MAX_IN_A_FRAME, overrun_error
 from .machine import IDLE, NO_FEATURES, Machine
 from .pacing import bank
@@ -254,7 +253,7 @@ def _begin_turn(
     if inbox is not None:
         for _ in range(len(inbox)):
             if root._inbox is inbox:  # a stop discards the inbox
-                run_event(root, offer, inbox.popleft())
+                send(root, inbox.popleft())
     if is_carried:
         ticks = carrying.run_cuts(root, ticks, unscaled, pace, _advance)
     elif root._features.timers is not None:
