@@ -807,7 +807,7 @@ class Fsm(MachineProperties, Generic[T_co]):
 
 if not COMPILED:  # a Python function can be the method itself, which spares a call
     Fsm.update = wraps(vars(Fsm)["update"])(lone.update)  # pyright: ignore[reportAttributeAccessIssue]
-    Fsm.send = wraps(vars(Fsm)["send"])(send)  # pyright: ignore[reportAttributeAccessIssue]
+    Fsm.send = wraps(vars(Fsm)["send"])(send)
 
 # The slot itself, which the property below hides.
 _delete_owner = vars(Fsm)["owner"].__delete__
