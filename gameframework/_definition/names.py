@@ -74,3 +74,7 @@ def match(conditions: list[str], transitions: list[C]) -> list[C | None]:
 
 def _event_in(condition: str) -> str:
     return condition.partition(", ")[0] if condition.startswith("on ") else ""
+
+
+def full_name_of(cls: type) -> str:
+    return f"{module_of(cls)}.{cls.__qualname__}"

@@ -9,6 +9,7 @@ import attrs
 
 from .._errors import GameFrameworkError
 from .hooks import name_of
+from .names import full_name_of
 from .state import FsmState
 from .traits import StateClass
 from .transition import ANY, Transition, check_state_argument
@@ -104,8 +105,8 @@ def explain_same_name(cls: type, states: Iterable[type]) -> str | None:
     for state in states:
         if name_of(state) == name:
             return (
-                f"The {name} that it has is another class, from {state.__module__}, and this "
-                f"one is from {cls.__module__}. A reload, or a file that is imported under two "
+                f"The {name} that it has is another class, {full_name_of(state)}, and this "
+                f"one is {full_name_of(cls)}. A reload, or a file that is imported under two "
                 f"names, can cause this. Use the machine's own, as in "
                 f'fsm.find_state("{name}").'
             )

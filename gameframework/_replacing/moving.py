@@ -11,7 +11,7 @@ from .._features.visit import Entry, Visit
 from .._runtime import assembly, core, cues, fading, pending, transitions, tree
 from .._runtime.errors import usage_error
 from .._runtime.machine import Machine, Request, class_of
-from .._serialization.attributes import set_attributes
+from .._serialization.attributes import set_attributes, set_class
 from .defaults import Defaults
 from .matching import Match
 
@@ -53,7 +53,7 @@ class Move:
         state, factory = machine._states[old.index], new.chart.factories[new.index]
         if new.cls is not old.cls:
             try:
-                _set_class(object.__new__(new.cls), old.cls)
+                set_class(object.__new__(new.cls), old.cls)
             except TypeError:
                 raise usage_error(
                     machine,
@@ -89,7 +89,7 @@ class Move:
         if self._chart.is_edited:
             assembly.claim_chart(self.root, self._chart)
         for state, cls, values in self._updates:
-            _set_class(state, cls)
+            set_class(state, cls)
             set_attributes(state, values)
         for machine, match, chart, states, by_state in self._steps:
             old = machine._chart
@@ -158,7 +158,7 @@ class Move:
         if source is not None and old not in match.old.transitions:
             return firing
         for edge in () if source is None else source.event_edges:
-            if edge.transition is match.transitions.get(old):
+            if edge.transition is match.transitions.get(old) and edge.transition.defer:
                 return Firing(edge, firing.event, tree.machine_of(self.root, edge.source))
         return None
 
@@ -176,7 +176,3 @@ class Move:
             if node is None:
                 break
         return match, node
-
-
-def _set_class(state: object, cls: type) -> None:
-    object.__setattr__(state, "__class__", cls)

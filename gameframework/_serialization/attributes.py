@@ -81,3 +81,8 @@ def delete_attributes(instance: object, names: Iterable[str]) -> None:
             object.__delattr__(instance, name)
         else:
             del vars(instance)[name]
+
+
+def set_class(instance: object, cls: type) -> None:
+    """Raises TypeError if the two classes have different slots."""
+    object.__setattr__(instance, "__class__", cls)

@@ -17,7 +17,7 @@ from typing import Any
 import attrs
 
 from .._definition.chart import Chart
-from .._definition.names import is_importable
+from .._definition.names import full_name_of, is_importable
 from .._definition.pickled import PickledChart, load_chart
 from .._definition.timer import Timer
 from .._errors import SnapshotError, unwrap_class
@@ -27,7 +27,7 @@ from .._runtime import assembly, tree
 from .._runtime.errors import label
 from .._runtime.machine import BLANK_CHART, Machine, class_of
 from .._runtime.parking import LONE_HOST
-from .attributes import attributes_of, set_attributes, slots_of
+from .attributes import attributes_of, set_attributes, set_class, slots_of
 from .format import migrate
 from .installing import install
 from .reading import Reader
@@ -183,8 +183,22 @@ def _states_from(chart: Chart, parts: dict[str, Any]) -> tuple[Any, ...]:
             states.append(object.__new__(node.cls))
             set_attributes(states[-1], part.get("attributes", {}))
         else:
-            states.append(part["instance"])
+            states.append(_as_instance_of(node.cls, part["instance"], key))
     return tuple(states)
+
+
+def _as_instance_of(cls: type, state: object, name: str) -> object:
+    """The blueprint may have given the name to another class, since the pickle was made."""
+    if type(state) is not cls:
+        try:
+            set_class(state, cls)
+        except TypeError:
+            raise SnapshotError(
+                f"The pickled state {name} is of the class {full_name_of(type(state))}. It cannot "
+                f"become the blueprint's {full_name_of(cls)}, as their __slots__ differ. "
+                "Give both the same."
+            ) from None
+    return state
 
 
 def _rebuild_children(parent: Machine, parts: dict[str, Any]) -> None:

@@ -128,8 +128,8 @@ class Reader:
             parsed.children[node.cls] = self._children(field.at("children"), node, parsed)
 
     def _children(self, field: Field, node: Node, parent: ParsedMachine) -> list[ParsedMachine]:
-        if len(field.as_list()) > len(node.regions):
-            raise field.error(f"has more machines than are nested in {node.traits.name} now.")
+        for at in range(len(node.regions), len(field.as_list())):
+            self._check_removed_child(field.at(at), node)
         visit = None
         for each in parent.stack:
             if each.node is node:
@@ -139,6 +139,17 @@ class Reader:
             if bool(child.stack) != (visit is not None) and not (visit and visit.unopened):
                 raise field.at(at).error("must run just when its parent does. The data is damaged.")
         return children
+
+    def _check_removed_child(self, field: Field, parent: Node) -> None:
+        """Refuse to lose a state that it was in, or that had anything saved, unless told to."""
+        field.values(MACHINE_KEYS)
+        names = [visit.record(*VISIT_KEYS.names)[0].text() for visit in field.at("stack")]
+        names += [key for key, it in field.at("states").as_dict().items() if it != _NOTHING_SAVED]
+        if lost := [name for name in names if not self._is_dropped(name)]:
+            raise field.error(
+                f"is a machine that is no longer nested in {parent.traits.name}. "
+                f"To load without it, pass renamed={dict.fromkeys(lost)}."
+            )
 
     def _visit(self, field: Field, chart: Chart) -> ParsedVisit:
         state, time, rest, delays, conditions, fired, cues, script, entered, unopened, saved = (

@@ -1,4 +1,4 @@
-"""Finds the files that imported a value with `from`, and so miss a change to it."""
+"""Finds what keeps an old value after a reload, such as a file that imported it with `from`."""
 
 from __future__ import annotations
 
@@ -11,6 +11,8 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from .._definition.event_patterns import classes_in, is_alias
+from .._definition.names import full_name_of
+from .._definition.state import FsmState
 from .._definition.timer import Timer
 from .._errors import GameFrameworkError
 from .._replacing.defaults import is_same
@@ -25,6 +27,16 @@ def changed_names(before: dict[str, object], module: ModuleType) -> list[str]:
     after = vars(module)
     kept = [name for name in before if is_data(name) and name in after]
     return [name for name in kept if _differs(before[name], after[name])]
+
+
+def moved_classes(before: dict[str, object], module: ModuleType) -> list[str]:
+    """Those that it defined and now imports. States are left out, as machines follow them."""
+    return [
+        name
+        for name, old in before.items()
+        if isinstance(old, type) and isinstance(new := vars(module).get(name), type)
+        if old.__module__ == module.__name__ != new.__module__ and not issubclass(old, FsmState)
+    ]
 
 
 def old_copies(module: ModuleType, names: list[str]) -> Iterator[tuple[ModuleType, list[str]]]:
@@ -54,8 +66,8 @@ def _names_of(value: Any) -> tuple[str, str]:
     """Its class's name and, for a class, a function or an enum member, its own."""
     cls = class_of(value)
     if issubclass(cls, type | FunctionType):
-        return cls.__name__, value.__name__
-    return cls.__name__, value.name if issubclass(cls, Enum) else ""
+        return cls.__name__, f"{value.__module__}.{value.__name__}"
+    return full_name_of(cls), value.name if issubclass(cls, Enum) else ""
 
 
 def _classes_in_alias(alias: object) -> tuple[type, ...] | None:

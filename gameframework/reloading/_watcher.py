@@ -11,7 +11,7 @@ from time import monotonic
 from types import ModuleType
 
 from .._hosting.module import GameFrameworkModule
-from ._copies import changed_names, old_copies
+from ._copies import changed_names, moved_classes, old_copies
 from ._files import WatchedFile, defining_modules, is_of_game
 from ._reload import check_module, file_of, replace_code
 
@@ -136,6 +136,11 @@ class HotReload(GameFrameworkModule):
         for module, values in before.items():
             if changed := changed_names(values, module):
                 self._note_old_values(module, changed)
+            for name in moved_classes(values, module):
+                _report(
+                    f"{name} has moved to another file, which makes it a new class. "
+                    "If the game keeps objects of the old one, restart it."
+                )
         self._outdated -= set(files)
         return None
 
@@ -154,7 +159,7 @@ class HotReload(GameFrameworkModule):
             )
 
     def _report_failure(self, file: WatchedFile, error: BaseException) -> None:
-        text = _describe(error)
+        text = _describe(error) + self._advice_on(error)
         if self._failed.get(file) != text:
             _report(f"{file.path} was not reloaded, so the game runs on its old code.\n{text}")
         self._failed[file] = text
@@ -163,6 +168,20 @@ class HotReload(GameFrameworkModule):
         for path in *paths, getattr(error, "filename", None):
             if isinstance(path, str) and is_of_game(path):
                 self._watch(path, None)
+
+    def _advice_on(self, error: BaseException) -> str:
+        """A name that is missing from a module may be new in a file that is not watched."""
+        module = error.obj if isinstance(error, AttributeError) else None
+        if isinstance(error, ImportError):
+            module = sys.modules.get(error.name or "")
+        if not isinstance(module, ModuleType) or not is_of_game(path := file_of(module) or ""):
+            return ""
+        if module.__name__ == "__main__" or (path in self._files and self._files[path].module):
+            return ""
+        return (
+            f"\n{Path(path).name} is not watched, so the game has not seen changes to it. "
+            f"Restart with HotReload({module.__name__}) to watch it."
+        )
 
 
 def _describe(error: BaseException) -> str:

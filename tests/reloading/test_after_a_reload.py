@@ -12,7 +12,7 @@ import pytest
 from gameframework import Fsm, FsmManager
 from gameframework.diagram import to_mermaid
 from gameframework.reloading import reload
-from gameframework.saving import checkpoint, restore, rewind, snapshot
+from gameframework.saving import SnapshotError, checkpoint, restore, rewind, snapshot
 from tests.inspector.rig import Rig
 from tests.requirements import need_module
 from tests.support import refused
@@ -157,3 +157,42 @@ def test_a_thousand_reloads_leave_memory_flat(project):
 
     before = blocks_after(range(100))
     assert blocks_after(range(100, 1000)) - before < 450  # one block each time would be 900
+
+
+LOCKED = """
+    class Attack(Recorded):
+        def can_leave(self, fsm): return fsm.owner.hp < 5
+    class Jump(Recorded): pass
+    GUARD = Blueprint(Attack, Jump)
+    GUARD.add_transition(Attack, Jump, on="jump", defer=True)
+"""
+
+
+def test_a_request_is_dropped_with_its_transitions_defer(project, host):
+    fsm = host.start(project.load(LOCKED).GUARD)
+    fsm.send("jump")
+    project.reload(", defer=True", "")
+    host.owner.hp = 0
+    assert (fsm.pending_state, snapshot(fsm)["requests"], host.run()) == (None, [], [])
+
+
+def test_a_pickled_state_gets_the_class_that_has_its_name_now(project, host):
+    enemy = project.load(LOCKED)
+    host.start(enemy.GUARD).current_state.combo = 2
+    data = pickle.dumps(host.fsm)
+    slash = "class Slash(Attack): state_name = 'Attack'\nclass Jump"
+    project.reload("(Attack, ", "(Slash, ", "class Jump", slash)
+    fsm = pickle.loads(data)
+    assert (type(fsm.current_state), fsm.current_state.combo) == (enemy.Slash, 2)
+    fsm.owner.hp = 0
+    fsm.send("jump")
+    assert fsm.owner.take() == ["Slash.leave", "Jump.enter"]
+
+
+def test_a_pickled_state_that_cannot_get_its_new_class_is_refused(project):
+    data = pickle.dumps(fsm := Fsm(Owner(), project.load(LOCKED).GUARD))
+    fsm.destroy()  # or the reload would be refused for the same reason
+    slash = "class Slash(FsmState): state_name = 'Attack'; __slots__ = ('x',)\nclass Jump"
+    project.reload("(Attack, ", "(Slash, ", "class Jump", slash)
+    with refused("enemy.Attack", "enemy.Slash", "__slots__", error=SnapshotError):
+        pickle.loads(data)

@@ -299,3 +299,30 @@ def test_it_stays_through_a_rewind_to_before_it_was_added(project):
     for _ in range(10):
         framework.update(0.25)
     assert owner.speed == 22
+
+
+def test_a_class_that_moves_to_another_file_is_reported_with_its_importers(project, capsys):
+    enemy = project.load(f"{ENEMY}    class Hit: ...\n    class Hurt(FsmState): ...")
+    project.load("from .enemy import Hit, Hurt, Walk", "player")
+    game = Game(enemy.GUARD)
+    project.write("moved", "class Hit: ...\nclass Hurt(FsmState): ...")
+    project.edit("class Hit: ...\nclass Hurt(FsmState): ...", "from .moved import Hit, Hurt")
+    game.speed_after()
+    assert capsys.readouterr().err.replace("HotReload: ", "").splitlines() == [
+        "reloaded enemy.py.",
+        "player.py still has the old Hit, Hurt, which it imported with `from`. Restart the game.",
+        "Hit has moved to another file, which makes it a new class. "
+        "If the game keeps objects of the old one, restart it.",
+    ]
+
+
+@pytest.mark.parametrize("use", ["from .events import ROAR", "ROAR = events.ROAR"])
+@pytest.mark.parametrize("is_watched", [False, True])
+def test_a_name_that_is_missing_from_an_unwatched_file_says_so(project, capsys, use, is_watched):
+    events = project.load("HIT = object()", "events")
+    game = Game(project.load(f"{ENEMY}    from . import events\n").GUARD, *[events] * is_watched)
+    project.edit("", use)
+    game.speed_after()
+    advice = f"Restart with HotReload({events.__name__}) to watch it."
+    report = capsys.readouterr().err
+    assert ("ROAR" in report, advice in report) == (True, not is_watched)

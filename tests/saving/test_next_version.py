@@ -208,3 +208,17 @@ def test_a_renamed_enum_member_is_refused_with_advice_that_works():
         load_as("ORC VAMPIRE")
     load_as({"ORC": 1, "VAMPIRE": 2, "BAT": 2})
     assert board["kind"].name == "VAMPIRE"
+
+
+def test_a_removed_child_machine_is_dropped_only_if_nothing_is_lost_or_that_is_asked():
+    idle, fight, jab, hook = map(state, ["Idle", "Fight", "Jab", "Hook"])
+    (nested := Blueprint(idle, fight)).nest(fight, Blueprint(jab, hook))
+    old, flat = started(nested), Blueprint(idle, fight)
+    assert snapshot(load(old, flat)) == snapshot(started(flat))
+
+    old.change_state(fight)
+    old.get_state(hook).power = 3
+    with refused("Fight", "renamed={'Jab': None, 'Hook': None}", error=SnapshotError):
+        load(old, flat)
+    new = load(old, flat, renamed={"Jab": None, "Hook": None})
+    assert [type(each) for each in new.active_states()] == [fight]
