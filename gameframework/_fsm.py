@@ -653,12 +653,12 @@ class Fsm(MachineProperties, Generic[T_co]):
     @property
     def parent(self) -> Fsm[T_co] | None:
         """The machine that this one is nested in, or None."""
-        return cast("Fsm[T_co] | None", self._parent)
+        return self._parent  # pyright: ignore[reportReturnType]
 
     @property
     def root(self) -> Fsm[T_co]:
         """The outermost machine of the tree. A machine with no parent is its own root."""
-        return cast("Fsm[T_co]", self._root)
+        return self._root  # pyright: ignore[reportReturnType]
 
     @property
     def children(self) -> tuple[Fsm[T_co], ...]:

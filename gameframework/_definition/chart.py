@@ -67,8 +67,8 @@ class Node:
         self.tried_at_cut: dict[Edge, tuple[Edge, ...]] = {}  # see carrying._tried_at_cut
         self.has_sampled_delay = any(edge.sample is not None for edge in self.delayed_edges)
         self.event_edges = tuple([edge for edge in edges if not edge.is_polled])
-        self.edges_by_event_type: dict[type, tuple[Edge, ...]] = {}  # see edges_for
-        self.edges_by_local_type: dict[int, tuple[ref[type], tuple[Edge, ...]]] = {}
+        self.edges_by_event_type: dict[type, EventEdges] = {}  # see edges_for
+        self.edges_by_local_type: dict[int, tuple[ref[type], EventEdges]] = {}
         self.immediate_edges = tuple([edge for edge in edges if edge.transition.immediate])
         self.needs_visit = bool(
             not self.is_simple or self.chart.keeps_history or self.has_cues or self.immediate_edges
@@ -132,6 +132,10 @@ class Edge:
         if self.transition.replace:
             object.__setattr__(cause, "_is_replace", True)
         return cause
+
+
+EventEdges = tuple[tuple[Edge, ...], dict[object, tuple[Edge, ...]] | None]
+"""The edges to try for events of one type, and those to try instead for some of its values."""
 
 
 def is_internal(transition: Transition, source: Node, target: Node) -> bool:
@@ -208,7 +212,7 @@ class Chart:
         self._by_class: dict[type, list[Node]] | None = None
         self._candidates: dict[type, tuple[Chart, list[Node]]] = {}
         self._kinds: set[type] | None = None
-        self.known_matches: dict[type, tuple[Chart, set[type]]] = {}  # see matches_of
+        self.known_matches: dict[type, tuple[Chart, set[type], set[type]]] = {}  # see matches_of
 
     def walk(self) -> Iterator[Node]:
         """The chart's nodes and all nodes below them, depth first."""
@@ -268,18 +272,20 @@ class Chart:
             self._candidates[cls] = result
         return result
 
-    def matches_of(self, cls: type) -> tuple[Chart, set[type]]:
-        """For `is_in`: the chart to look in and below, and the classes of the states that count."""
+    def matches_of(self, cls: type) -> tuple[Chart, set[type], set[type]]:
+        """For `is_in`: where to look, the states that count, and the parents that lead to one."""
         scope, nodes = self.candidates(cls)
         if not nodes:
-            return scope, set()
+            return scope, set(), set()
         classes: set[type] = {it.cls for it in nodes if it.cls is cls or cls in it.replaces}
         if classes:
             classes.add(cls)
         else:
             classes = {node.cls for node in scope.walk() if cls in node.cls.__mro__}
-        self.known_matches[cls] = scope, classes
-        return scope, classes
+        found = [node for each in classes for node in scope._nodes_of(each)]
+        parents: set[type] = {step.cls for node in found for step in node.path[scope.level : -1]}
+        self.known_matches[cls] = scope, classes, parents
+        return scope, classes, parents
 
     def _has_kind(self, cls: type) -> bool:
         """Whether any state in the whole tree is of this class, or of a subclass."""
@@ -289,21 +295,22 @@ class Chart:
         return cls in root._kinds
 
     def _search_exactly(self, cls: type) -> tuple[Chart, list[Node]]:
-        """`search` for one class, or the state that took its place in `Blueprint.extend`.
-
-        It uses an index, since every transition's target is found so.
-        """
+        """`search` for one class, or the state that took its place in `Blueprint.extend`."""
         if cls in self.nodes:
             return self, [self.nodes[cls]]
+        found = self._nodes_of(cls)
+        if found or self.parent is None:
+            return self, [node for node in found if node.chart is self] or found
+        return self.parent.chart._search_exactly(cls)
+
+    def _nodes_of(self, cls: type) -> list[Node]:
+        """Those here and below. It uses an index, since every transition's target is found so."""
         if self._by_class is None:
             self._by_class = {}
             for node in self.walk():
                 for each in node.cls, *node.replaces:
                     self._by_class.setdefault(each, []).append(node)
-        if cls in self._by_class or self.parent is None:
-            found = self._by_class.get(cls, [])
-            return self, [node for node in found if node.chart is self] or found
-        return self.parent.chart._search_exactly(cls)
+        return self._by_class.get(cls, [])
 
     def named(self, name: str) -> tuple[Chart, list[Node]]:
         return self.search(lambda node: node.traits.name == name)

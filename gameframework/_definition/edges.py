@@ -6,7 +6,17 @@ import weakref
 from typing import Any, Final
 
 from .._errors import GameFrameworkError
-from .chart import Chart, Edge, Node, explain_absence, explain_ambiguity, place_of, prefer_active
+from .chart import (
+    Chart,
+    Edge,
+    EventEdges,
+    Node,
+    explain_absence,
+    explain_ambiguity,
+    place_of,
+    prefer_active,
+)
+from .event_patterns import can_be_looked_up
 from .hooks import name_of
 from .names import is_importable, module_of
 from .spec import Spec, StateIndex
@@ -108,7 +118,7 @@ def without_transitions(
     return tuple([each for each in chart.spec.transitions if not is_between(each)])
 
 
-def edges_for(node: Node, event_type: Any) -> tuple[Edge, ...]:
+def edges_for(node: Node, event_type: Any) -> EventEdges:
     """The edges that an event of this type might match. The node remembers the answer."""
     known = node.edges_by_local_type.get(id(event_type))
     if known is not None and known[0]() is event_type:
@@ -117,15 +127,14 @@ def edges_for(node: Node, event_type: Any) -> tuple[Edge, ...]:
     has_real_class = not any(
         "__class__" in vars(base) or _has_own_lookup(base) for base in event_type.__mro__[:-1]
     )
-    edges = tuple(
-        [
-            edge
-            for edge in node.event_edges
-            if edge.on_classes is None
-            or not has_real_class
-            or any(type(cls) is not type or cls in event_type.__mro__ for cls in edge.on_classes)
-        ]
-    )
+    possible = [
+        edge
+        for edge in node.event_edges
+        if edge.on_classes is None
+        or not has_real_class
+        or any(type(cls) is not type or cls in event_type.__mro__ for cls in edge.on_classes)
+    ]
+    edges = _by_value(possible) if can_be_looked_up(event_type) else (tuple(possible), None)
     if is_importable(event_type) or module_of(event_type) == "builtins":
         if len(node.edges_by_event_type) >= _MAX_EVENT_TYPES:
             node.edges_by_event_type.clear()
@@ -135,6 +144,18 @@ def edges_for(node: Node, event_type: Any) -> tuple[Edge, ...]:
             node.edges_by_local_type.clear()
         node.edges_by_local_type[id(event_type)] = weakref.ref(event_type), edges
     return edges
+
+
+def _by_value(edges: list[Edge]) -> EventEdges:
+    others: tuple[Edge, ...] = ()
+    by_value: dict[object, tuple[Edge, ...]] = {}
+    for edge in edges:
+        if edge.on_classes is None and can_be_looked_up(type(edge.on)):
+            by_value[edge.on] = (*by_value.get(edge.on, others), edge)
+        else:
+            others += (edge,)
+            by_value = {value: (*earlier, edge) for value, earlier in by_value.items()}
+    return others, by_value or None
 
 
 def _has_own_lookup(cls: type) -> bool:

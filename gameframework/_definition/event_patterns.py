@@ -17,6 +17,9 @@ _ALIASES: tuple[type, ...] = (TypeAliasType, getattr(typing, "TypeAliasType", Ty
 # A script checks its pattern at every wait, and looking for a union in one is slow.
 _PLAIN_VALUES = (str, int, Enum, Timer)
 
+# Among values that compare and hash as these do, a dict finds just what `==` would.
+_HASHED_KINDS: tuple[Any, ...] = str, int, object, Enum, Timer
+
 E_co = TypeVar("E_co", covariant=True)
 
 
@@ -52,6 +55,8 @@ def members_of(value: object) -> tuple[object, ...]:
 
     An alias that names something undefined stays as it is.
     """
+    if isinstance(value, UnionType) and set(map(type, value.__args__)) == {type}:
+        return value.__args__  # the usual kind, which a script may name at every wait
     return tuple(_flatten(value, []))
 
 
@@ -77,6 +82,11 @@ def classes_in(pattern: object) -> tuple[type, ...] | None:
     if isinstance(pattern, _PLAIN_VALUES):
         return None
     return tuple(each for each in members_of(pattern) if isinstance(each, type)) or None
+
+
+def can_be_looked_up(cls: Any) -> bool:
+    """Whether a value of this class can be matched through a dict, with others for which it is."""
+    return any(cls.__eq__ is it.__eq__ and cls.__hash__ is it.__hash__ for it in _HASHED_KINDS)
 
 
 def matches(pattern: Any, classes: tuple[type, ...] | None, event: object) -> bool:

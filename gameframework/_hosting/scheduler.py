@@ -194,7 +194,9 @@ class Scheduler(Host):
         else:
             idle = shorten_turns(root, self._before[0], self._ticks)
             if not root._is_parked:
-                root._next_review = self._frame + (1 if idle == UNKNOWN else LONG_BACKOFF)
+                is_soon = 0 < idle < LONG_BACKOFF * self._ticks
+                wait = idle // self._ticks if is_soon else 1 if idle == UNKNOWN else LONG_BACKOFF
+                root._next_review = self._frame + wait
         if root._is_parked and idle != NEVER:
             self._timers.add(root, self._before[0] + idle)
         self._thread = thread

@@ -50,9 +50,9 @@ def offer(machine: Machine, event: object, since: int | None = None) -> bool:
             raise
     if not (is_taken or (node.has_script and (is_taken := _offer_to_script(machine, event)))):
         node = machine._node or node  # a hook may have edited the machine
-        edges = node.edges_by_event_type.get(type(event))
-        if edges is None:
-            edges = edges_for(node, type(event))
+        edges, by_value = node.edges_by_event_type.get(type(event)) or edges_for(node, type(event))
+        if by_value is not None:
+            edges = by_value.get(event, edges)
         if edges:
             is_taken = transitions.try_edges(machine, edges, event)
     if tracer is not None and is_taken:

@@ -64,7 +64,9 @@ def call_hook_on(
     node: Any = None
     function, has_regions = None, False
     for machine in machines:
-        if since or machine._features is not NO_FEATURES:
+        if machine._features is not NO_FEATURES or (
+            since and since.get(machine._root) != machine._root._changes
+        ):
             pace = machine._features.pace
             if since and machine._parent is not None and not (is_covered or is_live(machine)):
                 call_hook_on(call, (machine,), is_paused, True)  # a hook has covered it
@@ -78,10 +80,7 @@ def call_hook_on(
                 continue
         if machine._node is not node:
             node = machine._node
-            try:
-                function, has_regions = dispatch[node]
-            except KeyError:
-                function, has_regions = call.find(node, is_paused, is_covered)
+            function, has_regions = dispatch.get(node) or call.find(node, is_paused, is_covered)
         if function is not None:
             state = machine._state
             try:

@@ -76,7 +76,6 @@ def call_hook(machine: Machine, call: HookCall, is_paused: bool) -> None:
         root._is_held = True
         call.since[root] = root._changes
         is_covered = machine is not root and not tree.is_live(machine)
-        call.find(machine._node, is_paused, is_covered)  # or the loop pays for a KeyError
         call_hook_on(call, (machine,), is_paused, is_covered)
     finally:
         root._is_held = was_held

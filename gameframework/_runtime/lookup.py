@@ -84,21 +84,21 @@ def is_in(machine: Machine, state: object) -> bool:
     root, chart = machine._root, machine._chart
     if root._state is None or root._is_destroyed:
         return False
-    scope, classes = chart.known_matches.get(cls) or chart.matches_of(cls)
+    scope, classes, parents = chart.known_matches.get(cls) or chart.matches_of(cls)
     while machine._chart is not scope and machine._parent is not None:
         machine = machine._parent
     if machine is not root and not tree.is_live(machine):
         return False
     return type(machine._state) in classes or (
-        machine._children is not None and _is_below(machine, classes)
+        type(machine._state) in parents and _is_below(machine, classes, parents)
     )
 
 
-def _is_below(machine: Machine, classes: set[type]) -> bool:
+def _is_below(machine: Machine, classes: set[type], parents: set[type]) -> bool:
     """Whether a state of one of these classes is active under the machine's current state."""
     for child in tree.children_of(machine, class_of(machine._state)):
         if type(child._state) in classes or (
-            child._children is not None and _is_below(child, classes)
+            type(child._state) in parents and _is_below(child, classes, parents)
         ):
             return True
     return False

@@ -69,7 +69,7 @@ def _park(machine: Machine, node: Node, clock: Ticks, frame_ticks: Ticks) -> Tic
     if parent is not None and (parent is not root or root._features.pace is not None):
         steady, quiet = in_root_time(machine, steady), in_root_time(machine, quiet)
     if steady <= least:  # by the next try, its fade or its request may be over
-        return steady + least if steady else LONG_BACKOFF * frame_ticks
+        return steady + least if steady else 2 * least
 
     root._is_parked = True
     # A parked machine copies its host's or parent's time, which is quicker than adding.

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gameframework import Blueprint, StateStatus
+from gameframework import Blueprint, Fsm, StateStatus, make_state
 from tests.support import VISIT
 
 
@@ -60,3 +60,16 @@ def test_a_parents_on_enter_sees_no_child_yet(trace, t, resting):
     trace.once("Fight.enter", lambda fsm: seen.extend([*fsm.children, *fsm.active_states()]))
     resting.change_state(t.Fight)
     assert seen == [resting.current_state]
+
+
+def test_is_in_finds_a_class_that_is_both_a_state_and_nested_in_another():
+    rest, fight, swing, block = map(make_state, ["Rest", "Fight", "Swing", "Block"])
+    plan, moves = Blueprint(fight, rest), Blueprint(swing, block)
+    moves.nest(swing, Blueprint(rest))
+    plan.nest(fight, moves)
+    (fsm := Fsm("Ada", plan)).start()
+    answers = [fsm.is_in(rest)]
+    for target in block, rest:
+        fsm.change_state(target)
+        answers.append(fsm.is_in(rest))
+    assert answers == [True, False, True]
