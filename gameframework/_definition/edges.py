@@ -134,7 +134,11 @@ def edges_for(node: Node, event_type: Any) -> EventEdges:
         or not has_real_class
         or any(type(cls) is not type or cls in event_type.__mro__ for cls in edge.on_classes)
     ]
-    edges = _by_value(possible) if can_be_looked_up(event_type) else (tuple(possible), None)
+    edges: EventEdges = tuple(possible), None
+    if can_be_looked_up(event_type):
+        edges = _by_value(possible)
+    elif event_type.__eq__ is object.__eq__:  # so it is none of the values in the dict
+        edges = _by_value(possible)[0], None
     if is_importable(event_type) or module_of(event_type) == "builtins":
         if len(node.edges_by_event_type) >= _MAX_EVENT_TYPES:
             node.edges_by_event_type.clear()

@@ -17,7 +17,7 @@ _ALIASES: tuple[type, ...] = (TypeAliasType, getattr(typing, "TypeAliasType", Ty
 # A script checks its pattern at every wait, and looking for a union in one is slow.
 _PLAIN_VALUES = (str, int, Enum, Timer)
 
-# Among values that compare and hash as these do, a dict finds just what `==` would.
+# Among these, a dict finds just what `==` would. A reload may give any other class a new `==`.
 _HASHED_KINDS: tuple[Any, ...] = str, int, object, Enum, Timer
 
 E_co = TypeVar("E_co", covariant=True)
@@ -86,7 +86,9 @@ def classes_in(pattern: object) -> tuple[type, ...] | None:
 
 def can_be_looked_up(cls: Any) -> bool:
     """Whether a value of this class can be matched through a dict, with others for which it is."""
-    return any(cls.__eq__ is it.__eq__ and cls.__hash__ is it.__hash__ for it in _HASHED_KINDS)
+    return (issubclass(cls, Enum) or any(cls is it for it in _HASHED_KINDS)) and any(
+        cls.__eq__ is it.__eq__ and cls.__hash__ is it.__hash__ for it in _HASHED_KINDS
+    )
 
 
 def matches(pattern: Any, classes: tuple[type, ...] | None, event: object) -> bool:

@@ -15,18 +15,23 @@ def is_data(name: str) -> bool:
 _slots: Final[dict[int, tuple[str, ...]]] = {}
 
 
+def declared_slots_of(cls: type) -> list[str]:
+    return [
+        name
+        for ancestor in reversed(cls.__mro__)
+        for name, value in vars(ancestor).items()
+        if isinstance(value, MemberDescriptorType) and is_data(name)
+    ]
+
+
 def slots_of(cls: type) -> tuple[str, ...]:
     """The names of the slots that hold data. One that a subclass's constant hides holds none."""
     slots = _slots.get(id(cls))
     if slots is None:
-        members = [item for ancestor in reversed(cls.__mro__) for item in vars(ancestor).items()]
-        nearest: dict[str, object] = dict(members)
         slots = _slots[id(cls)] = tuple(
             name
-            for name, value in members
-            if isinstance(value, MemberDescriptorType)
-            and is_data(name)
-            and hasattr(type(nearest[name]), "__set__")
+            for name in declared_slots_of(cls)
+            if hasattr(next(vars(it)[name] for it in cls.__mro__ if name in vars(it)), "__set__")
         )
         finalize(cls, _slots.pop, id(cls))
     return slots

@@ -145,11 +145,15 @@ class Reader:
         field.values(MACHINE_KEYS)
         names = [visit.record(*VISIT_KEYS.names)[0].text() for visit in field.at("stack")]
         names += [key for key, it in field.at("states").as_dict().items() if it != _NOTHING_SAVED]
-        if lost := [name for name in names if not self._is_dropped(name)]:
-            raise field.error(
-                f"is a machine that is no longer nested in {parent.traits.name}. "
-                f"To load without it, pass renamed={dict.fromkeys(lost)}."
-            )
+        lost = [name for name in names if not self._is_dropped(name)]
+        # A pickle has made the machine already, and `renamed` would drop its namesakes' data too.
+        if field.place.startswith("pickle") or any(self.root.named(name)[1] for name in lost):
+            fix = "Nest it again to load this."
+        elif lost:
+            fix = f"To load without it, pass renamed={dict.fromkeys(lost)}."
+        else:
+            return
+        raise field.error(f"is a machine that is no longer nested in {parent.traits.name}. {fix}")
 
     def _visit(self, field: Field, chart: Chart) -> ParsedVisit:
         state, time, rest, delays, conditions, fired, cues, script, entered, unopened, saved = (

@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar, cast
 
 from .._definition.state import FsmState
 from .._errors import GameFrameworkError, is_subclass
-from .._serialization.attributes import is_data, slots_of
+from .._serialization.attributes import declared_slots_of, is_data
 from ._enums import keep_members
 from ._functions import redirect_cells
 from ._journal import Journal
@@ -31,7 +31,7 @@ def obstacle_to_update(old: type, new: type) -> str | None:
     if type(old) is not type(new):
         return "metaclass"
     layouts = [
-        (sorted(slots_of(cls)), bool(cls.__dictoffset__), bool(cls.__weakrefoffset__))
+        (sorted(declared_slots_of(cls)), bool(cls.__dictoffset__), bool(cls.__weakrefoffset__))
         for cls in (old, new)
     ]
     if layouts[0] != layouts[1]:

@@ -35,7 +35,8 @@ def moved_classes(before: dict[str, object], module: ModuleType) -> list[str]:
         name
         for name, old in before.items()
         if isinstance(old, type) and isinstance(new := vars(module).get(name), type)
-        if old.__module__ == module.__name__ != new.__module__ and not issubclass(old, FsmState)
+        if old.__module__ == module.__name__ != new.__module__ and old.__name__ == new.__name__
+        if not issubclass(old, FsmState)
     ]
 
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 import sys
 import traceback
 from collections import deque
-from linecache import checkcache
+from linecache import checkcache, getlines
 from pathlib import Path
 from time import monotonic
 from types import ModuleType
@@ -178,6 +179,9 @@ class HotReload(GameFrameworkModule):
             return ""
         if module.__name__ == "__main__" or (path in self._files and self._files[path].module):
             return ""
+        missing = re.search(r"(?:name|attribute) '(\w+)'", str(error))
+        if missing is None or missing[1] not in re.findall(r"\w+", "".join(getlines(path))):
+            return ""  # a misspelt name
         return (
             f"\n{Path(path).name} is not watched, so the game has not seen changes to it. "
             f"Restart with HotReload({module.__name__}) to watch it."

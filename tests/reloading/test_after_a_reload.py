@@ -196,3 +196,28 @@ def test_a_pickled_state_that_cannot_get_its_new_class_is_refused(project):
     project.reload("(Attack, ", "(Slash, ", "class Jump", slash)
     with refused("enemy.Attack", "enemy.Slash", "__slots__", error=SnapshotError):
         pickle.loads(data)
+
+
+def test_an_event_class_can_become_a_dataclass(project, host):
+    events = project.load("class Hit: ...", "events")
+    hit = "from .events import Hit; GUARD.add_transition(Attack, Jump, on=Hit)"
+    fsm = host.start(project.load(f"{LOCKED}    {hit}").GUARD)
+    fsm.send(events.Hit())
+    project.reload("class Hit", "@dataclass\nclass Hit", name="events")
+    host.owner.hp = 0
+    assert (fsm.send(events.Hit()), host.take()) == (True, ["Attack.leave", "Jump.enter"])
+
+
+def test_a_subclass_can_gain_a_constant_with_the_name_of_a_slot(project):
+    enemy = project.load("class Move: __slots__ = ('speed',)\nclass Run(Move): pass")
+    run = enemy.Run()
+    project.reload("pass", "speed = 5")
+    assert run.speed == 5
+
+
+def test_a_pickle_of_a_removed_child_machine_is_refused(project):
+    enemy = project.load(f"{LOCKED}    GUARD.nest(Jump, Blueprint(Attack))")
+    data = pickle.dumps(Fsm(Owner(), enemy.GUARD))
+    project.reload("GUARD.nest", "# ")
+    with refused("Jump", "Nest it again", error=SnapshotError):
+        pickle.loads(data)

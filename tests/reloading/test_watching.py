@@ -316,13 +316,22 @@ def test_a_class_that_moves_to_another_file_is_reported_with_its_importers(proje
     ]
 
 
+def test_a_name_for_another_class_is_no_move(project, capsys):
+    project.load("class Bow: ...", "bows")
+    game = Game(project.load(f"{ENEMY}    class Sword: ...\n    WEAPON = Sword").GUARD)
+    project.edit("WEAPON = Sword", "from .bows import Bow as WEAPON")
+    game.speed_after()
+    assert capsys.readouterr().err == RELOADED
+
+
 @pytest.mark.parametrize("use", ["from .events import ROAR", "ROAR = events.ROAR"])
-@pytest.mark.parametrize("is_watched", [False, True])
-def test_a_name_that_is_missing_from_an_unwatched_file_says_so(project, capsys, use, is_watched):
+@pytest.mark.parametrize("is_new", [False, True])
+def test_a_name_that_is_new_in_an_unwatched_file_says_so(project, capsys, use, is_new):
     events = project.load("HIT = object()", "events")
-    game = Game(project.load(f"{ENEMY}    from . import events\n").GUARD, *[events] * is_watched)
+    game = Game(project.load(f"{ENEMY}    from . import events\n").GUARD)
+    project.edit("HIT", "ROAR = HIT" if is_new else "ROARS = HIT", name="events")
     project.edit("", use)
     game.speed_after()
     advice = f"Restart with HotReload({events.__name__}) to watch it."
     report = capsys.readouterr().err
-    assert ("ROAR" in report, advice in report) == (True, not is_watched)
+    assert ("'ROAR'" in report, advice in report) == (True, is_new)

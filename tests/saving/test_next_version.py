@@ -222,3 +222,10 @@ def test_a_removed_child_machine_is_dropped_only_if_nothing_is_lost_or_that_is_a
         load(old, flat)
     new = load(old, flat, renamed={"Jab": None, "Hook": None})
     assert [type(each) for each in new.active_states()] == [fight]
+
+
+def test_dropping_a_name_is_not_advised_if_a_state_that_remains_has_it():
+    idle, fight = state("Idle"), state("Fight")
+    (nested := Blueprint(fight, idle)).nest(fight, Blueprint(idle))
+    with refused("Fight", "Nest it again", error=SnapshotError):
+        load(started(nested), Blueprint(fight, idle))
