@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from .._definition.chart import Firing, Node
+from .._features.fade import Fade
 from .._features.visit import NO_KWARGS, Entry, Visit
 from .._runtime import (
     assembly,
@@ -111,10 +112,11 @@ def _install_settings(
 def _install_stack(machine: Machine, parsed: ParsedMachine, runs_hooks: bool) -> bool:
     """Return False if a hook changed state, which leaves the rest of this data out of date."""
     is_whole = True
-    for saved in parsed.stack:
-        node = machine._chart.nodes.get(saved.node.cls) or _stand_in(machine, parsed)
-        if node is None:
+    for each in parsed.stack:
+        saved = each if each.node.cls in machine._chart.nodes else _stand_in(machine, parsed, each)
+        if saved is None:
             continue
+        node = machine._chart.nodes[saved.node.cls]
         if machine._visit is not None:
             pause_silently(machine)
             core.cover(machine, machine._visit)
@@ -124,10 +126,7 @@ def _install_stack(machine: Machine, parsed: ParsedMachine, runs_hooks: bool) ->
         if machine._root._is_destroyed:
             return False
         core.set_previous(machine, previous)
-        fade = parsed.fade if saved is parsed.stack[-1] else None
-        if fade is not None:
-            fade.shift(machine._ticks)
-        fading.set_fade(machine, fade)
+        _install_fade(machine, parsed.fade if saved is parsed.stack[-1] else None)
         if runs_hooks:
             _call_on_restore(machine, visit.state, saved.saved)
         for slot, child in enumerate(tree.children_of(machine, saved.node.cls)):
@@ -138,11 +137,19 @@ def _install_stack(machine: Machine, parsed: ParsedMachine, runs_hooks: bool) ->
     return is_whole
 
 
-def _stand_in(machine: Machine, parsed: ParsedMachine) -> Node | None:
+def _stand_in(machine: Machine, parsed: ParsedMachine, removed: ParsedVisit) -> ParsedVisit | None:
     """For a state that an `on_restore` has removed: the default, unless it would be there twice."""
     default = machine._chart.default
     taken = [*map(type, tree.stack_of(machine)), *[saved.node.cls for saved in parsed.stack]]
-    return None if default.cls in taken else default
+    return None if default.cls in taken else ParsedVisit(default, removed.time)
+
+
+def _install_fade(machine: Machine, fade: Fade | None) -> None:
+    if fade is not None:
+        fade.shift(machine._ticks)
+        for cls in fade.others.keys() - machine._chart.nodes.keys():  # an on_restore removed it
+            fade.forget(cls)
+    fading.set_fade(machine, fade)
 
 
 def _make_visit(machine: Machine, node: Node, saved: ParsedVisit) -> Visit:

@@ -350,3 +350,36 @@ def test_no_state_is_twice_on_the_stack_when_on_restore_removes_one(
     fsm.update(1)
     assert stack_of(fsm) == expected
     assert trace.take() == [*[f"{it}.restore(None)" for it in expected.split()], "A.update(1, 1)"]
+
+
+def test_the_default_gets_nothing_of_a_state_that_on_restore_removes(trace):
+    Parent, Other, A = trace.states("Parent Other A", "on_enter on_restore")
+    B = trace.state("B", "on_enter on_restore", on_save=lambda state, fsm: "B's")
+    plan = Blueprint(Parent, Other)
+    plan.nest(Parent, Blueprint(A, B, fade_time=2), history=True)
+    fsm = trace.run(plan)
+    fsm.change_state(B, "argument")
+    trace.take()
+    trace.once("Parent.restore", lambda fsm: fsm.remove_state(B))
+    restore(fsm, snapshot(fsm))
+    assert fsm.weight(A) == 1
+    restore(fsm, snapshot(fsm))
+    fsm.change_state(Other)
+    fsm.change_state(Parent)
+    assert trace.take() == [
+        *["Parent.restore(None)", "A.restore(None)"] * 2,
+        *["Other.enter", "Parent.enter", "A.enter"],
+    ]
+
+
+def test_a_restored_fade_leaves_out_a_state_that_on_restore_removes(trace):
+    A, B, C = trace.states("A B C", "on_restore")
+    fsm = trace.run(Blueprint(A, B, C, fade_time=2))
+    fsm.push_state(B)
+    fsm.update(1)
+    fsm.replace_state(C)
+    trace.once("A.restore", lambda fsm: fsm.remove_state(B))
+    restore(fsm, snapshot(fsm))
+    restore(fsm, snapshot(fsm))
+    assert (fsm.weight(A), fsm.weight(C)) == (0.5, 0.5)
+    assert trace.take() == ["A.restore(None)", "C.restore(None)"] * 2
