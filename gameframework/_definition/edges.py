@@ -150,6 +150,13 @@ def edges_for(node: Node, event_type: Any) -> EventEdges:
     return edges
 
 
+def forget_event_types(chart: Chart) -> None:
+    """Make `edges_for` look again, since an event's class may have new bases or a new `==`."""
+    for node in chart.walk():
+        node.edges_by_event_type.clear()
+        node.edges_by_local_type.clear()
+
+
 def _by_value(edges: list[Edge]) -> EventEdges:
     others: tuple[Edge, ...] = ()
     by_value: dict[object, tuple[Edge, ...]] = {}

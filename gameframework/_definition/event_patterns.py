@@ -17,7 +17,7 @@ _ALIASES: tuple[type, ...] = (TypeAliasType, getattr(typing, "TypeAliasType", Ty
 # A script checks its pattern at every wait, and looking for a union in one is slow.
 _PLAIN_VALUES = (str, int, Enum, Timer)
 
-# Among these, a dict finds just what `==` would. A reload may give any other class a new `==`.
+# Among these, a dict finds just what `==` would.
 _HASHED_KINDS: tuple[Any, ...] = str, int, object, Enum, Timer
 
 E_co = TypeVar("E_co", covariant=True)

@@ -16,7 +16,7 @@ import attrs
 from .. import _reloads
 from .._definition.chart import Chart
 from .._definition.chart_cache import chart_of, forget_charts
-from .._definition.edges import compile_edits
+from .._definition.edges import compile_edits, forget_event_types
 from .._definition.names import is_library_module
 from .._definition.source import set_running_source
 from .._definition.subclasses import family_of
@@ -32,7 +32,7 @@ from ._batches import Batches
 from ._blueprints import Blueprints, locate
 from ._journal import Journal
 from ._keeper import Keeper, classes_in
-from ._live import live_roots
+from ._live import live_charts, live_roots
 
 
 def reload(module: ModuleType, /, *others: ModuleType) -> None:
@@ -114,6 +114,8 @@ class _Transaction:
             raise
         self._batches.apply()
         self._replacement.apply()
+        for chart in live_charts():
+            forget_event_types(chart)
         return self._replacement
 
     def _run_modules(self, modules: list[ModuleType]) -> None:

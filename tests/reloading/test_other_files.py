@@ -127,3 +127,44 @@ def test_a_state_that_moves_to_another_file_stays_the_same_state(project, host):
     states = project.load("class Idle(Recorded): pass", "states")
     project.reload("class Idle(Recorded): pass", "from .states import Idle")
     assert (host.take(), fsm.is_in(states.Idle), fsm.current_state_time) == ([], True, 3.0)
+
+
+@pytest.mark.parametrize("is_running", [True, False])
+@pytest.mark.parametrize(
+    ("pattern", "event", "edit"),
+    [
+        ("Hit", "Blow()", ("Blow(Event)", "Blow(Hit)")),
+        (
+            "Key.UP",
+            "Key.W",
+            ("    W = 2\n", "    W = 2\n    def __eq__(self, other): return True\n"),
+        ),
+    ],
+)
+def test_an_event_matches_as_its_class_is_now(project, host, is_running, pattern, event, edit):
+    events = project.load(
+        """
+        class Event: ...
+        class Hit(Event): ...
+        class Blow(Event): ...
+        class Key(Enum):
+            UP = 1
+            W = 2
+        """,
+        "events",
+    )
+    enemy = project.load(f"""
+        from .events import Hit, Key
+        class Idle(Recorded): ...
+        class Hurt(Recorded): ...
+        PLAN = Blueprint(Idle, Hurt)
+        PLAN.add_transition(Idle, Hurt, on={pattern})
+    """)
+    fsm = host.start(enemy.PLAN)
+    assert not fsm.send(eval(event, vars(events)))
+    if not is_running:
+        fsm.destroy()
+    project.reload(*edit, name="events")
+    fsm = fsm if is_running else host.start(enemy.PLAN)
+    assert fsm.send(eval(event, vars(events)))
+    assert host.take() == ["Idle.leave", "Hurt.enter"]
