@@ -194,13 +194,19 @@ class Scheduler(Host):
         else:
             idle = shorten_turns(root, self._before[0], self._ticks)
             if not root._is_parked:
-                is_soon = 0 < idle < LONG_BACKOFF * self._ticks
-                wait = idle // self._ticks if is_soon else 1 if idle == UNKNOWN else LONG_BACKOFF
-                root._next_review = self._frame + wait
+                root._next_review = self._frame + self._frames_to_next_try(idle)
         if root._is_parked and idle != NEVER:
             self._timers.add(root, self._before[0] + idle)
         self._thread = thread
         return root._asleep_since is not None
+
+    def _frames_to_next_try(self, until: Ticks) -> Ticks:
+        """For a tree that could not be parked, given what `shorten_turns` returned."""
+        if until == UNKNOWN:
+            return 1
+        if 0 < until < LONG_BACKOFF * self._ticks:
+            return until // self._ticks
+        return LONG_BACKOFF
 
     def wake(self, root: Machine) -> None:
         if not root._is_parked:

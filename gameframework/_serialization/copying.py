@@ -170,7 +170,8 @@ def set_state(machine: Machine, data: dict[str, Any]) -> None:
         assembly.claim_chart(machine, chart)
     assembly.set_blackboard(machine, data["blackboard"])
     whole = migrate(Field(data, "pickle", label(machine)), data["format"], place)
-    install(machine, Reader(chart, lambda holder, key, value: value, {}).read(whole), None)
+    reader = Reader(chart, lambda holder, key, value: value, {}, is_pickle=True)
+    install(machine, reader.read(whole), None)
 
 
 def _states_from(chart: Chart, parts: dict[str, Any]) -> tuple[Any, ...]:

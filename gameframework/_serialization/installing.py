@@ -31,7 +31,7 @@ from .._runtime.stack import pause_silently
 from .._runtime.tracing import report_restore
 from .attributes import set_attributes
 from .parsed import ParsedMachine, ParsedRequest, ParsedTree, ParsedVisit
-from .resetting import reset_attributes
+from .resetting import remove_overrides, reset_attributes
 
 
 def install(root: Machine, parsed: ParsedTree, slots: dict[str, Any] | None) -> None:
@@ -101,7 +101,10 @@ def _install_settings(
     for key, node in machine._chart.nodes_by_key.items():
         state, values = machine._states[node.index], parsed.attributes.get(node.cls, NO_KWARGS)
         if runs_hooks and not node.traits.has_save:  # a state with on_save looks after its own
-            reset_attributes(state, values, _factory_of(node), has_run, key in parsed.state_keys)
+            if has_run:
+                reset_attributes(state, values, _factory_of(node), key in parsed.state_keys)
+            else:
+                remove_overrides(state, values)
         if runs_hooks and values:
             set_attributes(state, values)
         if node.has_regions:

@@ -27,12 +27,19 @@ _NOTHING_SAVED: Mapping[str, object] = {"attributes": {}, "children": []}
 class Reader:
     """A part that is absent, empty or plainly right costs no `Field`; most parts are."""
 
-    __slots__ = ("decode", "renamed", "root")
+    __slots__ = ("decode", "is_pickle", "renamed", "root")
 
-    def __init__(self, root: Chart, decode: Decode, renamed: Mapping[str, str | None]) -> None:
+    def __init__(
+        self,
+        root: Chart,
+        decode: Decode,
+        renamed: Mapping[str, str | None],
+        is_pickle: bool = False,
+    ) -> None:
         self.root = root
         self.decode = decode
         self.renamed = renamed
+        self.is_pickle = is_pickle  # so a message cannot advise `renamed`
 
     def read(self, whole: Field) -> ParsedTree:
         """`whole` is known to have the keys of a tree."""
@@ -56,7 +63,7 @@ class Reader:
         now = self.renamed.get(name, name)
         if now is None or now not in keys:
             fix = about_renaming(name, self.renamed)
-            if field.place.startswith("pickle"):
+            if self.is_pickle:
                 fix = f'If it was renamed, give its class state_name = "{name}".'
             raise field.error(
                 f"names the state {name!r}, but the machine has only {', '.join(keys)} there. "
@@ -147,7 +154,7 @@ class Reader:
         names += [key for key, it in field.at("states").as_dict().items() if it != _NOTHING_SAVED]
         lost = [name for name in names if not self._is_dropped(name)]
         # A pickle has made the machine already, and `renamed` would drop its namesakes' data too.
-        if field.place.startswith("pickle") or any(self.root.named(name)[1] for name in lost):
+        if self.is_pickle or any(self.root.named(name)[1] for name in lost):
             fix = "Nest it again to load this."
         elif lost:
             fix = f"To load without it, pass renamed={dict.fromkeys(lost)}."

@@ -11,33 +11,33 @@ from .attributes import attributes_of, delete_attributes, set_attributes
 from .set_up import Members, SetUp, members_of
 
 
+def remove_overrides(state: object, keep: Mapping[str, object]) -> None:
+    """For a state that has never run: all is set-up, except a default overridden from outside."""
+    extra = _other_than(keep, state)
+    if extra:
+        members = members_of(type(state))
+        if defaulted := _with_default(type(state), members, extra):
+            set_ups = SetUp(members, "__init__"), SetUp(members, "on_init")
+            delete_attributes(
+                state, [name for name in defaulted if not any(it.may_set(name) for it in set_ups)]
+            )
+
+
 def reset_attributes(
-    state: object,
-    keep: Mapping[str, object],
-    make: Callable[[], object] | None,
-    has_run: bool,
-    is_in_save: bool,
+    state: object, keep: Mapping[str, object], make: Callable[[], object] | None, is_in_save: bool
 ) -> None:
     """Make a state's attributes, other than those in `keep`, as they are on a new instance.
 
     `make` is None if the game made the state itself.
     """
-    present = attributes_of(state)
-    if not present or present.keys() <= keep.keys():
+    extra = _other_than(keep, state)
+    if not extra:
         return
     cls = type(state)
-    extra = {name for name in present if name not in keep}
     members = members_of(cls)
-    defaulted = {name for name in extra if _has_default(cls, members, name)}
-    if not has_run:  # so all is set-up, unless the game has overridden a default from outside
-        if defaulted:
-            init, on_init = SetUp(members, "__init__"), SetUp(members, "on_init")
-            overridden = [it for it in defaulted if not (init.may_set(it) or on_init.may_set(it))]
-            delete_attributes(state, overridden)
-        return
     # When in doubt, an attribute goes back to its class's default. It is kept if it has none, or
     # if the whole state is newer than the save.
-    doubted = defaulted if is_in_save else ()
+    doubted = _with_default(cls, members, extra) if is_in_save else ()
 
     def not_from(set_up: SetUp, names: set[str]) -> set[str]:
         return {
@@ -63,10 +63,14 @@ def reset_attributes(
     delete_attributes(state, not_from(on_init, extra))
 
 
-def _has_default(cls: type, members: Members, name: str) -> bool:
-    """Whether it is a plain class attribute, which is read once the instance has lost its own."""
-    is_plain = name in members and not hasattr(type(members[name][0]), "__set__")
-    return is_plain and name not in getattr(cls, "__dataclass_fields__", ())
+def _other_than(keep: Mapping[str, object], state: object) -> set[str]:
+    return attributes_of(state).keys() - keep.keys()
+
+
+def _with_default(cls: type, members: Members, names: set[str]) -> set[str]:
+    """Those with a plain class attribute, which is read once the instance has lost its own."""
+    plain = {it for it in names if it in members and not hasattr(type(members[it][0]), "__set__")}
+    return plain.difference(getattr(cls, "__dataclass_fields__", ()))
 
 
 def _new_instance(cls: type, make: Callable[[], object] | None) -> object | None:

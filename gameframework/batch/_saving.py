@@ -103,7 +103,7 @@ def load(
 
     for tag, state in enumerate(batch._roster.states):
         values = attributes.get(tag, {})
-        reset_attributes(state, values, None, has_run=True, is_in_save=reader.has_state(tag))
+        reset_attributes(state, values, None, is_in_save=reader.has_state(tag))
         set_attributes(state, values)
     batch._table.load(new_tags, new_times, new_targets, new_delays)
     batch._fades.load(seconds, reader.capacity, new_fades)
