@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable
 from contextvars import ContextVar
-from itertools import chain
+from itertools import chain, groupby
 from types import FunctionType
 from typing import Any
 
@@ -25,7 +25,7 @@ class Search:
     """Meets each object once, level by level, so that neither cycles nor depth trouble it."""
 
     __slots__ = (
-        "_asked", "_captures", "_hashing_steps", "_held", "_in_copies", "_outer", "_seen",
+        "_asked", "_captures", "_copies", "_hashing_steps", "_held", "_outer", "_seen",
         "_steps", "_to_ask", "_who", "answers", "inner",
     )  # fmt: skip
 
@@ -38,7 +38,7 @@ class Search:
         self._captures: dict[type, list[Capture]] = {}
         self._held: list[Iterable[object]] = []
         self._to_ask: list[Any] = []
-        self._in_copies: list[object] = []
+        self._copies: list[object] = []  # the answers that are copies of their holders
         self._outer = outer = _asking.get()
         # Shared with the searches inside it, which do not ask an object again.
         self._asked: dict[int, object] = {} if outer is None else outer._asked
@@ -85,9 +85,19 @@ class Search:
         while self._to_ask:
             self._ask()
             self._meet_held()
-        # The entities among these are copies, which are not asked.
-        self._held.append(self._in_copies)
-        self._meet_held()
+        self._take_copies()
+
+    def _take_copies(self) -> None:
+        """An `on_rewind` may keep a copy, or a copied entity in it, and the game then alters it.
+
+        To ask a copy would make another, so its attributes are rewound instead.
+        """
+        self._to_ask, self._copies = self._copies, []
+        while self._to_ask:
+            copies, self._to_ask = self._to_ask, []
+            for cls, group in groupby(copies, type):
+                self._capture(attribute_captures(cls), list(group))
+            self._meet_held()
 
     def _meet_held(self) -> None:
         while self._held:
@@ -139,8 +149,8 @@ class Search:
                 answer = _answer_of(holder)
                 self.answers.append((holder, answer))
                 if type(answer) is type(holder) and _is_copy(answer, holder):
-                    answers += _originals_of(answer, holder)  # to ask the copy would make another
-                    self._in_copies += attributes_of(answer).values()
+                    answers += _originals_of(answer, holder)
+                    self._copies.append(answer)
                 else:
                     answers.append(answer)
         finally:

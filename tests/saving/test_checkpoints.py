@@ -578,6 +578,24 @@ def test_an_owner_may_return_a_copy_of_itself(make_copy):
     assert (owner.hp, other.hp, owner.bag, owner.asked, other.asked) == (3, 3, [], [1], [1])
 
 
+@pytest.mark.parametrize("make_copy", [copy.copy, copy.deepcopy])
+def test_a_copy_that_on_rewind_keeps_serves_for_every_rewind(make_copy):
+    class Keeping(Copied):
+        def on_rewind(self, data):
+            self.__dict__ = data.__dict__
+
+    owner = Keeping(make_copy)
+    owner.target = Copied(copy.copy)
+    point = checkpoint(Fsm(owner, FsmState()))
+    seen = []
+    for _ in range(3):
+        owner.hp -= 1
+        owner.target.hp -= 1
+        rewind(point)
+        seen.append((owner.hp, owner.target.hp))
+    assert seen == [(3, 3)] * 3
+
+
 def test_what_a_copy_holds_is_reached_too():
     def with_new_lists(self):
         twin = copy.copy(self)
