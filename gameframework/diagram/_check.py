@@ -16,7 +16,7 @@ from .._errors import GameFrameworkError
 from ._annotations import are_related, classes_taken_by
 from ._junctions import find_loops, transition_that_leaves
 from ._labels import label_of_transition
-from ._model import Model, Subject, model_of, targets_of
+from ._model import Model, Subject, model_of, targets_of, targets_of_call
 from ._outside import STACKING_VERBS, Outside, look_outside
 from ._scope import Named
 
@@ -92,7 +92,7 @@ def _missing_targets(model: Model, outside: Outside) -> Iterator[Finding]:
         for call in scan.calls:
             if call.target is None or call.is_optional or _name(call.target) in added:
                 continue
-            if not targets_of(node.chart, node, call.target):
+            if not targets_of_call(node, call):
                 name = _name(call.target)
                 yield Finding(
                     "missing",
@@ -104,8 +104,8 @@ def _missing_targets(model: Model, outside: Outside) -> Iterator[Finding]:
 
 def _unreachable_states(model: Model, outside: Outside) -> Iterator[Finding]:
     has_edges = any(scan.calls or transitions_from(node) for node, scan in model.scans.items())
-    if not has_edges or not outside.is_complete:  # the game steers it from outside
-        return
+    if not has_edges or not outside.is_complete or outside.may_start_anywhere:
+        return  # the game steers it from outside
     pending = [model.chart.default, *model.active, *model.covered]
     for node in model.scans:
         pending += (each for to in outside.entered for each in targets_of(node.chart, node, to))
@@ -117,9 +117,11 @@ def _unreachable_states(model: Model, outside: Outside) -> Iterator[Finding]:
             return
         reached.add(node)
         pending += (*node.path, *(region.default for region in node.regions))
-        for edge in (*usable_transitions(node), *model.scans[node].calls):
-            if edge.target is not None and edge.target is not POP:
-                pending += targets_of(node.chart, node, edge.target)
+        for transition in usable_transitions(node):
+            if transition.target is not POP:
+                pending += targets_of(node.chart, node, transition.target)
+        for call in model.scans[node].calls:
+            pending += targets_of_call(node, call)
     for node in model.scans:
         if node not in reached and reached.issuperset(node.path[:-1]):
             yield Finding(
@@ -260,10 +262,12 @@ def _pops_with_no_push(model: Model, outside: Outside) -> Iterator[Finding]:
         for target in (
             *outside.stacked,
             *(each.target for each in usable_transitions(node) if each.push or each.replace),
-            *(call.target for call in scan.calls if call.verb in STACKING_VERBS),
         ):
             if isinstance(target, type | Named):
                 stacked.update(*(each.path for each in targets_of(node.chart, node, target)))
+        for call in scan.calls:
+            if call.verb in STACKING_VERBS:
+                stacked.update(*(each.path for each in targets_of_call(node, call)))
     for transition, node in _never_firing(
         model, lambda each: each.target is POP, stacked.__contains__
     ):

@@ -19,7 +19,7 @@ from .._errors import GameFrameworkError, is_subclass, show
 from .._fsm import Fsm
 from .._runtime import view
 from .._serialization.attributes import attributes_of
-from ._scan import Scan, scan_state
+from ._scan import Call, Scan, scan_state
 from ._scope import Named
 
 Subject: TypeAlias = (
@@ -57,6 +57,27 @@ def targets_of(chart: Chart, source: Node | None, target: type | Named) -> list[
         scope, nodes = chart.candidates(target)
     here = source or chart.parent
     return prefer_active(scope, nodes, (here.path if here else ()).__contains__)
+
+
+def charts_asked_by(node: Node, call: Call) -> list[Chart]:
+    """Those of the machines that a state's call may be made on, as with `fsm.parent`."""
+    charts = [node.chart]
+    for step in call.machine.route:
+        charts = [each for chart in charts for each in _follow(chart, step, node) or [chart]]
+    return charts
+
+
+def _follow(chart: Chart, attribute: str, node: Node) -> list[Chart]:
+    if attribute == "children":
+        return [region for step in node.path if step.chart is chart for region in step.regions]
+    return [chart.parent.chart if attribute == "parent" and chart.parent else chart.root]
+
+
+def targets_of_call(node: Node, call: Call) -> list[Node]:
+    if call.target is None:
+        return []
+    charts = charts_asked_by(node, call)
+    return [target for chart in charts for target in targets_of(chart, node, call.target)]
 
 
 def _model_of_machine(root: Fsm[Any]) -> Model:

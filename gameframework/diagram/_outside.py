@@ -14,10 +14,9 @@ from .._definition.names import is_library_module
 from .._definition.source import syntax_of_file
 from ._model import Model
 from ._scan import VERBS, is_state
-from ._scope import Named, Scope
+from ._scope import UNKNOWN, Named, Scope
 
 STACKING_VERBS = ("push_state", "replace_state")
-_STARTS = ("start", "start_procedure")
 
 
 @attrs.define
@@ -29,6 +28,8 @@ class Outside:
     """The states that `add_state` is given."""
     is_complete: bool = True
     """False if some call's target is known only at run time."""
+    may_start_anywhere: bool = False
+    """True if some first state is known only at run time."""
 
 
 def look_outside(model: Model) -> Outside:
@@ -50,10 +51,15 @@ def look_outside(model: Model) -> Outside:
                         outside.entered += _states(target, scope)
                         outside.stacked += _states(target, scope) if verb in STACKING_VERBS else ()
                         outside.is_complete &= all(map(is_state, scope.values_of(target)))
-                case ast.Call(ast.Attribute(_, verb), [first, *_]) if verb in _STARTS:
+                case ast.Call(ast.Attribute(ast.Attribute(_, "timers") | ast.Name("timers"))):
+                    pass  # fsm.timers has a `start` too
+                case ast.Call(
+                    ast.Attribute(_, "start" | "start_procedure"), [first, *_]
+                ) | ast.Assign([ast.Attribute(_, "default_state")], first):
                     outside.entered += _states(first, scope)
-                case ast.Assign([ast.Attribute(_, "default_state")], value):
-                    outside.entered += _states(value, scope)
+                    outside.may_start_anywhere |= any(
+                        each is UNKNOWN for each in scope.values_of(first)
+                    )
                 case ast.Call(ast.Attribute(_, "add_transition"), [_, target], options):
                     if any(each.arg in ("push", "replace", None) for each in options):
                         outside.stacked += _states(target, scope)

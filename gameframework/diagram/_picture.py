@@ -10,7 +10,7 @@ import attrs
 from .._definition.chart import Chart, Node
 from .._definition.transition import ANY, POP
 from ._labels import label_of_call, label_of_start, label_of_transition, labels_of_cues, lines_of
-from ._model import Model, targets_of
+from ._model import Model, charts_asked_by, targets_of, targets_of_call
 
 INK, MUTED, LINE = "#1f2937", "#4b5563", "#64748b"
 STATE_FILL, GROUP_FILL, GROUP_LINE = "#eef2f9", "#f8fafc", "#a8b3c4"
@@ -100,5 +100,7 @@ def _edges(model: Model) -> Iterator[tuple[End, End, Kind, str]]:
                 )
         for node in chart.nodes.values():
             for call in model.scans[node].calls:
-                for target in pop if call.target is None else targets_of(chart, node, call.target):
+                popped = charts_asked_by(node, call) if call.target is None else ()
+                pops = [Pseudostate("pop", each) for each in popped]
+                for target in pops or targets_of_call(node, call):
                     yield node, target, "call", label_of_call(call)

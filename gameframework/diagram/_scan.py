@@ -20,7 +20,19 @@ from .._definition.state import FsmState
 from .._definition.traits import traits_of
 from .._errors import is_subclass
 from ._game_hooks import game_hooks_of
-from ._scope import MACHINE, UNKNOWN, Instance, Method, Named, Rest, Scope, Values, attribute, has
+from ._scope import (
+    MACHINE,
+    UNKNOWN,
+    Instance,
+    MachineAt,
+    Method,
+    Named,
+    Rest,
+    Scope,
+    Values,
+    attribute,
+    machines_in,
+)
 
 VERBS = ("change_state", "ensure_state", "request_state", "push_state", "replace_state")
 _MAX_DEPTH = 12
@@ -28,8 +40,9 @@ _MAX_DEPTH = 12
 
 @attrs.frozen
 class Call:
-    """A call that changes the state's own machine."""
+    """A call that changes the state's own machine, or another of its tree."""
 
+    machine: MachineAt
     verb: str
     target: type | Named | None
     """None for `pop_state`."""
@@ -69,6 +82,8 @@ class _Reader:
     scan: Scan
     hook: str
     under_way: list[FunctionType] = attrs.Factory(list[FunctionType])
+    # What the functions under way test for, with has_state, get_state or isinstance.
+    asked: Values = attrs.Factory(list[object])
     # The least depth at which each call was read, and its values, so that their ids stay theirs.
     done: dict[object, tuple[int, object]] = attrs.Factory(dict[object, tuple[int, object]])
 
@@ -94,14 +109,16 @@ class _Reader:
         if kind is not FunctionType:
             return False
         handed = [value for values in (*arguments, *keywords.values()) for value in values]
-        is_relevant = has(handed, MACHINE) or any(type(value) is Instance for value in handed)
+        is_relevant = any(type(value) in (MachineAt, Instance) for value in handed)
         ids = [tuple(map(id, values)) for values in (*arguments, *keywords.values())]
         key, depth = (callee, condition, *keywords, *ids), len(self.under_way)
         is_new = depth < self.done.get(key, (_MAX_DEPTH,))[0]
         if is_relevant and is_new and self.under_way.count(callee) < 2:
             self.done[key] = depth, handed
             self.under_way.append(callee)
+            asked = self.asked
             self._read(callee, arguments, keywords, condition)
+            self.asked = asked
             self.under_way.pop()
         return True
 
@@ -122,12 +139,14 @@ class _Reader:
         parameters = _bind_parameters(function, body, arguments, keywords)
         scope = Scope(body, names_around(function), parameters, function)
         calls = list(_calls_in(body, outer_condition))
-        asked = [value for call, _ in calls for value in _asked_about(call, scope)]
+        self.asked = asked = self.asked + [
+            it for call, _ in calls for it in _asked_about(call, scope)
+        ]
         is_selective = any(type(value) is Instance for value in asked)
         for call, condition in calls:
             given = scope.arguments_of(call)
-            verb, targets = _change_made_by(call, given, scope)
-            if not verb:
+            machines, verb, targets = _change_made_by(call, given, scope)
+            if not machines:
                 named = {
                     each.arg: scope.values_of(each.value) for each in call.keywords if each.arg
                 }
@@ -139,22 +158,26 @@ class _Reader:
             for target in targets:
                 if is_state(target) or verb == "pop_state":
                     is_optional = is_selective or any(value is target for value in asked)
-                    found = Call(verb, target, self.hook, condition, place, is_optional)
-                    self.scan.calls.append(found)
+                    self.scan.calls += [
+                        Call(machine, verb, target, self.hook, condition, place, is_optional)
+                        for machine in dict.fromkeys(machines)
+                    ]
                 elif target is not None or len(targets) == 1:  # a lone None is set later
                     self.scan.is_complete = False
 
 
-def _change_made_by(call: ast.Call, given: list[Values], scope: Scope) -> tuple[str, list[Any]]:
-    """The verb and the possible targets, if the call changes this machine's state."""
+def _change_made_by(
+    call: ast.Call, given: list[Values], scope: Scope
+) -> tuple[list[MachineAt], str, list[Any]]:
+    """The possible machines, the verb and the possible targets, if it changes this tree's state."""
     if isinstance(call.func, ast.Attribute) and (verb := call.func.attr) in (*VERBS, "pop_state"):
-        if has(scope.values_of(call.func.value), MACHINE):
-            return verb, [None] if verb == "pop_state" else next(iter(given), [UNKNOWN])
+        if machines := machines_in(scope.values_of(call.func.value)):
+            return machines, verb, [None] if verb == "pop_state" else next(iter(given), [UNKNOWN])
         callee = scope.values_of(call.func)[0]
         is_ours = type(callee) is Method and callee.function is vars(FsmState)["change_state"]
-        if is_ours and len(given) > 1 and has(given[0], MACHINE):
-            return verb, given[1]
-    return "", []
+        if is_ours and len(given) > 1:
+            return machines_in(given[0]), verb, given[1]
+    return [], "", []
 
 
 def _asked_about(call: ast.Call, scope: Scope) -> Values:

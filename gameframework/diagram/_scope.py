@@ -7,6 +7,7 @@ import enum
 import sys
 import types
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from inspect import getattr_static
 from types import FunctionType, ModuleType
 from typing import Any, TypeAlias, cast
@@ -17,9 +18,19 @@ from .._mappings import FROZENDICT
 
 
 class Symbol(enum.Enum):
-    MACHINE = enum.auto()
-    """The machine that the hook was given, or another of its tree."""
     UNKNOWN = enum.auto()
+
+
+@attrs.frozen
+class MachineAt:
+    """The machine that the hook was given, or another of its tree."""
+
+    route: tuple[str, ...]
+    """The attributes that lead to it, as in `("parent", "parent")`."""
+
+
+# One object for each route, since values are told apart by their ids.
+_machine_at = lru_cache(maxsize=256)(MachineAt)
 
 
 @attrs.frozen
@@ -56,14 +67,13 @@ class Rest:
 Values: TypeAlias = list[object]
 """All that an expression may be. It includes `UNKNOWN` if there may be more."""
 
-MACHINE, UNKNOWN = Symbol.MACHINE, Symbol.UNKNOWN
+MACHINE, UNKNOWN = _machine_at(()), Symbol.UNKNOWN
 
 _TABLES: tuple[type, ...] = dict, *FROZENDICT  # reading any other may run the game's code
 
 
-def has(values: Iterable[object], symbol: Symbol) -> bool:
-    """`in`, without calling a game's own `__eq__`."""
-    return any(value is symbol for value in values)
+def machines_in(values: Iterable[object]) -> list[MachineAt]:
+    return [value for value in values if type(value) is MachineAt]
 
 
 class Scope:
@@ -102,8 +112,8 @@ class Scope:
                 return [value]
             case ast.Name(name):
                 return self._variable(name)
-            case ast.Attribute(ast.Call(ast.Name("super")), name):
-                return self._inherited(name)
+            case ast.Attribute(ast.Call(ast.Name("super"), arguments), name):
+                return self._inherited(name, arguments[0] if arguments else ast.Name("__class__"))
             case ast.Attribute(holder, name):
                 return [each for one in self.values_of(holder) for each in attribute(one, name)]
             case ast.IfExp(_, first, second):
@@ -112,8 +122,8 @@ class Scope:
                 return [each for option in options for each in self.values_of(option)]
             case ast.NamedExpr(_, value):
                 return self.values_of(value)
-            case ast.Subscript(table) | ast.Call(ast.Attribute(table, "get"), [_]):
-                return self._members(table)
+            case ast.Subscript(table, key) | ast.Call(ast.Attribute(table, "get"), [key]):
+                return self._members(table, key.value if isinstance(key, ast.Constant) else UNKNOWN)
             case ast.Call(ast.Attribute(_, "choice") | ast.Name("choice"), [table]):
                 return self._members(table)
             case ast.Call(ast.Attribute(_, "find_state"), [name]):
@@ -145,23 +155,22 @@ class Scope:
         self._under_way.remove(name)
         return [*self._parameters.get(name, ()), *values]
 
-    def _members(self, table: ast.expr) -> Values:
+    def _members(self, table: ast.expr, key: object = UNKNOWN) -> Values:
         if isinstance(table, ast.List | ast.Tuple | ast.Dict):
             nodes = table.values if isinstance(table, ast.Dict) else table.elts
             return [each for node in nodes for each in self.values_of(node)] or [UNKNOWN]
         found: Values = []
         for value in self.values_of(table):
             if type(value) in (*_TABLES, list, tuple):
-                held: Any = value
-                found += list(held.values() if type(value) in _TABLES else held) or [UNKNOWN]
+                found += _held_in(value, key) or [UNKNOWN]
             else:
-                found.append(MACHINE if value is MACHINE else UNKNOWN)
+                found.append(value if type(value) is MachineAt else UNKNOWN)
         return found
 
-    def _inherited(self, name: str) -> Values:
+    def _inherited(self, name: str, after: ast.expr) -> Values:
         state = next(iter(self._parameters.values()), [UNKNOWN])[0]
         if isinstance(state, Instance):
-            here: Any = self._outer.get("__class__")
+            here: Any = self.values_of(after)[0]
             ancestry = state.cls.__mro__
             later = ancestry[ancestry.index(here) + 1 :] if here in ancestry else ()
             for ancestor in later:
@@ -170,9 +179,19 @@ class Scope:
         return [UNKNOWN]
 
 
+def _held_in(table: Any, key: object) -> Values:
+    """What is under a constant key, or else everything."""
+    is_dict = type(table) in _TABLES
+    values: Values = list(table.values() if is_dict else table)
+    keys: Iterable[object] = table if is_dict else range(len(values))
+    pairs = zip(keys, values, strict=False)
+    return [value for each, value in pairs if type(each) is type(key) and each == key] or values
+
+
 def attribute(holder: object, name: str) -> Values:
-    if holder is MACHINE:
-        return [MACHINE if name in ("parent", "root", "children") else UNKNOWN]
+    if type(holder) is MachineAt:
+        is_machine = name in ("parent", "root", "children")
+        return [_machine_at((*holder.route, name)) if is_machine else UNKNOWN]
     if type(holder) is Instance:
         if name in holder.known:
             return [holder.known[name], UNKNOWN]

@@ -47,6 +47,40 @@ def test_a_target_that_the_game_knows_may_be_absent_is_no_finding(load, conditio
     assert found([load(STATES, source, elsewhere).D]) == []
 
 
+def test_a_test_for_the_target_also_covers_a_helper(load):
+    source = """
+        def flee(fsm): fsm.change_state(B)
+        def hide(fsm): fsm.change_state(C)
+        def try_to_flee(fsm):
+            if fsm.has_state(B) or fsm.has_state(C): flee(fsm)
+        class D(FsmState):
+            def on_enter(self, fsm): try_to_flee(fsm); hide(fsm)
+    """
+    findings = check([load(STATES, source).D])
+
+    assert [str(each).partition(" at ")[0] for each in findings] == ["D calls change_state(C)"]
+
+
+@pytest.mark.parametrize(
+    "other", ["fsm.timers.start(fsm.owner.cooldown)", "fsm.owner.fuse.start(3)"]
+)
+def test_starting_something_else_hides_no_unreachable_state(load, other):
+    game = load(STATES, C_IS_CUT_OFF, f"def steer(fsm): {other}")
+
+    assert found(game.GAME) == [("unreachable", "C")]
+
+
+def test_a_call_on_the_parent_reaches_the_parents_state(load):
+    nesting = """
+        class D(FsmState):
+            def on_enter(self, fsm): fsm.parent.change_state(B)
+        GAME = Blueprint(A, B)
+        GAME.nest(A, Blueprint(D, B))
+    """
+
+    assert found(load(STATES, nesting).GAME) == [("unreachable", "A/B")]
+
+
 def test_states_that_reach_only_each_other_are_unreachable(load):
     game = load(STATES, "GAME = Blueprint(A, B, C); GAME.add_transition((B, C), C, on=1)")
 
@@ -72,6 +106,9 @@ def test_a_deep_target_reaches_its_parents_but_not_its_siblings(load):
         "fsm.change_state(fsm.owner.choice)",
         "fsm.owner.later(fsm.change_state, C)",
         "fsm.start(C)",
+        "fsm.start(fsm.owner.first)",
+        "first = C; fsm.start_procedure(first)",
+        "fsm.default_state = fsm.owner.first",
         "fsm.default_state = C",
         "fsm.add_transition(B, C, on=1)",
     ],

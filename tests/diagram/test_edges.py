@@ -47,6 +47,14 @@ WAYS_TO_REACH_B = {
         class A(Base):
             {UPDATE}: super().on_update(fsm, dt, real_dt)
     """,
+    "super with its arguments": f"""
+        from dataclasses import dataclass
+        class Base(FsmState):
+            {UPDATE}: fsm.change_state(B)
+        @dataclass(slots=True)
+        class A(Base):
+            {UPDATE}: super(A, self).on_update(fsm, dt, real_dt)
+    """,
     "a decorated hook": f"""
         def logged(hook):
             def wrapper(*args): return hook(*args)
@@ -203,3 +211,45 @@ def test_looking_makes_no_state_and_freezes_nothing(look):
 def test_what_is_no_machine_is_refused(subject):
     with pytest.raises(GameFrameworkError, match="is not a machine"):
         to_mermaid(subject)
+
+
+@pytest.mark.parametrize(
+    ("call", "ends"),
+    [
+        ("fsm.change_state(B)", ["state_0_0_1"]),
+        ("fsm.parent.change_state(B)", ["state_1"]),
+        ("fsm.root.change_state(B)", ["state_1"]),
+        ("fsm.children[0].change_state(B)", ["state_0_0_0_0_0"]),
+        ("fsm.parent.children[0].change_state(B)", ["state_0_0_1"]),
+        ("(fsm if dt else fsm.parent).change_state(B)", ["state_0_0_1", "state_1"]),
+        ("fsm.pop_state()", ["pop_0_0"]),
+        ("fsm.parent.pop_state()", ["pop"]),
+    ],
+)
+def test_a_call_leads_to_the_state_of_the_machine_that_it_is_made_on(load, call, ends):
+    source = f"""
+        class Top(FsmState): ...
+        class A(FsmState):
+            {UPDATE}: {call}
+        MIDDLE, GAME = Blueprint(A, B), Blueprint(Top, B)
+        MIDDLE.nest(A, Blueprint(B))
+        GAME.nest(Top, MIDDLE)
+    """
+    lines = to_mermaid(load(TARGET, source).GAME).splitlines()
+
+    assert [line.split()[-1] for line in lines if "-.->" in line] == ends
+
+
+@pytest.mark.parametrize(
+    ("table", "key", "targets"),
+    [("{'b': B, 'c': C}", "'c'", "C"), ("[B, C]", "0", "B"), ("{'b': B, 'c': C}", "dt", "BC")],
+)
+def test_a_constant_key_chooses_one_state_of_a_table(load, table, key, targets):
+    source = f"""
+        class C(FsmState): ...
+        T = {table}
+        class A(FsmState):
+            {UPDATE}: fsm.change_state(T[{key}])
+    """
+
+    assert arrows(load(TARGET, source).A) == [f"A -.-> {it}: in on_update" for it in targets]
