@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Awaitable, Callable, Iterator
 from enum import Enum
 from functools import wraps
@@ -28,7 +29,17 @@ from ._definition.game_hooks import check_hook
 from ._definition.hooks import name_of
 from ._definition.state import Enterable, FsmState
 from ._definition.timer import Timer
-from ._definition.transition import CHANGE, PUSH, REPLACE, Delay, Options, Polled, Source, Target
+from ._definition.transition import (
+    CHANGE,
+    DONE,
+    PUSH,
+    REPLACE,
+    Delay,
+    Options,
+    Polled,
+    Source,
+    Target,
+)
 from ._features.state_change import StateChange
 from ._features.state_status import StateStatus
 from ._flags import check_flag
@@ -529,9 +540,9 @@ class Fsm(MachineProperties, Generic[T_co]):
 
     @property
     def update_interval(self) -> float:
-        """The minimum time between the machine's updates, in scaled seconds.
+        """The time between the machine's updates, in scaled seconds.
 
-        Each update gets all the time that has passed since the last one.
+        Each update is for all the time that has passed since the last one.
         """
         return pacing.pace_of(self).update_interval
 
@@ -632,6 +643,12 @@ class Fsm(MachineProperties, Generic[T_co]):
             GameFrameworkError: The call is not in a script of this machine, or an argument is
                 invalid.
         """
+        if event is DONE:
+            warnings.warn(
+                "wait_for(DONE) never ends, as DONE is not an event. To wait for a child "
+                "machine's final state, write wait_until(lambda: fsm.is_in(ThatState)).",
+                stacklevel=2,
+            )
         return scripts.wait_for(self, event, timeout, when)
 
     def wait_future(

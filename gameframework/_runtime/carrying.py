@@ -21,7 +21,7 @@ from . import changes, cues, scripts, transitions
 from .errors import annotate_edge
 from .events import send_due_timers
 from .execution import begin_edit
-from .loops import MAX_IN_A_FRAME, overrun_error
+from .loops import MAX_IN_A_FRAME, instant_loop_error, overrun_error
 from .machine import Machine, own_features
 from .pacing import pace_of
 from .requests import try_pending
@@ -70,7 +70,8 @@ def run_cuts(
             return ticks
         cuts += 1
         if cuts > MAX_IN_A_FRAME:
-            raise _overrun(root)
+            name = (root._node or root._chart.default).traits.name
+            raise overrun_error(root, f"in {name}, a delay, timer, cue or wait ended", name)
         if root._is_parked:
             begin_edit(root, "be updated")
         step = moment if moment < ticks else ticks
@@ -84,17 +85,30 @@ def run_cuts(
             ended = [each.timer for each in sent if to_ticks(each.period)]
         since = root._changes
         _run_moment(root, -1 if step or ended else tried, since, ended)
-        # A change can make DONE true for a parent, uncover a state whose moment this is, or enter
-        # one that waits for a cooldown which has just ended. A child's event can end a script.
-        has_more = root._changes != since or root._children is not None
-        while has_more and (root._visit is not None or ended):
-            tried, since = since, root._changes
-            _run_moment(root, tried, since, ended)
-            has_more = root._changes != since
-            cuts += has_more
-            if cuts > MAX_IN_A_FRAME:
-                raise _overrun(root)
+        if (root._visit is not None or ended) and (
+            root._changes != since or root._children is not None
+        ):
+            cuts += _run_what_follows(root, since, ended)
         due, moment = _next_moment(root)
+
+
+def _run_what_follows(root: Machine, tried: int, ended: list[Timer]) -> int:
+    """Run a moment again until nothing changes. Return how many rounds did change something.
+
+    A change can make DONE true for a parent, uncover a state whose moment this is, or enter one
+    that waits for a cooldown which has just ended. A child's event can end a script.
+    """
+    rounds = 0
+    while root._visit is not None or ended:
+        since = root._changes
+        _run_moment(root, tried, since, ended)
+        if root._changes == since:
+            break
+        tried, rounds = since, rounds + 1
+        if rounds > MAX_IN_A_FRAME:
+            entered = [each._node for each in active_machines(root) if each._epoch > since]
+            raise instant_loop_error(root, next(filter(None, entered), root._chart.default))
+    return rounds
 
 
 def first_cut(root: Machine) -> tuple[Ticks, Ticks]:
@@ -120,11 +134,6 @@ def _has_new_state(machine: Machine) -> bool:
             if not pace_of(child).paused and _has_new_state(child):
                 return True
     return False
-
-
-def _overrun(root: Machine) -> Exception:
-    name = (root._node or root._chart.default).traits.name
-    return overrun_error(root, f"in {name}, a delay, timer, cue or wait ended", name)
 
 
 def _next_moment(machine: Machine) -> tuple[Ticks, Ticks]:
@@ -224,8 +233,8 @@ def _run_moment(machine: Machine, tried: int, since: int, ended: list[Timer]) ->
 def _tried_at_cut(node: Node, edge: Edge) -> tuple[Edge, ...]:
     """An edge that is due, after those that outrank it. The node remembers the answer."""
     ahead = node.polled_edges[: node.polled_edges.index(edge)]
-    # One that waits only for a cooldown keeps its place among the guards.
-    if edge.transition.after is not None or edge.on is DONE:
+    # One that waits only for a cooldown or DONE keeps its place among the guards.
+    if edge.transition.after is not None:
         rank = rank_of(edge.transition)
         ahead = tuple([each for each in ahead if rank_of(each.transition) > rank])
     node.tried_at_cut[edge] = edges = (*ahead, edge)

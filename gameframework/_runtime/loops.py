@@ -44,3 +44,13 @@ def overrun_error(machine: Machine, what: str, name: str) -> TransitionLoopError
         "Make its time longer, or cap the frame with GameFramework's max_delta.",
         (name,),
     )
+
+
+def instant_loop_error(root: Machine, entered: Node) -> TransitionLoopError:
+    name = entered.traits.name
+    return TransitionLoopError(
+        f"{label(root)}: with carry_time, it changed state more than {MAX_IN_A_FRAME:,} times "
+        f"while no time passed, last to {name}. A state that is DONE when it is entered is left "
+        "at once. Make its script wait, or give the transition an after=.",
+        (name,),
+    )

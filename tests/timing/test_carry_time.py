@@ -127,6 +127,37 @@ def test_text_and_a_child_are_refused(trace):
     assert not fsm.carry_time
 
 
+@pytest.mark.parametrize("carry_time", [False, True])
+@pytest.mark.parametrize(("has_won", "end"), [(True, "Win"), (False, "Lose")])
+def test_a_guard_that_is_declared_before_done_is_tried_first(
+    trace, stage, carry_time, has_won, end
+):
+    result = []
+
+    async def body(fsm):
+        await fsm.wait(0.75)
+        result.append(has_won)
+
+    Spin, (Win, Lose) = trace.scripted("Spin", body, ""), trace.states("Win Lose", "on_enter")
+    blueprint = Blueprint(Spin, Win, Lose, carry_time=carry_time)
+    blueprint.add_transition(Spin, Win, when=lambda fsm: any(result))
+    blueprint.add_transition(Spin, Lose, on=DONE)
+    stage.run(blueprint)
+    assert stage.update(0.5, 0.5) == ["Spin.end", "Spin.finally", f"{end}.enter"]
+
+
+def test_a_loop_of_done_names_the_state_and_the_cause(trace, stage):
+    async def on_run(state, fsm): ...
+
+    Alive, Burst = trace.state("Alive", ""), trace.state("Burst", "", on_run=on_run)
+    gun, blueprint = Blueprint(Burst), Blueprint(Alive, carry_time=True)
+    gun.add_transition(Burst, Burst, on=DONE)
+    blueprint.nest(Alive, gun)
+    stage.run(blueprint)
+    with refused("no time passed", "last to Burst", "DONE", error=TransitionLoopError):
+        stage.update(0.25)
+
+
 def test_more_than_10_000_cuts_raise_and_the_game_can_go_on(trace, stage):
     stage.run(cycle(trace, 1 / 1024, "on_enter"))
     assert len(stage.update(10_000 / 1024)) == 10_000
