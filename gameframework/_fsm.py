@@ -645,8 +645,8 @@ class Fsm(MachineProperties, Generic[T_co]):
         """
         if event is DONE:
             warnings.warn(
-                "wait_for(DONE) never ends, as DONE is not an event. To wait for a child "
-                "machine's final state, write wait_until(lambda: fsm.is_in(ThatState)).",
+                "wait_for(DONE) does not end when a child machine finishes, as DONE is not sent "
+                "as an event. Write wait_until(lambda: fsm.is_in(TheFinalState)).",
                 stacklevel=2,
             )
         return scripts.wait_for(self, event, timeout, when)

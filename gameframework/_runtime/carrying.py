@@ -211,6 +211,7 @@ def _run_moment(machine: Machine, tried: int, since: int, ended: list[Timer]) ->
         for edge in node.delayed_edges:
             if edge.sample is not None and machine._epoch <= since:
                 _sample(machine, edge)
+    failed: tuple[Edge, ...] = ()  # a second try would change the odds of a random guard
     for edge in node.delayed_edges:
         if machine._epoch <= since and _is_edge_due(machine, edge, tried, ended):
             if machine._root._features.has_requests:  # or the change would drop them untried
@@ -218,11 +219,14 @@ def _run_moment(machine: Machine, tried: int, since: int, ended: list[Timer]) ->
             if machine._epoch > since:
                 break
             before = machine._root._changes
-            if try_edges(machine, node.tried_at_cut.get(edge) or _tried_at_cut(node, edge), None):
-                if edge.cooldown and edge.cooldown in ended:  # it ends once, even if cancelled
-                    ended.remove(edge.cooldown)
-                if machine._root._changes == before:  # a change inside it lets the rest be tried
-                    break
+            edges = node.tried_at_cut.get(edge) or _tried_at_cut(node, edge)
+            if not try_edges(machine, _without(edges, failed) if failed else edges, None):
+                failed += edges
+                continue
+            if edge.cooldown and edge.cooldown in ended:  # it ends once, even if cancelled
+                ended.remove(edge.cooldown)
+            if machine._root._changes == before:  # a change inside it lets the rest be tried
+                break
     if node.has_regions and machine._epoch <= since:
         if machine._epoch > tried:  # a pop leaves the children's epochs as they were
             tried = -1
@@ -233,12 +237,16 @@ def _run_moment(machine: Machine, tried: int, since: int, ended: list[Timer]) ->
 def _tried_at_cut(node: Node, edge: Edge) -> tuple[Edge, ...]:
     """An edge that is due, after those that outrank it. The node remembers the answer."""
     ahead = node.polled_edges[: node.polled_edges.index(edge)]
-    # One that waits only for a cooldown or DONE keeps its place among the guards.
-    if edge.transition.after is not None:
+    # One that waits for DONE, or only for a cooldown, keeps its place among the guards.
+    if edge.transition.after is not None and edge.on is not DONE:
         rank = rank_of(edge.transition)
         ahead = tuple([each for each in ahead if rank_of(each.transition) > rank])
     node.tried_at_cut[edge] = edges = (*ahead, edge)
     return edges
+
+
+def _without(edges: tuple[Edge, ...], others: tuple[Edge, ...]) -> tuple[Edge, ...]:
+    return tuple([each for each in edges if each not in others])
 
 
 def _is_due(machine: Machine, script: Script) -> bool:

@@ -128,9 +128,11 @@ def test_text_and_a_child_are_refused(trace):
 
 
 @pytest.mark.parametrize("carry_time", [False, True])
-@pytest.mark.parametrize(("has_won", "end"), [(True, "Win"), (False, "Lose")])
+@pytest.mark.parametrize(
+    ("has_won", "after", "end"), [(True, None, "Win"), (True, 0.25, "Win"), (False, None, "Lose")]
+)
 def test_a_guard_that_is_declared_before_done_is_tried_first(
-    trace, stage, carry_time, has_won, end
+    trace, stage, carry_time, has_won, after, end
 ):
     result = []
 
@@ -141,9 +143,23 @@ def test_a_guard_that_is_declared_before_done_is_tried_first(
     Spin, (Win, Lose) = trace.scripted("Spin", body, ""), trace.states("Win Lose", "on_enter")
     blueprint = Blueprint(Spin, Win, Lose, carry_time=carry_time)
     blueprint.add_transition(Spin, Win, when=lambda fsm: any(result))
-    blueprint.add_transition(Spin, Lose, on=DONE)
+    blueprint.add_transition(Spin, Lose, on=DONE, after=after)
     stage.run(blueprint)
     assert stage.update(0.5, 0.5) == ["Spin.end", "Spin.finally", f"{end}.enter"]
+
+
+@pytest.mark.parametrize("when_due", [{"on": DONE}, {"after": 0.75}])
+@pytest.mark.parametrize("priority", [0, 1])
+def test_each_guard_of_a_random_choice_is_asked_once(trace, stage, when_due, priority):
+    Spin = trace.scripted("Spin", lambda fsm: fsm.wait(0.75), "")
+    Rare, Common, Other = trace.states("Rare Common Other", "on_enter")
+    blueprint = Blueprint(Spin, Rare, Common, Other, carry_time=True)
+    for target in Rare, Common:
+        guard = trace.guard(target.__name__, False)
+        blueprint.add_transition(Spin, target, when=guard, priority=priority, **when_due)
+    blueprint.add_transition(Spin, Other, **when_due)
+    stage.run(blueprint)
+    assert stage.update(1.0) == ["Spin.end", "Spin.finally", "Rare?", "Common?", "Other.enter"]
 
 
 def test_a_loop_of_done_names_the_state_and_the_cause(trace, stage):

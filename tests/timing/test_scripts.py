@@ -492,8 +492,8 @@ def test_no_error_from_a_waits_function_is_lost_or_lacks_its_note(
     assert caught.value.__notes__ == ["Raised in A.on_run of Fsm 'Hero'."]
 
 
-def test_waiting_for_done_warns_at_the_games_line_that_it_never_ends(trace):
+def test_waiting_for_done_warns_at_the_games_line(trace):
     state = trace.scripted("A", lambda fsm: fsm.wait_for(DONE))
-    with pytest.warns(UserWarning, match="never ends.*wait_until") as caught:
+    with pytest.warns(UserWarning, match="does not end.*wait_until") as caught:
         trace.started(state)
     assert [each.filename for each in caught] == [__file__]
