@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable
 from contextvars import ContextVar
-from itertools import chain, groupby
+from itertools import chain
 from types import FunctionType
 from typing import Any
 
@@ -85,19 +85,10 @@ class Search:
         while self._to_ask:
             self._ask()
             self._meet_held()
-        self._take_copies()
-
-    def _take_copies(self) -> None:
-        """An `on_rewind` may keep a copy, or a copied entity in it, and the game then alters it.
-
-        To ask a copy would make another, so its attributes are rewound instead.
-        """
-        self._to_ask, self._copies = self._copies, []
-        while self._to_ask:
-            copies, self._to_ask = self._to_ask, []
-            for cls, group in groupby(copies, type):
-                self._capture(attribute_captures(cls), list(group))
-            self._meet_held()
+        # An on_rewind may keep a copy's `__dict__`. The entities in a copy are not asked.
+        for cls, copies in self._group(self._copies).items():
+            self._capture(attribute_captures(cls), copies)
+        self._meet_held()
 
     def _meet_held(self) -> None:
         while self._held:
@@ -149,7 +140,7 @@ class Search:
                 answer = _answer_of(holder)
                 self.answers.append((holder, answer))
                 if type(answer) is type(holder) and _is_copy(answer, holder):
-                    answers += _originals_of(answer, holder)
+                    answers += _originals_of(answer, holder)  # to ask the copy would make another
                     self._copies.append(answer)
                 else:
                     answers.append(answer)

@@ -585,15 +585,12 @@ def test_a_copy_that_on_rewind_keeps_serves_for_every_rewind(make_copy):
             self.__dict__ = data.__dict__
 
     owner = Keeping(make_copy)
-    owner.target = Copied(copy.copy)
     point = checkpoint(Fsm(owner, FsmState()))
-    seen = []
     for _ in range(3):
         owner.hp -= 1
-        owner.target.hp -= 1
+        owner.bag.append("key")
         rewind(point)
-        seen.append((owner.hp, owner.target.hp))
-    assert seen == [(3, 3)] * 3
+        assert (owner.hp, owner.bag) == (3, [])
 
 
 def test_what_a_copy_holds_is_reached_too():
