@@ -51,15 +51,13 @@ def look_outside(model: Model) -> Outside:
                         outside.entered += _states(target, scope)
                         outside.stacked += _states(target, scope) if verb in STACKING_VERBS else ()
                         outside.is_complete &= all(map(is_state, scope.values_of(target)))
-                case ast.Call(ast.Attribute(ast.Attribute(_, "timers") | ast.Name("timers"))):
-                    pass  # fsm.timers has a `start` too
                 case ast.Call(
-                    ast.Attribute(_, "start" | "start_procedure"), [first, *_]
-                ) | ast.Assign([ast.Attribute(_, "default_state")], first):
+                    ast.Attribute(_, "start" | "start_procedure") as member, [first, *_]
+                ) | ast.Assign([ast.Attribute(_, "default_state") as member], first):
                     outside.entered += _states(first, scope)
-                    outside.may_start_anywhere |= any(
-                        each is UNKNOWN for each in scope.values_of(first)
-                    )
+                    if _is_of_a_machine(member):
+                        values = scope.values_of(first)
+                        outside.may_start_anywhere |= any(each is UNKNOWN for each in values)
                 case ast.Call(ast.Attribute(_, "add_transition"), [_, target], options):
                     if any(each.arg in ("push", "replace", None) for each in options):
                         outside.stacked += _states(target, scope)
@@ -71,6 +69,12 @@ def look_outside(model: Model) -> Outside:
                 case _:
                     pass
     return outside
+
+
+def _is_of_a_machine(member: ast.Attribute) -> bool:
+    """Timers, sounds and animations have a `start` too, so that goes by the object's name."""
+    holder = ast.unparse(member.value).rpartition(".")[2].lower()
+    return member.attr != "start" or "fsm" in holder or "machine" in holder
 
 
 def _states(node: ast.expr, scope: Scope) -> list[Any]:

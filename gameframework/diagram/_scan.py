@@ -82,8 +82,7 @@ class _Reader:
     scan: Scan
     hook: str
     under_way: list[FunctionType] = attrs.Factory(list[FunctionType])
-    # What the functions under way test for, with has_state, get_state or isinstance.
-    asked: Values = attrs.Factory(list[object])
+    asked: frozenset[object] = frozenset()  # the states that the functions under way test for
     # The least depth at which each call was read, and its values, so that their ids stay theirs.
     done: dict[object, tuple[int, object]] = attrs.Factory(dict[object, tuple[int, object]])
 
@@ -111,7 +110,7 @@ class _Reader:
         handed = [value for values in (*arguments, *keywords.values()) for value in values]
         is_relevant = any(type(value) in (MachineAt, Instance) for value in handed)
         ids = [tuple(map(id, values)) for values in (*arguments, *keywords.values())]
-        key, depth = (callee, condition, *keywords, *ids), len(self.under_way)
+        key, depth = (callee, condition, self.asked, *keywords, *ids), len(self.under_way)
         is_new = depth < self.done.get(key, (_MAX_DEPTH,))[0]
         if is_relevant and is_new and self.under_way.count(callee) < 2:
             self.done[key] = depth, handed
@@ -139,10 +138,9 @@ class _Reader:
         parameters = _bind_parameters(function, body, arguments, keywords)
         scope = Scope(body, names_around(function), parameters, function)
         calls = list(_calls_in(body, outer_condition))
-        self.asked = asked = self.asked + [
-            it for call, _ in calls for it in _asked_about(call, scope)
-        ]
+        asked = [value for call, _ in calls for value in _asked_about(call, scope)]
         is_selective = any(type(value) is Instance for value in asked)
+        self.asked = optional = self.asked | set(filter(is_state, asked))
         for call, condition in calls:
             given = scope.arguments_of(call)
             machines, verb, targets = _change_made_by(call, given, scope)
@@ -157,7 +155,7 @@ class _Reader:
             place = f"{PurePath(function.__code__.co_filename).name}:{call.lineno}"
             for target in targets:
                 if is_state(target) or verb == "pop_state":
-                    is_optional = is_selective or any(value is target for value in asked)
+                    is_optional = is_selective or target in optional
                     self.scan.calls += [
                         Call(machine, verb, target, self.hook, condition, place, is_optional)
                         for machine in dict.fromkeys(machines)

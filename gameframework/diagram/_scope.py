@@ -14,6 +14,7 @@ from typing import Any, TypeAlias, cast
 
 import attrs
 
+from .._errors import is_subclass
 from .._mappings import FROZENDICT
 
 
@@ -113,7 +114,7 @@ class Scope:
             case ast.Name(name):
                 return self._variable(name)
             case ast.Attribute(ast.Call(ast.Name("super"), arguments), name):
-                return self._inherited(name, arguments[0] if arguments else ast.Name("__class__"))
+                return self._inherited(name, arguments[:1])
             case ast.Attribute(holder, name):
                 return [each for one in self.values_of(holder) for each in attribute(one, name)]
             case ast.IfExp(_, first, second):
@@ -167,10 +168,11 @@ class Scope:
                 found.append(value if type(value) is MachineAt else UNKNOWN)
         return found
 
-    def _inherited(self, name: str, after: ast.expr) -> Values:
+    def _inherited(self, name: str, given: list[ast.expr]) -> Values:
         state = next(iter(self._parameters.values()), [UNKNOWN])[0]
         if isinstance(state, Instance):
-            here: Any = self.values_of(after)[0]
+            named = [it for node in given for it in self.values_of(node) if is_subclass(it, object)]
+            here: Any = named[0] if named else self._outer.get("__class__")
             ancestry = state.cls.__mro__
             later = ancestry[ancestry.index(here) + 1 :] if here in ancestry else ()
             for ancestor in later:
@@ -180,10 +182,12 @@ class Scope:
 
 
 def _held_in(table: Any, key: object) -> Values:
-    """What is under a constant key, or else everything."""
+    """What is under a constant key, or else everything. A game may reorder a list."""
     is_dict = type(table) in _TABLES
     values: Values = list(table.values() if is_dict else table)
     keys: Iterable[object] = table if is_dict else range(len(values))
+    if type(table) is list:
+        return values
     pairs = zip(keys, values, strict=False)
     return [value for each, value in pairs if type(each) is type(key) and each == key] or values
 

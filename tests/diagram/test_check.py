@@ -62,12 +62,26 @@ def test_a_test_for_the_target_also_covers_a_helper(load):
 
 
 @pytest.mark.parametrize(
-    "other", ["fsm.timers.start(fsm.owner.cooldown)", "fsm.owner.fuse.start(3)"]
+    "other", ["fsm.timers.start(fsm.owner.cooldown)", "fsm.owner.animation.start(fsm.owner.clip)"]
 )
 def test_starting_something_else_hides_no_unreachable_state(load, other):
     game = load(STATES, C_IS_CUT_OFF, f"def steer(fsm): {other}")
 
     assert found(game.GAME) == [("unreachable", "C")]
+
+
+@pytest.mark.parametrize(
+    "body", ["isinstance(self, A) or flee(fsm)", "try_to_flee(fsm); flee(fsm)"]
+)
+def test_another_test_does_not_cover_a_helper(load, body):
+    source = f"""
+        def flee(fsm): fsm.change_state(B)
+        def try_to_flee(fsm): fsm.has_state(B) and flee(fsm)
+        class D(FsmState):
+            def on_enter(self, fsm): {body}
+    """
+
+    assert found([load(STATES, source).D]) == [("missing", "D")]
 
 
 def test_a_call_on_the_parent_reaches_the_parents_state(load):

@@ -55,6 +55,12 @@ WAYS_TO_REACH_B = {
         class A(Base):
             {UPDATE}: super(A, self).on_update(fsm, dt, real_dt)
     """,
+    "super with the instance's class": f"""
+        class Base(FsmState):
+            {UPDATE}: fsm.change_state(B)
+        class A(Base):
+            {UPDATE}: super(self.__class__, self).on_update(fsm, dt, real_dt)
+    """,
     "a decorated hook": f"""
         def logged(hook):
             def wrapper(*args): return hook(*args)
@@ -242,7 +248,12 @@ def test_a_call_leads_to_the_state_of_the_machine_that_it_is_made_on(load, call,
 
 @pytest.mark.parametrize(
     ("table", "key", "targets"),
-    [("{'b': B, 'c': C}", "'c'", "C"), ("[B, C]", "0", "B"), ("{'b': B, 'c': C}", "dt", "BC")],
+    [
+        ("{'b': B, 'c': C}", "'c'", "C"),
+        ("(B, C)", "0", "B"),
+        ("[B, C]", "0", "BC"),
+        ("{'b': B, 'c': C}", "dt", "BC"),
+    ],
 )
 def test_a_constant_key_chooses_one_state_of_a_table(load, table, key, targets):
     source = f"""
