@@ -223,6 +223,7 @@ def _run_moment(machine: Machine, tried: int, since: int, ended: list[Timer]) ->
             if not try_edges(machine, _without(edges, failed) if failed else edges, None):
                 failed += edges
                 continue
+            failed = ()  # what has just run may have made them true
             if edge.cooldown and edge.cooldown in ended:  # it ends once, even if cancelled
                 ended.remove(edge.cooldown)
             if machine._root._changes == before:  # a change inside it lets the rest be tried
@@ -235,14 +236,18 @@ def _run_moment(machine: Machine, tried: int, since: int, ended: list[Timer]) ->
 
 
 def _tried_at_cut(node: Node, edge: Edge) -> tuple[Edge, ...]:
-    """An edge that is due, after those that outrank it. The node remembers the answer."""
-    ahead = node.polled_edges[: node.polled_edges.index(edge)]
-    # One that waits for DONE, or only for a cooldown, keeps its place among the guards.
-    if edge.transition.after is not None and edge.on is not DONE:
-        rank = rank_of(edge.transition)
-        ahead = tuple([each for each in ahead if rank_of(each.transition) > rank])
-    node.tried_at_cut[edge] = edges = (*ahead, edge)
+    """An edge that is due, after those that go before it. The node remembers the answer."""
+    earlier = node.polled_edges[: node.polled_edges.index(edge)]
+    node.tried_at_cut[edge] = edges = (*[it for it in earlier if _goes_before(it, edge)], edge)
     return edges
+
+
+def _goes_before(earlier: Edge, due: Edge) -> bool:
+    if earlier.is_polled_from_any or rank_of(earlier.transition) > rank_of(due.transition):
+        return True
+    if due.on is DONE:  # after one into a child it would still be DONE, and try that one again
+        return not earlier.is_internal
+    return due.transition.after is None  # it waits only for a cooldown
 
 
 def _without(edges: tuple[Edge, ...], others: tuple[Edge, ...]) -> tuple[Edge, ...]:

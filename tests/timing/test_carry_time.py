@@ -162,6 +162,39 @@ def test_each_guard_of_a_random_choice_is_asked_once(trace, stage, when_due, pri
     assert stage.update(1.0) == ["Spin.end", "Spin.finally", "Rare?", "Common?", "Other.enter"]
 
 
+def test_guards_into_its_children_do_not_keep_a_parent_from_being_done(trace, stage):
+    Fight = trace.scripted("Fight", lambda fsm: fsm.wait(0.75), "")
+    Calm, Angry, Wild, Won = trace.states("Calm Angry Wild Won", "on_enter")
+    blueprint = Blueprint(Fight, Won, carry_time=True)
+    blueprint.nest(Fight, Blueprint(Calm, Angry, Wild))
+    blueprint.add_transition(Fight, Wild, when=always)
+    blueprint.add_transition(Fight, Angry, when=always)
+    blueprint.add_transition(Fight, Won, on=DONE)
+    stage.run(blueprint)
+    assert stage.update(1.0) == ["Fight.end", "Fight.finally", "Won.enter"]
+
+
+def test_a_guard_is_asked_again_after_a_change_at_the_same_moment(trace, stage):
+    Fight, Calm, Angry, Win, Lose = trace.states("Fight Calm Angry Win Lose", "on_enter")
+    blueprint = Blueprint(Fight, Win, Lose, carry_time=True)
+    blueprint.nest(Fight, Blueprint(Calm, Angry))
+    blueprint.add_transition(Fight, Win, when=lambda fsm: fsm.is_in(Angry), priority=1)
+    blueprint.add_transition(Fight, Lose, after=0.5, when=never)
+    blueprint.add_transition(Fight, Angry, after=0.5)
+    blueprint.add_transition(Fight, Lose, after=0.5)
+    stage.run(blueprint)
+    assert stage.update(1.0) == ["Angry.enter", "Win.enter"]
+
+
+def test_a_true_guard_from_any_keeps_its_target_from_a_later_delay(trace, stage):
+    Dead, Patrol = trace.states("Dead Patrol", "on_enter")
+    blueprint = Blueprint(Dead, Patrol, carry_time=True)
+    blueprint.add_transition(ANY, Dead, when=always)
+    blueprint.add_transition(ANY, Patrol, after=0.5)
+    fsm = stage.run(blueprint)
+    assert (stage.update(0.75, 0.75), fsm.current_state_time) == ([], 1.5)
+
+
 def test_a_loop_of_done_names_the_state_and_the_cause(trace, stage):
     async def on_run(state, fsm): ...
 
