@@ -17,6 +17,9 @@ from .module import GameFrameworkModule
 
 M = TypeVar("M", bound=GameFrameworkModule)
 
+# A state's name for it, and those of C#.
+_MISNAMED_HOOKS = {"on_update": "update", "Update": "update", "Shutdown": "shutdown"}
+
 
 class GameFramework:
     """Keeps a game's modules, one of each class, and updates them in order of priority.
@@ -134,6 +137,7 @@ class GameFramework:
             )
         if module._framework not in (None, self):
             raise GameFrameworkError(f"This {name} is in another GameFramework. Make a new one.")
+        _warn_of_misnamed_hooks(type(module))
         object.__setattr__(module, "_framework", self)
         self._modules[type(module)] = module
         # A new list, since a running frame may be going through the old one.
@@ -225,4 +229,14 @@ def _check_module(module: object) -> None:
         if problem := problem_with_method(getattr(module, hook), cls, hook, count):
             raise GameFrameworkError(
                 f"{cls.__name__}.{hook} {problem} Write a plain `def {hook}{usage}`."
+            )
+
+
+def _warn_of_misnamed_hooks(cls: type) -> None:
+    """A warning and not an error, since the game may call such a method itself."""
+    for wrong, right in _MISNAMED_HOOKS.items():
+        if hasattr(cls, wrong) and getattr(cls, right) is getattr(GameFrameworkModule, right):
+            warnings.warn(
+                f"The GameFramework never calls {cls.__name__}.{wrong}. Rename it to `{right}`.",
+                stacklevel=3,
             )

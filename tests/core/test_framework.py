@@ -220,6 +220,18 @@ def test_a_faulty_module_is_refused_when_added(game, members):
         game.get_module(type("Faulty", (GameFrameworkModule,), members))
 
 
+@pytest.mark.parametrize(
+    ("wrong", "right"), [("on_update", "update"), ("Update", "update"), ("Shutdown", "shutdown")]
+)
+def test_a_misnamed_hook_warns_unless_the_module_has_the_right_one_too(game, wrong, right):
+    def method(self, *args): ...
+
+    with pytest.warns(UserWarning, match=f"never calls Clock.{wrong}. Rename it to `{right}`"):
+        game.get_module(type("Clock", (GameFrameworkModule,), {wrong: method}))
+    both = type("Both", (GameFrameworkModule,), {wrong: method, right: method})
+    assert type(game.get_module(both)) is both
+
+
 @pytest.mark.parametrize("cls", [GameFramework, type("Game", (GameFramework,), {})])
 def test_setting_paused_warns_at_the_callers_line_and_keeps_the_value(cls):
     game = cls()
