@@ -2,7 +2,9 @@
 
 For a long run: `RELEASE_GAMES=2000 RELEASE_SEED=0 pytest tests/laws/test_release.py`.
 About two games in a thousand then differ, by corrections that the release is not given below: a
-copy's script gets what was posted, and a save keeps a cause and the transitions that fire once.
+copy's script gets what was posted, a save keeps a cause and the transitions that fire once, and
+more saves load. Two rarer differences remain. A `can_leave` that starts a child counts as a change
+of state. And if `on_save` sends an event and then raises, the event is dropped, as after any error.
 """
 
 import os
