@@ -8,6 +8,7 @@ from types import FunctionType
 from typing import TYPE_CHECKING, Self, TypeVar, cast
 
 from .._definition.callables import problem_with_method
+from .._definition.hooks import overrides
 from .._definition.signatures import takes
 from .._errors import GameFrameworkError, call_each, is_subclass, show, unwrap_class
 from .._integers import is_integer
@@ -235,7 +236,7 @@ def _check_module(module: object) -> None:
 def _warn_of_misnamed_hooks(cls: type) -> None:
     """A warning and not an error, since the game may call such a method itself."""
     for wrong, right in _MISNAMED_HOOKS.items():
-        if hasattr(cls, wrong) and getattr(cls, right) is getattr(GameFrameworkModule, right):
+        if hasattr(cls, wrong) and not overrides(cls, right, GameFrameworkModule):
             warnings.warn(
                 f"The GameFramework never calls {cls.__name__}.{wrong}. Rename it to `{right}`.",
                 stacklevel=3,

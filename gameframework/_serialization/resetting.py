@@ -64,7 +64,8 @@ def reset_attributes(
 
 
 def _other_than(keep: Mapping[str, object], state: object) -> set[str]:
-    return attributes_of(state).keys() - keep.keys()
+    present = attributes_of(state)
+    return present.keys() - keep.keys() if present else set()  # most states have none
 
 
 def _with_default(cls: type, members: Members, names: set[str]) -> set[str]:

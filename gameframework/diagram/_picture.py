@@ -100,7 +100,9 @@ def _edges(model: Model) -> Iterator[tuple[End, End, Kind, str]]:
                 )
         for node in chart.nodes.values():
             for call in model.scans[node].calls:
-                popped = charts_asked_by(node, call) if call.target is None else ()
-                pops = [Pseudostate("pop", each) for each in popped]
-                for target in pops or targets_of_call(node, call):
+                if call.target is None:
+                    ends = [Pseudostate("pop", each) for each in charts_asked_by(node, call)]
+                else:
+                    ends = targets_of_call(node, call)
+                for target in ends:
                     yield node, target, "call", label_of_call(call)

@@ -115,9 +115,7 @@ class _Reader:
         if is_relevant and is_new and self.under_way.count(callee) < 2:
             self.done[key] = depth, handed
             self.under_way.append(callee)
-            asked = self.asked
             self._read(callee, arguments, keywords, condition)
-            self.asked = asked
             self.under_way.pop()
         return True
 
@@ -140,7 +138,7 @@ class _Reader:
         calls = list(_calls_in(body, outer_condition))
         asked = [value for call, _ in calls for value in _asked_about(call, scope)]
         is_selective = any(type(value) is Instance for value in asked)
-        self.asked = optional = self.asked | set(filter(is_state, asked))
+        inner = attrs.evolve(self, asked=self.asked | set(filter(is_state, asked)))
         for call, condition in calls:
             given = scope.arguments_of(call)
             machines, verb, targets = _change_made_by(call, given, scope)
@@ -149,13 +147,13 @@ class _Reader:
                     each.arg: scope.values_of(each.value) for each in call.keywords if each.arg
                 }
                 for callee in scope.values_of(call.func):
-                    self.follow(callee, given, named, condition)
+                    inner.follow(callee, given, named, condition)
                 continue
             self.scan.sites.add(call)
             place = f"{PurePath(function.__code__.co_filename).name}:{call.lineno}"
             for target in targets:
                 if is_state(target) or verb == "pop_state":
-                    is_optional = is_selective or target in optional
+                    is_optional = is_selective or target in inner.asked
                     self.scan.calls += [
                         Call(machine, verb, target, self.hook, condition, place, is_optional)
                         for machine in dict.fromkeys(machines)

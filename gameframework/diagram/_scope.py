@@ -183,12 +183,11 @@ class Scope:
 
 def _held_in(table: Any, key: object) -> Values:
     """What is under a constant key, or else everything. A game may reorder a list."""
-    is_dict = type(table) in _TABLES
+    is_dict, is_list = type(table) in _TABLES, type(table) is list
     values: Values = list(table.values() if is_dict else table)
-    keys: Iterable[object] = table if is_dict else range(len(values))
-    if type(table) is list:
+    if is_list:
         return values
-    pairs = zip(keys, values, strict=False)
+    pairs: Iterable[tuple[object, object]] = table.items() if is_dict else enumerate(values)
     return [value for each, value in pairs if type(each) is type(key) and each == key] or values
 
 

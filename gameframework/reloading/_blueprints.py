@@ -9,7 +9,7 @@ from typing import Any
 
 from .._definition.blueprint import Blueprint, Call
 from .._definition.chart import Chart
-from .._definition.edges import compile_chart
+from .._definition.edges import compile_chart, forget_event_types
 from .._errors import GameFrameworkError, add_note
 from .._replacing.matching import Match
 from ._journal import Journal
@@ -99,6 +99,8 @@ class Blueprints:
         blueprints = live(Blueprint)
         nested = {child for each in blueprints for child in list(each._family())[1:]}
         for blueprint in blueprints:
+            if blueprint._chart is not None:
+                forget_event_types(blueprint._chart)
             contents = self._before.get(blueprint) or _contents_of(blueprint)
             if any(
                 member in self._changed or not classes.isdisjoint(member._states)

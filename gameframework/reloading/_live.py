@@ -9,7 +9,6 @@ from weakref import WeakValueDictionary
 
 from .. import _reloads
 from .._definition.blueprint import Blueprint
-from .._definition.chart import Chart
 from .._fsm import Fsm
 from .._hosting.batches import Batch
 from .._hosting.manager import FsmManager
@@ -51,7 +50,3 @@ def live_roots() -> list[Machine]:
     for manager in live(FsmManager):
         roots += manager._all_roots()
     return [each for each in roots if each._root is each and not each._is_destroyed]
-
-
-def live_charts() -> set[Chart]:
-    return {each._chart for each in (*live_roots(), *live(Blueprint))} - {None}

@@ -32,7 +32,7 @@ from ._batches import Batches
 from ._blueprints import Blueprints, locate
 from ._journal import Journal
 from ._keeper import Keeper, classes_in
-from ._live import live_charts, live_roots
+from ._live import live_roots
 
 
 def reload(module: ModuleType, /, *others: ModuleType) -> None:
@@ -114,8 +114,6 @@ class _Transaction:
             raise
         self._batches.apply()
         self._replacement.apply()
-        for chart in live_charts():
-            forget_event_types(chart)
         return self._replacement
 
     def _run_modules(self, modules: list[ModuleType]) -> None:
@@ -159,6 +157,7 @@ class _Transaction:
             old = root._chart
             try:
                 if old not in charts:
+                    forget_event_types(old)
                     charts[old] = self._new_chart(root)
                 if (chart := charts[old]) is not None:
                     self._replacement.add(root, chart)
