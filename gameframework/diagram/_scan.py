@@ -68,7 +68,7 @@ def scan_state(cls: type, known: Mapping[str, object]) -> Scan:
     hooks = [hook for hook in HOOK_PARAMETERS if overrides(cls, hook, FsmState)]
     cues = [cue.method for cue in traits_of(cls).cues]
     for hook in dict.fromkeys([*hooks, *cues, *game_hooks_of(cls)]):
-        if not _Reader(scan, hook).follow(attribute(state, hook)[0], [[MACHINE]], {}, None):
+        if _Reader(scan, hook).follow(attribute(state, hook)[0], [[MACHINE]], {}, None) is None:
             scan.is_complete = False
     return scan
 
@@ -85,6 +85,7 @@ class _Reader:
     asked: frozenset[object] = frozenset()  # the states that the functions under way test for
     # The least depth at which each call was read, and its values, so that their ids stay theirs.
     done: dict[object, tuple[int, object]] = attrs.Factory(dict[object, tuple[int, object]])
+    asked_by: dict[object, set[object]] = attrs.Factory(dict[object, set[object]])  # by that key
 
     def follow(
         self,
@@ -92,8 +93,11 @@ class _Reader:
         arguments: list[Values],
         keywords: dict[str, Values],
         condition: ast.expr | None,
-    ) -> bool:
-        """Read a function if it is handed the state or the machine. False if it is no function."""
+    ) -> set[object] | None:
+        """Read a function if it is handed the state or the machine.
+
+        Return the states that it tests for, or None if it is no function.
+        """
         kind = type(cast("object", callee))
         if kind is Method:
             return self.follow(
@@ -106,7 +110,7 @@ class _Reader:
             first: list[Values] = [[value] for value in callee.args]
             return self.follow(callee.func, first + arguments, given | keywords, condition)
         if kind is not FunctionType:
-            return False
+            return None
         handed = [value for values in (*arguments, *keywords.values()) for value in values]
         is_relevant = any(type(value) in (MachineAt, Instance) for value in handed)
         ids = [tuple(map(id, values)) for values in (*arguments, *keywords.values())]
@@ -115,9 +119,9 @@ class _Reader:
         if is_relevant and is_new and self.under_way.count(callee) < 2:
             self.done[key] = depth, handed
             self.under_way.append(callee)
-            self._read(callee, arguments, keywords, condition)
+            self.asked_by[key] = self._read(callee, arguments, keywords, condition)
             self.under_way.pop()
-        return True
+        return self.asked_by.get(key, set())
 
     def _read(
         self,
@@ -125,21 +129,22 @@ class _Reader:
         arguments: list[Values],
         keywords: dict[str, Values],
         outer_condition: ast.expr | None,
-    ) -> None:
+    ) -> set[object]:
         body = syntax_of(function)
         if body is None:
             self.scan.is_complete = False
             # A generated wrapper, such as beartype's, passes its arguments on.
             wrapped = getattr(function, "__wrapped__", None)
-            self.follow(wrapped, arguments, keywords, outer_condition)
-            return
+            return self.follow(wrapped, arguments, keywords, outer_condition) or set()
         parameters = _bind_parameters(function, body, arguments, keywords)
         scope = Scope(body, names_around(function), parameters, function)
         calls = list(_calls_in(body, outer_condition))
         asked = [value for call, _ in calls for value in _asked_about(call, scope)]
         is_selective = any(type(value) is Instance for value in asked)
-        inner = attrs.evolve(self, asked=self.asked | set(filter(is_state, asked)))
+        tested = set(filter(is_state, asked))
+        unused = {each.value for each in ast.walk(body) if isinstance(each, ast.Expr)}
         for call, condition in calls:
+            inner = attrs.evolve(self, asked=self.asked | tested)
             given = scope.arguments_of(call)
             machines, verb, targets = _change_made_by(call, given, scope)
             if not machines:
@@ -147,7 +152,9 @@ class _Reader:
                     each.arg: scope.values_of(each.value) for each in call.keywords if each.arg
                 }
                 for callee in scope.values_of(call.func):
-                    inner.follow(callee, given, named, condition)
+                    tested_there = inner.follow(callee, given, named, condition)
+                    if tested_there and call not in unused:  # its result may be that test's
+                        tested |= tested_there
                 continue
             self.scan.sites.add(call)
             place = f"{PurePath(function.__code__.co_filename).name}:{call.lineno}"
@@ -160,6 +167,7 @@ class _Reader:
                     ]
                 elif target is not None or len(targets) == 1:  # a lone None is set later
                     self.scan.is_complete = False
+        return tested
 
 
 def _change_made_by(

@@ -62,6 +62,32 @@ def test_a_test_for_the_target_also_covers_a_helper(load):
 
 
 @pytest.mark.parametrize(
+    "body",
+    [
+        "self.can_flee(fsm) and flee(fsm)",
+        "may = has(fsm, B); flee(fsm) if may else None",
+        "flee_if_able(fsm); run_if_able(fsm)",
+    ],
+)
+def test_a_helper_may_make_the_test_for_the_target(load, body):
+    source = f"""
+        def flee(fsm): fsm.change_state(B)
+        def has(fsm, state): return fsm.has_state(state)
+        def flee_if_able(fsm):
+            if has(fsm, B): flee(fsm)
+        def run_if_able(fsm):
+            if not has(fsm, B): return
+            fsm.push_state(B)
+        class D(FsmState):
+            def can_flee(self, fsm): return has(fsm, B)
+            def on_enter(self, fsm): {body}; fsm.change_state(C)
+    """
+    findings = check([load(STATES, source).D])
+
+    assert [str(each).partition(" at ")[0] for each in findings] == ["D calls change_state(C)"]
+
+
+@pytest.mark.parametrize(
     "other", ["fsm.timers.start(fsm.owner.cooldown)", "fsm.owner.animation.start(fsm.owner.clip)"]
 )
 def test_starting_something_else_hides_no_unreachable_state(load, other):
