@@ -13,6 +13,7 @@ from .._definition.cause import Cause
 from .._definition.hooks import name_of
 from .._features.state_change import StateChange
 from .._fsm import Fsm
+from .._reloads import unfinished
 from .._runtime import view
 from ._clock import Clock
 from ._values import Describer, clip
@@ -46,6 +47,8 @@ class Timelines:
         root, within, stack = view.place_of_change(fsm, target)
         if not stack and source and target and (cause._is_replace or text[:14] == "replace_state "):
             stack = "swap"
+        if root in unfinished:  # or HotReload's change would look like the game loop's own
+            text += ", during a reload"
         clock = self._clock
         names = source and name_of(source), target and name_of(target)
         self._entries_of(root).append(

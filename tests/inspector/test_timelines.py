@@ -142,3 +142,16 @@ def test_a_machine_that_is_chosen_again_is_the_last_to_be_dropped(rig):
     second.change_state(Walk)
     assert targets(rig, first) == ["Walk"]
     assert "Walk" not in targets(rig, second)
+
+
+def test_a_change_that_a_reload_makes_says_so(rig):
+    old = Blueprint(Walk, Idle)
+    fsm = rig.manager.spawn(Guard(), old)
+    rig.game.update(0.0)
+    rig.manager.replace_blueprint(old, Blueprint(Idle))
+    fsm.change_state(Idle)
+    line = sys._getframe().f_lineno - 2
+    assert [each["cause"] for each in rig.read(fsm)["timeline"]] == [
+        f"change_state at test_timelines.py:{line + 1}",
+        f"replace_blueprint at test_timelines.py:{line}, during a reload",
+    ]
