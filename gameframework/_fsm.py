@@ -468,7 +468,7 @@ class Fsm(MachineProperties, Generic[T_co]):
             GameFrameworkError: `method` is not a plain method of a class, or is a built-in hook
                 such as `on_update`.
         """
-        check_hook(method, self)
+        check_hook(method, args, self)
         manager: Any = self._root._manager
         is_paused = manager is not None and bool(manager.paused)
         lone.call_hook(self, HookCall(method, args, kwargs), is_paused)

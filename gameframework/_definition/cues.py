@@ -85,7 +85,8 @@ def cues_of(state_class: type, base: type) -> tuple[Cue, ...]:
     """In order of definition, base classes first. An override keeps a cue's time."""
     times: dict[str, tuple[tuple[float, bool], ...]] = {}
     for cls in reversed(state_class.__mro__):
-        for name, value in vars(cls).items():
+        for name, member in vars(cls).items():
+            value = cast("Any", member).__func__ if type(member) is classmethod else member
             if isfunction(value) and hasattr(value, _TIMES):
                 times[name] = getattr(value, _TIMES)
     cues: list[Cue] = []

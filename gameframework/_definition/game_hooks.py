@@ -12,6 +12,7 @@ from .._errors import GameFrameworkError, show
 from .._flags import check_flag
 from .callables import check_runs_at_once
 from .hooks import HOOK_PARAMETERS
+from .signatures import accepts, signature_of
 from .state import FsmState
 from .subclasses import family_of
 from .traits import Traits
@@ -122,8 +123,8 @@ def _is_of_protocol(method: Any) -> bool:
     return any(vars(each).get(getattr(method, "__name__", "")) is method for each in protocols)
 
 
-def check_hook(method: Any, who: object) -> None:
-    """Raise unless `call_hook` could call it on some state."""
+def check_hook(method: Any, args: tuple[object, ...], who: object) -> None:
+    """Raise unless `call_hook` could call it on some state. Each function is checked once."""
     if type(method) is FunctionType and method in _checked:
         return
     _check_method(method, f"{who}: call_hook")
@@ -132,6 +133,12 @@ def check_hook(method: Any, who: object) -> None:
     scope = method.__qualname__.rpartition(".")[0]
     if (not scope or scope.endswith("<locals>")) and not _is_of_a_state(method):
         raise _not_a_method(method, f"{who}: call_hook")
+    if not accepts(signature_of(method), 2 + len(args), or_more=True):
+        raise GameFrameworkError(
+            f"{who}: call_hook got {method.__qualname__}, which has too few parameters. It passes "
+            "the state and its machine before your arguments, so give a state's method, written as "
+            f"`def {method.__name__}(self, fsm, ...)`."
+        )
     _checked.add(method)
 
 

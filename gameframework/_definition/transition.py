@@ -197,6 +197,9 @@ def check_state_argument(state: object, who: object) -> type:
         )
     elif isinstance(state, str):
         got, fix = repr(state), "Pass the class itself, without quotes."
+    elif isinstance(state, list | tuple | set):
+        got = show(cast("object", state))
+        fix = "Pass classes one by one, as in ANY.excluding(A, B), and several sources in a tuple."
     else:
         got, fix = show(state), "Pass a subclass of FsmState."
     raise GameFrameworkError(f"{who}: got {got} where a state class is needed. {fix}")

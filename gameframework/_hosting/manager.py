@@ -388,7 +388,7 @@ class FsmManager(GameFrameworkModule):
         Raises:
             GameFrameworkError: For the same reasons as `Fsm.call_hook`.
         """
-        check_hook(method, type(self).__name__)
+        check_hook(method, args, type(self).__name__)
         self._fsm_scheduler.call_hook(
             HookCall(method, args, kwargs), bool(self.paused), self._handle
         )

@@ -35,6 +35,11 @@ def check_class(machine: Machine, state: object) -> type:
             f"got the string {state!r} where a state class is needed. "
             f"Pass the class itself, or fsm.find_state({state!r})."
         )
+    elif type(state) in (list, tuple, set):
+        problem = (
+            f"got a {name} where a state class is needed. Pass one class or, "
+            "to test for several, pass them one by one, as in is_in(A, B)."
+        )
     else:
         problem = f"got {show(state)} where a state class is needed. Pass one of {_names(machine)}."
     raise usage_error(machine, problem)

@@ -97,8 +97,12 @@ def event_of(event_type: int, /, **attributes: object) -> EventPattern[pygame_ev
     with `==`.
 
     Raises:
-        GameFrameworkError: `event_type` is not a pygame event type.
+        GameFrameworkError: `event_type` is not a pygame event type, or a keyboard event's `key` is
+            not a key's number.
     """
+    pygame = _import_pygame()
+    if "key" in attributes and event_type in (pygame.KEYDOWN, pygame.KEYUP):
+        _check_key(attributes["key"], "event_of")
     return _Pattern(event_type, attributes)
 
 

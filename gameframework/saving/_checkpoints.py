@@ -167,8 +167,9 @@ def _check_can_rewind(point: Checkpoint) -> Scope:
     then, who = point._scope, point._who
     if point._reloads != reload_count():
         raise SnapshotError(
-            f"{who}: cannot rewind to a checkpoint from before a reload, since it holds the old "
-            "states and transitions. Drop such checkpoints, and take a new one."
+            f"{who}: cannot rewind to a checkpoint from before a reload or any manager's "
+            "replace_blueprint, since it may hold old states and transitions. "
+            "Drop such checkpoints, and take a new one."
         )
     added = missing_from(then.modules, modules_of(point._subject))
     now = Scope(point._subject, then.modules + added)

@@ -183,15 +183,21 @@ def _answer_of(holder: Any) -> object:
     if not _has_hook(cls, "on_checkpoint"):
         return None
     try:
-        return holder.on_checkpoint()
+        answer = holder.on_checkpoint()
     except BaseException as error:
         add_note(error, f"Raised in {cls.__name__}.on_checkpoint.")
         raise
+    if answer is holder:
+        raise SnapshotError(
+            f"{cls.__name__}.on_checkpoint returned self, which would not keep its old values. "
+            "Return the values, or copy.copy(self)."
+        )
+    return answer
 
 
 def _is_copy(answer: object, holder: object) -> bool:
-    """Whether an answer of its holder's class is neither the holder nor one of its attributes."""
-    return all(answer is not each for each in (holder, *attributes_of(holder).values()))
+    """Whether an answer of its holder's class is not one of the holder's attributes."""
+    return all(answer is not each for each in attributes_of(holder).values())
 
 
 def _originals_of(copy: object, holder: object) -> list[object]:

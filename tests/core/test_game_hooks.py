@@ -348,6 +348,42 @@ def test_what_is_no_method_of_a_state_is_refused(game, method, words):
         game[1].call_hook(method)
 
 
+def test_a_method_with_no_parameter_for_the_machine_is_refused(game):
+    class Owner:
+        def paint(self, page): ...
+
+    class Title(FsmState):
+        def paint(self, page): ...
+
+        @staticmethod
+        def outline(fsm, page): ...
+
+    for method in Owner.paint, Title.paint, Title.outline:
+        with refused(method.__qualname__, f"def {method.__name__}(self, fsm, ...)"):
+            call(game[1], method)
+
+
+def test_during_a_change_it_skips_the_state_that_is_leaving():
+    seen = []
+
+    def draw(fsm):
+        seen.append(call(fsm, Scene.draw))
+
+    class Leaving(Scene):
+        def on_leave(self, fsm, is_shutdown):
+            draw(fsm)
+
+    blueprint = Blueprint(Leaving, Menu)
+    blueprint.add_transition(Leaving, Menu, on="go", action=lambda fsm, event: draw(fsm))
+    fsm = alone(blueprint)
+    fsm.observe(lambda change: draw(change.fsm))
+    draw(fsm)
+    fsm.send("go")
+    draw(fsm)
+
+    assert seen == ["Leaving@0", "", "", "", "Menu@0"]
+
+
 def test_a_wrong_hook_decorator_is_refused():
     with refused("@hook(while_paused=True)"):
         hook(Scene.step)

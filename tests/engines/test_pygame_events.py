@@ -154,6 +154,24 @@ def test_a_wrong_argument_is_refused(make, given, words):
         make(given)
 
 
+@pytest.mark.parametrize("kind", [pygame.KEYDOWN, pygame.KEYUP])
+@pytest.mark.parametrize("key", ["a", (pygame.K_a, pygame.K_b)])
+def test_event_of_refuses_a_key_that_no_event_has(kind, key):
+    with refused("event_of", "Give a key's number"):
+        event_of(kind, key=key)
+
+
+def test_an_event_of_the_games_own_may_have_any_key():
+    assert event_of(pygame.USEREVENT, key="a") == pygame.event.Event(pygame.USEREVENT, key="a")
+
+
+@pytest.mark.parametrize("kind", [list, tuple, set])
+def test_several_keys_are_refused_as_one_event(kind):
+    keys = kind([key_down(pygame.K_a), key_down(pygame.K_b)])
+    with refused("on=", "choose with when="):
+        Blueprint(FsmState).add_transition(FsmState, FsmState, on=keys)
+
+
 def test_the_function_itself_is_refused_as_an_event():
     with refused("not a function"):
         machine(on=key_down)

@@ -6,7 +6,7 @@ from typing import Literal, Union
 import pytest
 from typing_extensions import TypeAliasType
 
-from gameframework import Blueprint, Fsm, FsmState
+from gameframework import Blueprint, Fsm, FsmState, Timer
 from gameframework.diagram import check, to_dot
 from tests.support import Hero, refused
 
@@ -71,7 +71,12 @@ def test_a_script_waits_for_an_event_of_either_class(either):
 
 @pytest.mark.parametrize(
     ("pattern", "mend"),
-    [((Hit, Stun), "Hit | Stun"), (list[Hit], "plain"), (Hit | Literal["ow"], "plain")],
+    [
+        ((Hit, Stun), "Hit | Stun"),
+        (list[Hit], "plain"),
+        (Hit | Literal["ow"], "plain"),
+        ([Timer("burn", 1.0), "ow"], "choose with when="),
+    ],
 )
 def test_a_pattern_that_would_never_match_is_refused(trace, pattern, mend):
     class Listen(FsmState):
