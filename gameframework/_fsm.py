@@ -24,7 +24,7 @@ from typing import (
 
 from ._build import COMPILED
 from ._definition.blueprint import Blueprint
-from ._definition.event_patterns import EventPattern
+from ._definition.event_patterns import Alias, EventPattern
 from ._definition.game_hooks import check_hook
 from ._definition.hooks import name_of
 from ._definition.state import Enterable, FsmState
@@ -616,7 +616,7 @@ class Fsm(MachineProperties, Generic[T_co]):
     @overload
     def wait_for(
         self,
-        event: UnionType,
+        event: UnionType | Alias,
         timeout: float | None = None,
         *,
         when: Callable[[Any], object] | None = None,
@@ -732,7 +732,7 @@ class Fsm(MachineProperties, Generic[T_co]):
         source: Source[T_co],
         target: Target[T_co],
         *,
-        on: UnionType,
+        on: UnionType | Alias,
         when: Callable[[Fsm[T_co], Any], object] | None = None,
         action: Callable[[Fsm[T_co], Any], object] | None = None,
         after: Delay[T_co] = None,

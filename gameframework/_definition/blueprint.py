@@ -30,7 +30,7 @@ from .._reloads import track
 from .._seconds import check_amount
 from .chart import Chart
 from .edges import compile_chart, without_transitions
-from .event_patterns import EventPattern
+from .event_patterns import Alias, EventPattern
 from .hooks import name_of
 from .pickled import load_transition
 from .signatures import signature_of
@@ -167,7 +167,7 @@ class Blueprint(Generic[T_contra]):
         source: Source[T_contra],
         target: Target[T_contra],
         *,
-        on: UnionType,
+        on: UnionType | Alias,
         when: Callable[[Fsm[T_contra], Any], object] | None = None,
         action: Callable[[Fsm[T_contra], Any], object] | None = None,
         after: Delay[T_contra] = None,

@@ -4,7 +4,7 @@ import typing
 from contextlib import suppress
 from enum import Enum
 from types import FunctionType, MethodType, NoneType, UnionType
-from typing import Any, Generic, TypeVar, Union, get_args, get_origin
+from typing import Any, Generic, Protocol, TypeVar, Union, get_args, get_origin
 
 from typing_extensions import TypeAliasType
 
@@ -43,6 +43,13 @@ class EventPattern(Generic[E_co]):
     def _is_within(self, wide: object) -> bool:
         """Whether another pattern, or a class, matches every event that this one does."""
         raise NotImplementedError
+
+
+class Alias(Protocol):
+    """What a `type` statement makes, for annotations. Python 3.11 does not have its class."""
+
+    @property
+    def __value__(self) -> Any: ...
 
 
 def is_alias(value: object) -> bool:

@@ -16,7 +16,7 @@ from .._runtime.errors import check_alive, label
 from .._runtime.lifecycle import being_initialised
 from .._runtime.machine import Machine
 
-Subject: TypeAlias = GameFramework | FsmManager | BatchHost | Fsm[object] | Batch
+Subject: TypeAlias = GameFramework | FsmManager | BatchHost | Fsm[Any] | Batch
 T = TypeVar("T")
 
 

@@ -36,9 +36,7 @@ _OF_BATCH = Keys("format", "batch")
 _KINDS = {_OF_MACHINE: "an Fsm", _OF_BOARD: "a Blackboard", _OF_BATCH: "an FsmBatch"}
 
 
-def snapshot(
-    fsm: Fsm[object] | Blackboard | Batch, *, codec: Codec | None = None
-) -> dict[str, Any]:
+def snapshot(fsm: Fsm[Any] | Blackboard | Batch, *, codec: Codec | None = None) -> dict[str, Any]:
     """Save a machine, a batch or a blackboard as a dict that `json.dumps` accepts.
 
     The dict has everything that decides what the machine does next, except its owner and code. So
@@ -97,7 +95,7 @@ class _SnapshotWriter(Writer):
 
 
 def restore(
-    fsm: Fsm[object] | Blackboard | Batch,
+    fsm: Fsm[Any] | Blackboard | Batch,
     data: object,
     *,
     codec: Codec | None = None,

@@ -3,6 +3,8 @@
 from functools import partial
 from typing import Any, Protocol, assert_type, runtime_checkable
 
+from typing_extensions import TypeAliasType
+
 from gameframework import ANY, DONE, Blueprint, Fsm, FsmManager, FsmState, make_state
 
 
@@ -18,6 +20,9 @@ class Door: ...
 
 class Hit:
     damage = 1
+
+
+Contact = TypeAliasType("Contact", Hit | Door)
 
 
 @runtime_checkable
@@ -42,6 +47,7 @@ def right(hero: Hero, manager: FsmManager) -> None:
     plan.add_transition((Idle, Fight), Idle, after=lambda fsm: fsm.owner.hp)
     plan.add_transition(ANY, Idle, on=Hit, when=lambda fsm, hit: hit.damage > 1)
     plan.add_transition(ANY, Idle, on=Hit | Door, when=lambda fsm, event: event.damage > 1)
+    plan.add_transition(ANY, Idle, on=Contact, when=lambda fsm, event: event.damage > 1)
     plan.add_transition(Idle, Fight, on="go", priority=1)
     plan.add_transition(Fight, Idle, on=DONE, when=lambda fsm: fsm.owner.hp > 0)
     plan.nest(Fight, Blueprint[Hero](Idle), history=True)

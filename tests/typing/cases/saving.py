@@ -3,12 +3,15 @@
 from copy import deepcopy
 from typing import Any, assert_type
 
-from gameframework import Fsm
-from gameframework.saving import Codec, restore, snapshot
+from gameframework import Fsm, FsmState
+from gameframework.saving import Codec, checkpoint, restore, snapshot
 
 
 class Hero:
     number = 0
+
+
+class Idle(FsmState[Hero]): ...
 
 
 def describe(text: str) -> str:
@@ -19,6 +22,8 @@ def right(fsm: Fsm[Hero], heroes: dict[int, Hero]) -> None:
     codec = Codec().register(Hero, dump=lambda hero: hero.number, load=lambda key: heroes[key])
     data = assert_type(snapshot(fsm, codec=assert_type(codec, Codec)), dict[str, Any])
     restore(fsm, data, codec=codec, renamed={"Old": "New", "Gone": None})
+    restore(Fsm(Hero(), Idle()), snapshot(Fsm(Hero(), Idle())))
+    checkpoint(Fsm(Hero(), Idle()))
     assert_type(deepcopy(fsm), Fsm[Hero])
 
 
