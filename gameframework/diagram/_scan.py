@@ -78,14 +78,22 @@ def is_state(value: object) -> bool:
 
 
 @attrs.define
+class _Reading:
+    """One call of a function, however many ways lead to it."""
+
+    values: object  # kept, so that their ids stay theirs
+    asked: frozenset[object]  # the states that are tested for on every way so far
+    depth: int = _MAX_DEPTH  # the least so far
+    answers: frozenset[object] = frozenset()
+
+
+@attrs.define
 class _Reader:
     scan: Scan
     hook: str
     under_way: list[FunctionType] = attrs.Factory(list[FunctionType])
     asked: frozenset[object] = frozenset()  # the states that the functions under way test for
-    # The least depth at which each call was read, and its values, so that their ids stay theirs.
-    done: dict[object, tuple[int, object]] = attrs.Factory(dict[object, tuple[int, object]])
-    asked_by: dict[object, set[object]] = attrs.Factory(dict[object, set[object]])  # by that key
+    done: dict[object, _Reading] = attrs.Factory(dict[object, _Reading])
 
     def follow(
         self,
@@ -93,10 +101,10 @@ class _Reader:
         arguments: list[Values],
         keywords: dict[str, Values],
         condition: ast.expr | None,
-    ) -> set[object] | None:
+    ) -> frozenset[object] | None:
         """Read a function if it is handed the state or the machine.
 
-        Return the states that it tests for, or None if it is no function.
+        Return the states whose presence its result may tell of, or None if it is no function.
         """
         kind = type(cast("object", callee))
         if kind is Method:
@@ -114,14 +122,17 @@ class _Reader:
         handed = [value for values in (*arguments, *keywords.values()) for value in values]
         is_relevant = any(type(value) in (MachineAt, Instance) for value in handed)
         ids = [tuple(map(id, values)) for values in (*arguments, *keywords.values())]
-        key, depth = (callee, condition, self.asked, *keywords, *ids), len(self.under_way)
-        is_new = depth < self.done.get(key, (_MAX_DEPTH,))[0]
+        key, depth = (callee, condition, *keywords, *ids), len(self.under_way)
+        known = self.done.setdefault(key, _Reading(handed, self.asked))
+        # Only a way that is shorter or less guarded can show more. There may be millions of others.
+        is_new = depth < known.depth or (depth < _MAX_DEPTH and not known.asked <= self.asked)
         if is_relevant and is_new and self.under_way.count(callee) < 2:
-            self.done[key] = depth, handed
+            known.depth, known.asked = min(depth, known.depth), known.asked & self.asked
+            reader = attrs.evolve(self, asked=known.asked)
             self.under_way.append(callee)
-            self.asked_by[key] = self._read(callee, arguments, keywords, condition)
+            known.answers = reader._read(callee, arguments, keywords, condition)
             self.under_way.pop()
-        return self.asked_by.get(key, set())
+        return known.answers
 
     def _read(
         self,
@@ -129,19 +140,19 @@ class _Reader:
         arguments: list[Values],
         keywords: dict[str, Values],
         outer_condition: ast.expr | None,
-    ) -> set[object]:
+    ) -> frozenset[object]:
         body = syntax_of(function)
         if body is None:
             self.scan.is_complete = False
             # A generated wrapper, such as beartype's, passes its arguments on.
             wrapped = getattr(function, "__wrapped__", None)
-            return self.follow(wrapped, arguments, keywords, outer_condition) or set()
+            return self.follow(wrapped, arguments, keywords, outer_condition) or frozenset()
         parameters = _bind_parameters(function, body, arguments, keywords)
         scope = Scope(body, names_around(function), parameters, function)
         calls = list(_calls_in(body, outer_condition))
         asked = [value for call, _ in calls for value in _asked_about(call, scope)]
         is_selective = any(type(value) is Instance for value in asked)
-        tested = set(filter(is_state, asked))
+        tested = frozenset(filter(is_state, asked))
         unused = {each.value for each in ast.walk(body) if isinstance(each, ast.Expr)}
         for call, condition in calls:
             inner = attrs.evolve(self, asked=self.asked | tested)
@@ -167,7 +178,8 @@ class _Reader:
                     ]
                 elif target is not None or len(targets) == 1:  # a lone None is set later
                     self.scan.is_complete = False
-        return tested
+        # The result of a function that changes state tells whether it did.
+        return tested if self.scan.sites.isdisjoint(call for call, _ in calls) else frozenset()
 
 
 def _change_made_by(

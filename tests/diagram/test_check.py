@@ -87,6 +87,18 @@ def test_a_helper_may_make_the_test_for_the_target(load, body):
     assert [str(each).partition(" at ")[0] for each in findings] == ["D calls change_state(C)"]
 
 
+def test_helpers_that_test_for_many_states_and_call_each_other_can_be_read(load):
+    # There are millions of ways through these, each with other tests behind it.
+    lines = [f"class S{n}(FsmState): ..." for n in range(30)]
+    for n in range(30):
+        others = "; ".join(f"try_{(n + step) % 30}(fsm)" for step in (1, 2, 5, 7))
+        lines.append(f"def try_{n}(fsm): fsm.has_state(S{n}) and fsm.change_state(S{n}); {others}")
+    lines.append("class D(FsmState):\n def on_enter(self, fsm): try_0(fsm); fsm.change_state(B)")
+    findings = check([load(STATES, "\n".join(lines)).D])
+
+    assert [str(each).partition(" at ")[0] for each in findings] == ["D calls change_state(B)"]
+
+
 @pytest.mark.parametrize(
     "other", ["fsm.timers.start(fsm.owner.cooldown)", "fsm.owner.animation.start(fsm.owner.clip)"]
 )
@@ -97,12 +109,15 @@ def test_starting_something_else_hides_no_unreachable_state(load, other):
 
 
 @pytest.mark.parametrize(
-    "body", ["isinstance(self, A) or flee(fsm)", "try_to_flee(fsm); flee(fsm)"]
+    "body",
+    ["isinstance(self, A) or flee(fsm)", "try_to_flee(fsm); flee(fsm)", "fled(fsm) or flee(fsm)"],
 )
 def test_another_test_does_not_cover_a_helper(load, body):
     source = f"""
         def flee(fsm): fsm.change_state(B)
         def try_to_flee(fsm): fsm.has_state(B) and flee(fsm)
+        def fled(fsm):
+            if fsm.has_state(B): fsm.change_state(B); return True
         class D(FsmState):
             def on_enter(self, fsm): {body}
     """
