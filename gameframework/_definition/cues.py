@@ -85,10 +85,14 @@ def cues_of(state_class: type, base: type) -> tuple[Cue, ...]:
     """In order of definition, base classes first. An override keeps a cue's time."""
     times: dict[str, tuple[tuple[float, bool], ...]] = {}
     for cls in reversed(state_class.__mro__):
-        for name, member in vars(cls).items():
-            value = cast("Any", member).__func__ if type(member) is classmethod else member
+        for name, value in vars(cls).items():
             if isfunction(value) and hasattr(value, _TIMES):
                 times[name] = getattr(value, _TIMES)
+            elif type(value) is classmethod and hasattr(cast("Any", value).__func__, _TIMES):
+                raise GameFrameworkError(
+                    f"The cue {cls.__name__}.{name} is a class method. "
+                    f"Remove @classmethod, and write `def {name}(self, fsm)`."
+                )
     cues: list[Cue] = []
     for name, own in times.items():
         method, where = getattr(state_class, name), f"{state_class.__name__}.{name}"

@@ -134,7 +134,7 @@ def problem_with_pattern(pattern: Any, what: str, instead_of_function: str) -> s
     members: Any = pattern if type(pattern) in (tuple, list, set) else ()
     if any(isinstance(each, type) for each in members):
         return f"{what} takes one event class. For either of two, write a union, as in Hit | Stun."
-    if any(isinstance(each, (Timer, EventPattern)) for each in members):
+    if members and all(isinstance(each, (Timer, EventPattern)) for each in members):
         return (
             f"{what} takes one event, not a {type(pattern).__name__} to choose from. "
             "Give the events' class, and choose with when=."

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from inspect import getattr_static, isfunction, ismethod
 from types import FunctionType
 from typing import Any, Final, Never, Protocol, TypeVar
-from weakref import WeakKeyDictionary, WeakSet
+from weakref import WeakKeyDictionary
 
 from .._errors import GameFrameworkError, show
 from .._flags import check_flag
@@ -21,7 +21,7 @@ F = TypeVar("F", bound=Callable[..., object])
 
 _OPTIONS: Final = "_gameframework_hook_options"
 _UNKNOWN: Final = object()
-_checked: Final[WeakSet[Any]] = WeakSet()
+_checked: Final = WeakKeyDictionary[Any, int]()  # the most arguments that each has been given
 
 
 def hook(*_: Never, while_paused: bool = False, while_covered: bool = False) -> Callable[[F], F]:
@@ -124,8 +124,8 @@ def _is_of_protocol(method: Any) -> bool:
 
 
 def check_hook(method: Any, args: tuple[object, ...], who: object) -> None:
-    """Raise unless `call_hook` could call it on some state. Each function is checked once."""
-    if type(method) is FunctionType and method in _checked:
+    """Raise unless `call_hook` could call it on some state."""
+    if type(method) is FunctionType and len(args) <= _checked.get(method, -1):
         return
     _check_method(method, f"{who}: call_hook")
     if not isfunction(method):
@@ -135,11 +135,11 @@ def check_hook(method: Any, args: tuple[object, ...], who: object) -> None:
         raise _not_a_method(method, f"{who}: call_hook")
     if not accepts(signature_of(method), 2 + len(args), or_more=True):
         raise GameFrameworkError(
-            f"{who}: call_hook got {method.__qualname__}, which has too few parameters. It passes "
-            "the state and its machine before your arguments, so give a state's method, written as "
-            f"`def {method.__name__}(self, fsm, ...)`."
+            f"{who}: call_hook got {method.__qualname__}, which cannot take {2 + len(args)} "
+            f"arguments: the state, its machine and the {len(args)} that you gave. Give a state's "
+            f"method, `def {method.__name__}(self, fsm, ...)`, and pass only what follows fsm."
         )
-    _checked.add(method)
+    _checked[method] = len(args)
 
 
 def _check_method(method: Any, what: str) -> None:

@@ -199,7 +199,10 @@ def check_state_argument(state: object, who: object) -> type:
         got, fix = repr(state), "Pass the class itself, without quotes."
     elif isinstance(state, list | tuple | set):
         got = show(cast("object", state))
-        fix = "Pass classes one by one, as in ANY.excluding(A, B), and several sources in a tuple."
+        fix = (
+            "Pass one class. A transition has one target, but can have several sources in a tuple. "
+            "ANY.excluding takes its classes one by one."
+        )
     else:
         got, fix = show(state), "Pass a subclass of FsmState."
     raise GameFrameworkError(f"{who}: got {got} where a state class is needed. {fix}")

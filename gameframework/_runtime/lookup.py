@@ -37,8 +37,8 @@ def check_class(machine: Machine, state: object) -> type:
         )
     elif type(state) in (list, tuple, set):
         problem = (
-            f"got a {name} where a state class is needed. Pass one class or, "
-            "to test for several, pass them one by one, as in is_in(A, B)."
+            f"got a {name} where a state class is needed. Pass one of {_names(machine)}. "
+            "Only is_in takes several, one by one, as in is_in(A, B)."
         )
     else:
         problem = f"got {show(state)} where a state class is needed. Pass one of {_names(machine)}."

@@ -190,7 +190,7 @@ def _answer_of(holder: Any) -> object:
     if answer is holder:
         raise SnapshotError(
             f"{cls.__name__}.on_checkpoint returned self, which would not keep its old values. "
-            "Return the values, or copy.copy(self)."
+            "Return the values that on_rewind needs."
         )
     return answer
 

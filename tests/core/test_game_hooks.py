@@ -363,6 +363,13 @@ def test_a_method_with_no_parameter_for_the_machine_is_refused(game):
             call(game[1], method)
 
 
+def test_too_many_arguments_are_refused_after_a_right_call_too(game):
+    fsm, target = game
+    assert call(target, Scene.step) == ALL
+    with refused("Scene.step", "4 arguments", "only what follows fsm"):
+        target.call_hook(Scene.step, fsm, Page())
+
+
 def test_during_a_change_it_skips_the_state_that_is_leaving():
     seen = []
 

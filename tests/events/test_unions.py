@@ -75,7 +75,7 @@ def test_a_script_waits_for_an_event_of_either_class(either):
         ((Hit, Stun), "Hit | Stun"),
         (list[Hit], "plain"),
         (Hit | Literal["ow"], "plain"),
-        ([Timer("burn", 1.0), "ow"], "choose with when="),
+        ([Timer("burn", 1.0), Timer("chill", 1.0)], "choose with when="),
     ],
 )
 def test_a_pattern_that_would_never_match_is_refused(trace, pattern, mend):
@@ -87,6 +87,14 @@ def test_a_pattern_that_would_never_match_is_refused(trace, pattern, mend):
         Blueprint(Listen).add_transition(Listen, Listen, on=pattern)
     with refused("wait_for", mend):
         Fsm(Hero(), Listen()).start()
+
+
+def test_a_tuple_may_have_a_timer_as_one_of_its_parts(trace):
+    A, B = trace.states("A B", "on_enter")
+    blueprint = Blueprint(A, B)
+    blueprint.add_transition(A, B, on=("cancel", Timer("burn", 1.0)))
+    trace.run(blueprint).send(("cancel", Timer("burn", 1.0)))
+    assert trace.take() == ["B.enter"]
 
 
 def test_a_union_is_drawn_by_name_and_shadows_its_members(trace):

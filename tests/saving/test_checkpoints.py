@@ -295,7 +295,7 @@ def test_an_owner_brings_along_a_lone_machine_of_its_own():
         ({"on_checkpoint": lambda self: 1}, "has on_checkpoint, but no on_rewind"),
         ({"on_rewind": lambda self: 1}, "def on_rewind(self, data)"),
         ({"on_checkpoint": lambda self, flag: 1, "on_rewind": print}, "def on_checkpoint(self)"),
-        ({"on_checkpoint": lambda self: self, "on_rewind": print}, "copy.copy(self)"),
+        ({"on_checkpoint": lambda self: self, "on_rewind": print}, "returned self"),
         ({"on_rewind": lambda self, data: (yield)}, "Owner.on_rewind"),
     ],
 )

@@ -44,11 +44,9 @@ def test_cues_run_after_on_update_and_before_the_script_and_the_transitions(trac
     assert stage.update(0.5) == ["A.update(0.5, 0.5)", "A.hit", "A.end", "A.finally", "ready?"]
 
 
-def test_a_class_method_can_be_a_cue(trace, stage):
-    stage.run(
-        trace.state("A", "", hit=classmethod(at(0.5)(lambda cls, fsm: trace.add(cls.__name__))))
-    )
-    assert [stage.update(0.25) for _ in range(3)] == [[], ["A"], []]
+def test_a_class_method_is_refused_as_a_cue(trace):
+    with refused("A.hit", "Remove @classmethod"):
+        trace.state("A", "", hit=classmethod(at(0.5)(lambda cls, fsm: None)))
 
 
 def test_a_long_frame_runs_all_in_order_of_time_and_then_of_definition(trace, stage):
