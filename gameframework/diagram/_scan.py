@@ -83,7 +83,7 @@ class _Reading:
 
     values: object  # kept, so that their ids stay theirs
     asked: frozenset[object]  # the states that are tested for on every way so far
-    depth: int = _MAX_DEPTH  # the least so far
+    least_depth: int = _MAX_DEPTH
     answers: frozenset[object] = frozenset()
 
 
@@ -125,9 +125,10 @@ class _Reader:
         key, depth = (callee, condition, *keywords, *ids), len(self.under_way)
         known = self.done.setdefault(key, _Reading(handed, self.asked))
         # Only a way that is shorter or less guarded can show more. There may be millions of others.
-        is_new = depth < known.depth or (depth < _MAX_DEPTH and not known.asked <= self.asked)
+        is_new = depth < known.least_depth or (depth < _MAX_DEPTH and not known.asked <= self.asked)
         if is_relevant and is_new and self.under_way.count(callee) < 2:
-            known.depth, known.asked = min(depth, known.depth), known.asked & self.asked
+            known.least_depth = min(depth, known.least_depth)
+            known.asked &= self.asked
             reader = attrs.evolve(self, asked=known.asked)
             self.under_way.append(callee)
             known.answers = reader._read(callee, arguments, keywords, condition)

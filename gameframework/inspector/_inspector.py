@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import secrets
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from .._errors import GameFrameworkError, show
 from .._flags import check_flag
@@ -74,7 +74,7 @@ class Inspector(GameFrameworkModule):
         return self._server.url
 
     def watch(
-        self, target: FsmManager | Fsm[Any] | batch.BatchManager | batch.FsmBatch[Any], /
+        self, target: FsmManager | Fsm[object] | batch.BatchManager | batch.FsmBatch[object], /
     ) -> None:
         """Also show a manager, machine or batch that is not part of the `GameFramework`.
 
