@@ -465,8 +465,8 @@ class Fsm(MachineProperties, Generic[T_co]):
         or destroy the machine.
 
         Raises:
-            GameFrameworkError: `method` is not a plain method of a class, or is a built-in hook
-                such as `on_update`.
+            GameFrameworkError: `method` is not a plain method of a class, is a built-in hook such
+                as `on_update`, or has too few parameters for the machine and `args`.
         """
         check_hook(method, args, self)
         manager: Any = self._root._manager

@@ -68,7 +68,8 @@ def scan_state(cls: type, known: Mapping[str, object]) -> Scan:
     hooks = [hook for hook in HOOK_PARAMETERS if overrides(cls, hook, FsmState)]
     cues = [cue.method for cue in traits_of(cls).cues]
     for hook in dict.fromkeys([*hooks, *cues, *game_hooks_of(cls)]):
-        if _Reader(scan, hook).follow(attribute(state, hook)[0], [[MACHINE]], {}, None) is None:
+        method = attribute(state, hook)[0]
+        if _Reader(scan, hook).follow(method, [[MACHINE]], {}, None, frozenset()) is None:
             scan.is_complete = False
     return scan
 
@@ -92,7 +93,6 @@ class _Reader:
     scan: Scan
     hook: str
     under_way: list[FunctionType] = attrs.Factory(list[FunctionType])
-    asked: frozenset[object] = frozenset()  # the states that the functions under way test for
     done: dict[object, _Reading] = attrs.Factory(dict[object, _Reading])
 
     def follow(
@@ -101,37 +101,39 @@ class _Reader:
         arguments: list[Values],
         keywords: dict[str, Values],
         condition: ast.expr | None,
+        asked: frozenset[object],
     ) -> frozenset[object] | None:
         """Read a function if it is handed the state or the machine.
 
-        Return the states whose presence its result may tell of, or None if it is no function.
+        `asked` has the states that its callers test for. Return the states whose presence its
+        result may tell of, or None if it is no function.
         """
         kind = type(cast("object", callee))
         if kind is Method:
             return self.follow(
-                callee.function, [[callee.bound_to], *arguments], keywords, condition
+                callee.function, [[callee.bound_to], *arguments], keywords, condition, asked
             )
         if kind is MethodType:
-            return self.follow(callee.__func__, [[UNKNOWN], *arguments], keywords, condition)
+            return self.follow(callee.__func__, [[UNKNOWN], *arguments], keywords, condition, asked)
         if kind is partial:
             given: dict[str, Values] = {name: [value] for name, value in callee.keywords.items()}
             first: list[Values] = [[value] for value in callee.args]
-            return self.follow(callee.func, first + arguments, given | keywords, condition)
+            return self.follow(callee.func, first + arguments, given | keywords, condition, asked)
         if kind is not FunctionType:
             return None
         handed = [value for values in (*arguments, *keywords.values()) for value in values]
-        is_relevant = any(type(value) in (MachineAt, Instance) for value in handed)
+        if not any(type(value) in (MachineAt, Instance) for value in handed):
+            return frozenset()
         ids = [tuple(map(id, values)) for values in (*arguments, *keywords.values())]
         key, depth = (callee, condition, *keywords, *ids), len(self.under_way)
-        known = self.done.setdefault(key, _Reading(handed, self.asked))
+        known = self.done.setdefault(key, _Reading(handed, asked))
         # Only a way that is shorter or less guarded can show more. There may be millions of others.
-        is_new = depth < known.least_depth or (depth < _MAX_DEPTH and not known.asked <= self.asked)
-        if is_relevant and is_new and self.under_way.count(callee) < 2:
+        is_new = depth < known.least_depth or (depth < _MAX_DEPTH and not known.asked <= asked)
+        if is_new and self.under_way.count(callee) < 2:
             known.least_depth = min(depth, known.least_depth)
-            known.asked &= self.asked
-            reader = attrs.evolve(self, asked=known.asked)
+            known.asked &= asked
             self.under_way.append(callee)
-            known.answers = reader._read(callee, arguments, keywords, condition)
+            known.answers = self._read(callee, arguments, keywords, condition, known.asked)
             self.under_way.pop()
         return known.answers
 
@@ -141,13 +143,17 @@ class _Reader:
         arguments: list[Values],
         keywords: dict[str, Values],
         outer_condition: ast.expr | None,
+        outer_asked: frozenset[object],
     ) -> frozenset[object]:
         body = syntax_of(function)
         if body is None:
             self.scan.is_complete = False
             # A generated wrapper, such as beartype's, passes its arguments on.
             wrapped = getattr(function, "__wrapped__", None)
-            return self.follow(wrapped, arguments, keywords, outer_condition) or frozenset()
+            return (
+                self.follow(wrapped, arguments, keywords, outer_condition, outer_asked)
+                or frozenset()
+            )
         parameters = _bind_parameters(function, body, arguments, keywords)
         scope = Scope(body, names_around(function), parameters, function)
         calls = list(_calls_in(body, outer_condition))
@@ -156,7 +162,7 @@ class _Reader:
         tested = frozenset(filter(is_state, asked))
         unused = {each.value for each in ast.walk(body) if isinstance(each, ast.Expr)}
         for call, condition in calls:
-            inner = attrs.evolve(self, asked=self.asked | tested)
+            covered = outer_asked | tested
             given = scope.arguments_of(call)
             machines, verb, targets = _change_made_by(call, given, scope)
             if not machines:
@@ -164,7 +170,7 @@ class _Reader:
                     each.arg: scope.values_of(each.value) for each in call.keywords if each.arg
                 }
                 for callee in scope.values_of(call.func):
-                    tested_there = inner.follow(callee, given, named, condition)
+                    tested_there = self.follow(callee, given, named, condition, covered)
                     if tested_there and call not in unused:  # its result may be that test's
                         tested |= tested_there
                 continue
@@ -172,7 +178,7 @@ class _Reader:
             place = f"{PurePath(function.__code__.co_filename).name}:{call.lineno}"
             for target in targets:
                 if is_state(target) or verb == "pop_state":
-                    is_optional = is_selective or target in inner.asked
+                    is_optional = is_selective or target in covered
                     self.scan.calls += [
                         Call(machine, verb, target, self.hook, condition, place, is_optional)
                         for machine in dict.fromkeys(machines)

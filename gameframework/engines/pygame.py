@@ -100,9 +100,6 @@ def event_of(event_type: int, /, **attributes: object) -> EventPattern[pygame_ev
         GameFrameworkError: `event_type` is not a pygame event type, or a keyboard event's `key` is
             not a key's number.
     """
-    pygame = _import_pygame()
-    if "key" in attributes and event_type in (pygame.KEYDOWN, pygame.KEYUP):
-        _check_key(attributes["key"], "event_of")
     return _Pattern(event_type, attributes)
 
 
@@ -154,6 +151,8 @@ class _Pattern(EventPattern["pygame_event.Event"]):
             raise GameFrameworkError(
                 f"event_of got {show(kind)}. Give an event's type, as in pygame.MOUSEBUTTONDOWN."
             )
+        if "key" in attributes and kind in (pygame.KEYDOWN, pygame.KEYUP):
+            _check_key(attributes["key"], "event_of")
         self._event_class: type = pygame.event.Event
         self._type = int(kind)
         self._attributes = dict(attributes)

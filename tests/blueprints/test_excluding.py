@@ -105,6 +105,7 @@ def test_it_outlives_the_removal_of_a_state_that_it_names():
         (ANY.excluding(Frozen), "Frozen is not one of its own states"),
         (ANY.excluding(Idle()), "Write Idle, not Idle()"),
         (ANY.excluding("Idle"), "without quotes"),
+        (ANY.excluding((Idle, Hurt)), "where a state class is needed"),
         (ANY.excluding((Idle, Hurt)), "one by one"),
         ([Idle, Hurt], "several sources in a tuple"),
         ((Idle, ANY.excluding(Hurt)), "ANY by itself"),
