@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from enum import Enum
 from typing import Literal, cast
 
 import attrs
@@ -11,6 +12,7 @@ from .._definition.chart import Node, is_internal, place_of
 from .._definition.edges import compile_chart, make_edge, transitions_from, usable_transitions
 from .._definition.event_patterns import EventPattern, members_of
 from .._definition.hooks import name_of
+from .._definition.timer import Timer
 from .._definition.transition import ANY, DONE, NO_EVENT, POP, Mode, Transition
 from .._errors import GameFrameworkError
 from ._annotations import are_related, classes_taken_by
@@ -301,7 +303,9 @@ def _mismatched_events(model: Model) -> Iterator[Finding]:
                 continue
             targets = targets_of(node.chart, node, transition.target)
             taken = classes_taken_by(targets[0]) if len(targets) == 1 else []
-            for event in members_of(transition.on) if taken else ():
+            for member in members_of(transition.on) if taken else ():
+                # Other values, such as numbers, are often equal to events of other classes.
+                event = type(member) if isinstance(member, str | Enum | Timer) else member
                 if isinstance(event, type) and not any(are_related(event, each) for each in taken):
                     yield Finding(
                         "mismatch",

@@ -67,10 +67,11 @@ def charts_asked_by(node: Node, call: Call) -> list[Chart]:
     return charts
 
 
-def _follow(chart: Chart, attribute: str, node: Node) -> list[Chart]:
-    if attribute == "children":
-        return [region for step in node.path if step.chart is chart for region in step.regions]
-    return [chart.parent.chart if attribute == "parent" and chart.parent else chart.root]
+def _follow(chart: Chart, step: str | int, node: Node) -> list[Chart]:
+    if step in ("parent", "root"):
+        return [chart.parent.chart if step == "parent" and chart.parent else chart.root]
+    regions = [region for each in node.path if each.chart is chart for region in each.regions]
+    return [region for region in regions if step in ("children", region.slot)]
 
 
 def targets_of_call(node: Node, call: Call) -> list[Node]:

@@ -26,8 +26,8 @@ class Symbol(enum.Enum):
 class MachineAt:
     """The machine that the hook was given, or another of its tree."""
 
-    route: tuple[str, ...]
-    """The attributes that lead to it, as in `("parent", "parent")`."""
+    route: tuple[str | int, ...]
+    """The attributes that lead to it, as in `("parent", "children")`. A number is one child."""
 
 
 # One object for each route, since values are told apart by their ids.
@@ -164,8 +164,12 @@ class Scope:
         for value in self.values_of(table):
             if type(value) in (*_TABLES, list, tuple):
                 found += _held_in(value, key) or [UNKNOWN]
+            elif type(value) is not MachineAt:
+                found.append(UNKNOWN)
+            elif type(key) is int and value.route[-1:] == ("children",):
+                found.append(_machine_at((*value.route[:-1], key)))
             else:
-                found.append(value if type(value) is MachineAt else UNKNOWN)
+                found.append(value)
         return found
 
     def _inherited(self, name: str, given: list[ast.expr]) -> Values:

@@ -370,6 +370,34 @@ def test_a_passed_event_must_be_related_to_the_annotation(load, quote, annotatio
 
 
 @pytest.mark.parametrize(
+    ("value", "annotation", "is_mismatch"),
+    [
+        ("'hit'", "Hit", True),
+        ("'hit'", "str", False),
+        ("'hit'", "Word", False),
+        ("Word.HIT", "str", False),
+        ("Key.UP", "Key | None", False),
+        ("Key.UP", "float", True),
+        ("Timer('fuse', 1)", "float", True),
+        ("Timer('fuse', 1)", "Timer", False),
+        ("1", "fractions.Fraction", False),
+    ],
+)
+def test_a_passed_value_must_be_related_to_the_annotation(load, value, annotation, is_mismatch):
+    source = f"""
+        import enum, fractions
+        from gameframework import Timer
+        Key, Word = enum.Enum("Key", "UP"), enum.StrEnum("Word", "HIT")
+        class D(FsmState):
+            def on_enter(self, fsm, event: {annotation}): ...
+        GAME = Blueprint(A, D)
+        GAME.add_transition(A, D, on={value}, pass_event=True)
+    """
+
+    assert found(load(STATES, source).GAME) == [("mismatch", "A")] * is_mismatch
+
+
+@pytest.mark.parametrize(
     ("more", "is_futile"),
     [
         ("", True),
