@@ -425,6 +425,8 @@ class Fsm(MachineProperties, Generic[T_co]):
     def find_state(self, name: str, /) -> type[FsmState[T_co]]:
         """The class of the state with that name. Use it to avoid a circular import.
 
+        In a variant, the name of a state that `Blueprint.extend` replaced finds its replacement.
+
         Raises:
             GameFrameworkError: No state has that name, or it could mean several states.
         """

@@ -313,7 +313,11 @@ class Chart:
         return self._by_class.get(cls, [])
 
     def named(self, name: str) -> tuple[Chart, list[Node]]:
-        return self.search(lambda node: node.traits.name == name)
+        """Search for that name or, if the whole tree lacks it, for a state that took its place."""
+        result = self.search(lambda node: node.traits.name == name)
+        return (
+            result if result[1] else self.search(lambda node: name in map(name_of, node.replaces))
+        )
 
 
 def prefer_active(scope: Chart, nodes: list[Node], is_active: Callable[[Node], bool]) -> list[Node]:

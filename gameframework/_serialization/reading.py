@@ -154,7 +154,7 @@ class Reader:
         names += [key for key, it in field.at("states").as_dict().items() if it != _NOTHING_SAVED]
         lost = [name for name in names if not self._is_dropped(name)]
         # A pickle has made the machine already, and `renamed` would drop its namesakes' data too.
-        if self.is_pickle or any(self.root.named(name)[1] for name in lost):
+        if self.is_pickle or any(node.traits.name in lost for node in self.root.walk()):
             fix = "Nest it again to load this."
         elif lost:
             fix = f"To load without it, pass renamed={dict.fromkeys(lost)}."

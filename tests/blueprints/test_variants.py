@@ -7,7 +7,7 @@ from functools import partial
 
 import pytest
 
-from gameframework import ANY, POP, Blueprint, Fsm, FsmState
+from gameframework import ANY, POP, Blueprint, Fsm, FsmState, make_state
 from gameframework.diagram import to_mermaid
 from gameframework.saving import restore, snapshot
 from tests.support import Hero, refused
@@ -95,6 +95,20 @@ def test_the_base_class_means_its_successor_alone_though_it_has_other_subclasses
     assert (fsm.is_in(Chase), type(fsm.get_state(Chase))) == (True, Hunt)
 
     assert (walk(fsm, "hurry"), fsm.is_in(Chase)) == ("Hunt/Swing Sprint", False)
+
+
+def test_the_name_of_a_replaced_state_finds_its_successor():
+    fsm = Fsm(Hero(), HUNTER.extend(Stalk))
+
+    assert [fsm.find_state(name) for name in ("Chase", "Hunt", "Stalk")] == [Stalk] * 3
+
+
+def test_a_state_that_has_the_name_is_found_before_a_successor():
+    namesake = make_state("Chase")
+    variant = guard().extend(Hunt)
+    variant.nest(Idle, Blueprint(namesake))
+
+    assert Fsm(Hero(), variant).find_state("Chase") is namesake
 
 
 def test_the_successor_is_found_before_a_nested_state_of_the_base_class():
