@@ -248,7 +248,9 @@ class FsmManager(GameFrameworkModule):
     @overload
     def get_all_fsms(self, owner_type: type[T]) -> list[Fsm[T]]: ...
     def get_all_fsms(self, owner_type: type | None = None) -> list[Fsm[Any]]:
-        """The machines in order of creation: all, or those of an owner type and its subclasses.
+        """The machines in the order that they were added: all, or those of an owner type.
+
+        An owner type includes its subclasses.
 
         Raises:
             GameFrameworkError: `owner_type` is not a class or None.
@@ -381,7 +383,7 @@ class FsmManager(GameFrameworkModule):
         *args: P.args,
         **kwargs: P.kwargs,
     ) -> None:
-        """Do what `Fsm.call_hook` does on each machine, in order of creation.
+        """Do what `Fsm.call_hook` does on each machine, in the order that they were added.
 
         An error in a hook ends the call, unless there is an `error_handler`.
 
@@ -405,7 +407,7 @@ class FsmManager(GameFrameworkModule):
         return self._is_shut_down
 
     def shutdown(self) -> None:
-        """Destroy every machine, in order of creation. Errors from hooks are raised at the end.
+        """Destroy the machines in the order that they were added. Hooks' errors come at the end.
 
         Afterwards the manager accepts no more machines.
         """
