@@ -10,7 +10,7 @@ import pygame
 from gameframework.engines.pygame import frames
 from gameframework.reloading import HotReload
 
-from . import demo
+from . import demo, savefile
 from .art.view import SIZE, draw
 from .procedures import make_game
 
@@ -22,7 +22,7 @@ def play(
 ) -> None:
     with make_game(save_path) as game:
         if reload:
-            game.add_module(HotReload())
+            game.add_module(HotReload(savefile))
         if inspect:
             from .inspection import WorldInspector
 

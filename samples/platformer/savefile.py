@@ -13,7 +13,7 @@ from gameframework.saving import Codec, SnapshotError, restore, snapshot
 
 from .body import Body
 from .enemy import HIT_POINTS, Enemy, Phase
-from .hero import DASH_SPEED, HEARTS, WALK_SPEED, Hero
+from .hero import HEARTS, Hero
 from .level import BEATS, GEMS, GROUND, WIDTH
 from .world import World
 
@@ -22,14 +22,15 @@ CODEC = Codec().register(Phase)
 
 # What is saved of an owner, with the values that each field may take.
 Fields = dict[str, tuple[float, float] | range]
+SPEEDS = (-3000, 3000)  # wide, so that a save still loads after you tune the hero's speeds
 BODY_FIELDS: Fields = {
     "x": (0, WIDTH),
     "y": (-1000, GROUND.top),
-    "vx": (-DASH_SPEED, DASH_SPEED),
-    "vy": (-3000, 3000),
+    "vx": SPEEDS,
+    "vy": SPEEDS,
     "facing": range(-1, 2, 2),
 }
-HERO_FIELDS = BODY_FIELDS | {"hearts": range(HEARTS + 1), "air_speed": (WALK_SPEED, DASH_SPEED)}
+HERO_FIELDS = BODY_FIELDS | {"hearts": range(HEARTS + 1), "air_speed": (0, SPEEDS[1])}
 ENEMY_FIELDS = BODY_FIELDS | {"hp": range(HIT_POINTS + 1), "beat": range(len(BEATS))}
 
 

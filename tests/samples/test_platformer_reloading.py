@@ -96,3 +96,22 @@ def test_a_state_that_the_art_does_not_know_is_drawn(copy, play):
 
     play(script)
     assert set(seen) == {"Stroll"}
+
+
+@pytest.mark.parametrize("speed", ["200.0", "700.0"])
+def test_a_save_loads_after_the_heros_speed_is_changed(copy, play, speed):
+    notices = []
+
+    def script(game):
+        tap(pygame.K_RETURN)
+        wait(game, 30)
+        copy.edit("= 240.0,", f"= {speed},", name="hero")
+        wait_for_reload(game)
+        for key in pygame.K_k, pygame.K_F5, pygame.K_F9:
+            tap(key)
+            wait(game, 5)
+            notices.append(game.get_module(copy.module("session").Session).notice)
+        yield
+
+    play(script)
+    assert notices[1:] == ["Saved.", "Loaded."]
