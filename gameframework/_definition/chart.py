@@ -336,8 +336,10 @@ def place_of(node: Node) -> str:
 def explain_ambiguity(asked: str, nodes: list[Node]) -> str:
     if len({node.cls for node in nodes}) == 1:
         fix = "Ask the child machine that holds the one you mean, or give each its own subclass."
-    else:
+    elif len({node.traits.name for node in nodes}) == 1:
         fix = "Name the exact class, or give each its own state_name."
+    else:
+        fix = "Name the exact class."
     return f"{asked} could mean {' or '.join(map(place_of, nodes))}. {fix}"
 
 

@@ -148,18 +148,22 @@ def _shadowed_transitions(model: Model) -> Iterator[Finding]:
     for (_, loser), results in trials.items():
         node, winner = results[0]
         if winner is not None and all(each is not None for _, each in results):
-            fix = (
-                f"ANY includes {place_of(node)}, so give the POP priority={winner.priority + 1}."
-                if winner.source is ANY and _is_toggle(winner, loser, node)
-                else "Give the other a guard, or drop its immediate=True."
-                if winner.immediate and not loser.immediate
-                else "Give it a higher priority, or the other a guard."
-            )
+            fix = _advice_for_shadowed(winner, loser, node)
             yield Finding(
                 "shadowed",
                 _source_of(loser, node),
                 f"{_describe(loser)} never fires: {_describe(winner)} always beats it. {fix}",
             )
+
+
+def _advice_for_shadowed(winner: Transition, loser: Transition, source: Node) -> str:
+    if winner.source is ANY and _is_toggle(winner, loser, source):
+        return f"ANY includes {place_of(source)}, so give the POP priority={winner.priority + 1}."
+    if winner.immediate and not loser.immediate:
+        return "Give the other a guard, or drop its immediate=True."
+    if winner.on is NO_EVENT and winner.when is None and loser.after not in (None, 0, winner.after):
+        return "Give the other a guard, or a longer delay."  # it fires sooner, at any priority
+    return "Give it a higher priority, or the other a guard."
 
 
 def _beats(first: Transition, later: Transition, source: Node) -> bool:

@@ -269,6 +269,36 @@ def test_a_transition_from_any_is_shadowed_only_if_it_loses_everywhere(load):
     assert found(game.GAME) == [("shadowed", "ANY")]
 
 
+@pytest.mark.parametrize(
+    ("winner", "loser", "does_priority_help"),
+    [
+        ({"after": 2}, {"after": 5}, False),
+        ({}, {"after": 5}, False),
+        ({}, {"after": lambda fsm: 5}, False),
+        ({"after": 5}, {"after": 5}, True),
+        ({}, {"after": 0}, True),
+        ({"on": "go"}, {"on": "go", "after": 5}, True),
+    ],
+)
+def test_a_higher_priority_is_advised_only_if_it_helps(load, winner, loser, does_priority_help):
+    game = load(STATES)
+
+    def plan(priority):
+        blueprint = Blueprint(game.A, game.B, game.C)
+        blueprint.add_transition(game.A, game.B, **winner)
+        blueprint.add_transition(game.A, game.C, **loser, priority=priority)
+        return blueprint
+
+    fsm = Fsm("owner", plan(1))
+    fsm.start()
+    for _ in range(6):
+        fsm.update(1)
+    fsm.send("go")
+
+    assert fsm.is_in(game.C) is does_priority_help
+    assert ["higher priority" in str(each) for each in check(plan(0))] == [does_priority_help]
+
+
 def test_a_transition_out_of_a_final_state_is_found_and_reaches_nothing(load):
     source = """
         class Dead(FsmState): is_final = True
