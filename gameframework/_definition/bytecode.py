@@ -4,18 +4,38 @@ import dis
 from collections.abc import Iterator
 from functools import lru_cache
 from inspect import isfunction, unwrap
-from types import CodeType
+from types import CodeType, FunctionType
 from typing import Any
 
 _LOADS_CONSTANT = "LOAD_CONST", "LOAD_SMALL_INT", "RETURN_CONST"
 
 
-def codes_of(member: Any) -> list[CodeType]:
-    """The code of a method and of the function that it wraps, or of a property's methods."""
+def is_function(value: object) -> bool:
+    """Like `inspect.isfunction`, but also true of a function that Cython has compiled."""
+    return isfunction(value) or _is_compiled(value)
+
+
+def _is_compiled(value: object) -> bool:
+    """Whether it is a function from Cython or Nuitka, whose `__code__` is only a placeholder."""
+    kind = type(value)
+    return kind is not FunctionType and hasattr(kind, "__code__") and hasattr(kind, "__get__")
+
+
+def _functions_of(member: Any) -> list[Any]:
+    """A method and the function that it wraps, or a property's methods."""
     if isinstance(member, property):
-        return codes_of(member.fget) + codes_of(member.fset)
-    functions = (member, unwrap(member)) if isfunction(member) else ()
-    return [each.__code__ for each in functions if isfunction(each)]
+        return _functions_of(member.fget) + _functions_of(member.fset)
+    return list(filter(is_function, (member, unwrap(member)))) if is_function(member) else []
+
+
+def codes_of(member: object) -> list[CodeType]:
+    """The code of a method or a property, as far as it can be read."""
+    return [each.__code__ for each in _functions_of(member) if not _is_compiled(each)]
+
+
+def has_compiled_code(member: object) -> bool:
+    """Whether a method or a property runs code that `codes_of` cannot give."""
+    return any(map(_is_compiled, _functions_of(member)))
 
 
 @lru_cache(maxsize=256)

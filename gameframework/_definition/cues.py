@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from inspect import isfunction
 from typing import Any, Final, TypeVar, cast
 
 from .._clock import ticks_to_wait, to_ticks
 from .._errors import GameFrameworkError, show
 from .._seconds import check_amount, check_period
+from .bytecode import is_function
 from .callables import check_runs_at_once
 from .signatures import takes
 
@@ -63,13 +63,13 @@ def _marker(name: str, given: object, check: Callable[..., float]) -> Callable[[
     seconds = check(given, "the time", f"@{name}")
 
     def mark(method: F) -> F:
-        if not isfunction(method):
+        if not is_function(method):
             raise GameFrameworkError(
                 f"@{name} got {show(method)}. Put it on a method, as in `def strike(self, fsm)`."
             )
         _check_method(method, method.__qualname__)
         setattr(method, _TIMES, ((seconds, name == "every"), *getattr(method, _TIMES, ())))
-        return cast("F", method)
+        return method
 
     return mark
 
@@ -85,8 +85,8 @@ def cues_of(state_class: type, base: type) -> tuple[Cue, ...]:
     """In order of definition, base classes first. An override keeps a cue's time."""
     times: dict[str, tuple[tuple[float, bool], ...]] = {}
     for cls in reversed(state_class.__mro__):
-        for name, value in vars(cls).items():
-            if isfunction(value) and hasattr(value, _TIMES):
+        for name, value in vars(cls).copy().items():
+            if is_function(value) and hasattr(value, _TIMES):
                 times[name] = getattr(value, _TIMES)
             elif type(value) is classmethod and hasattr(cast("Any", value).__func__, _TIMES):
                 raise GameFrameworkError(
@@ -100,7 +100,7 @@ def cues_of(state_class: type, base: type) -> tuple[Cue, ...]:
             raise GameFrameworkError(
                 f"{where} is a hook, so it cannot be a cue. Give it a new name."
             )
-        if isfunction(method):
+        if is_function(method):
             _check_method(method, where)
         if callable(method):
             keys = [name, *(f"{name}#{number}" for number in range(2, len(own) + 1))]

@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 
 from .._errors import GameFrameworkError, show
 from .._flags import check_flag
+from .bytecode import is_function
 from .callables import check_runs_at_once
 from .hooks import HOOK_PARAMETERS
 from .signatures import accepts, signature_of
@@ -70,8 +71,8 @@ class GameHook:
         self.name = name
         self.member = getattr(state_class, name)
         self.function: Callable[..., object] = defined if isfunction(defined) else look_up
-        versions = [vars(cls).get(name) for cls in state_class.__mro__]
-        options = [vars(it)[_OPTIONS] for it in versions if isfunction(it) and _OPTIONS in vars(it)]
+        versions = filter(is_function, [vars(cls).get(name) for cls in state_class.__mro__])
+        options = [vars(it)[_OPTIONS] for it in versions if _OPTIONS in vars(it)]
         self.while_paused, self.while_covered = options[0] if options else (False, False)
 
     def function_if(self, is_paused: bool, is_covered: bool) -> Callable[..., object] | None:
@@ -110,7 +111,7 @@ def _search(state_class: type, method: Any) -> GameHook | None:
 def _name_in(cls: type, method: object) -> str | None:
     usual = getattr(method, "__name__", "")
     for base in cls.__mro__[:-1]:
-        members = vars(base)
+        members = vars(base).copy()
         if members.get(usual) is method:
             return usual
         if base not in FsmState.__mro__ and id(method) in map(id, members.values()):

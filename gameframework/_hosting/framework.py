@@ -7,6 +7,7 @@ from math import isnan
 from types import FunctionType
 from typing import TYPE_CHECKING, Self, TypeVar, cast
 
+from .._definition.bytecode import has_compiled_code
 from .._definition.callables import problem_with_method
 from .._definition.hooks import overrides
 from .._definition.signatures import takes
@@ -197,10 +198,11 @@ class GameFramework:
 
 
 def _has_own_pause(cls: type) -> bool:
-    """Whether a subclass declares `paused`, or has a method that uses it."""
-    members = [member for each in cls.__mro__ for member in vars(each).values()]
+    """Whether a subclass declares `paused`, or has a method that may use it."""
+    members = [member for each in cls.__mro__ for member in vars(each).copy().values()]
     return hasattr(cls, "paused") or any(
-        isinstance(member, FunctionType) and "paused" in member.__code__.co_names
+        has_compiled_code(member)
+        or (isinstance(member, FunctionType) and "paused" in member.__code__.co_names)
         for member in members
     )
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from types import CodeType, FunctionType, MemberDescriptorType
 
-from .._definition.bytecode import codes_of
+from .._definition.bytecode import codes_of, has_compiled_code
 from .self_use import possible_use_by, sure_use_by
 
 Members = dict[str, list[object]]
@@ -25,6 +25,7 @@ class SetUp:
             for member in members.get(name, ()):
                 kind = type(member)
                 self._is_unclear |= hasattr(kind, "__get__") and not issubclass(kind, _KNOWN)
+                self._is_unclear |= has_compiled_code(member)
                 for use in map(possible_use_by, codes_of(member)):
                     methods += use.named - self._named
                     self._named |= use.named
@@ -52,7 +53,7 @@ class SetUp:
 def members_of(cls: type) -> Members:
     members: Members = {}
     for base in cls.__mro__[:-1]:
-        for name, member in vars(base).items():
+        for name, member in vars(base).copy().items():
             members.setdefault(name, []).append(member)
     return members
 

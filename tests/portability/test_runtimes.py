@@ -1,6 +1,6 @@
 """The tour plays the same wherever a game ships, and its saves travel both ways.
 
-`.ci/run` installs Pyodide and PyInstaller, and `.ci/interpreters` tries other versions of Python.
+`.ci/run` installs Pyodide, PyInstaller, Cython and Nuitka. `.ci/interpreters` tries other Pythons.
 """
 
 import shutil
@@ -16,6 +16,7 @@ from tests.support import CHECKOUT, ROOT
 
 HERE = Path(__file__).parent
 ENGINES = "direct", "esper", "panda3d", "pygame", "pyglet"
+COMPILERS = {"Cython": ("Cython.Build.Cythonize", "--inplace"), "Nuitka": ("nuitka", "--module")}
 TRACE = (HERE / "tour.txt").read_text().splitlines()
 
 
@@ -73,3 +74,18 @@ def test_the_tour_plays_frozen_by_pyinstaller_with_no_hidden_imports(game, monke
     unused = [f"--exclude-module={name}" for name in ENGINES]
     run(sys.executable, "-m", "PyInstaller", *unused, "main.py", cwd=game)
     assert traces_of([game / "dist/main/main"], game) == [TRACE] * 3
+
+
+@pytest.mark.parametrize("compiler", COMPILERS.values(), ids=COMPILERS)
+def test_a_compiled_game_keeps_its_cues_hook_options_and_set_up(compiler, game, monkeypatch):
+    need_module(compiler[0].partition(".")[0])
+    need_program("gcc")
+    monkeypatch.setenv("CFLAGS", "-O0")
+    monkeypatch.setenv("NUITKA_CACHE_DIR", str(game.with_name("cache")))
+    source = Path(shutil.copy(HERE / "compiled_game.py", game))
+    play = sys.executable, "-c", "import compiled_game; compiled_game.main()"
+    trace = ["sound swish", "trail", "strike", "trail", "draw on the screen", "warnings 0"]
+    assert run(*play, cwd=game) == ["compiled False", *trace]
+    run(sys.executable, "-m", *compiler, source.name, cwd=game)
+    source.unlink()
+    assert run(*play, cwd=game) == ["compiled True", *trace]
