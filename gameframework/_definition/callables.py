@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from .._errors import GameFrameworkError, show
 from .signatures import accepts, signature_of_method, takes
+from .source import label_of_lambda
 from .wrappers import find_unrun, is_async
 
 
@@ -23,8 +24,6 @@ def label_of_function(function: Any, is_for_save: bool = False) -> str:
         function = function.func
     if (name := name_of_function(function)) != "<lambda>":
         return name
-    from .source import label_of_lambda  # most games never ask for a label
-
     return label_of_lambda(inspect.unwrap(function), is_for_save)
 
 

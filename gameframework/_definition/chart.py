@@ -306,10 +306,11 @@ class Chart:
     def _nodes_of(self, cls: type) -> list[Node]:
         """Those here and below. It uses an index, since every transition's target is found so."""
         if self._by_class is None:
-            self._by_class = {}
+            index: dict[type, list[Node]] = {}
             for node in self.walk():
                 for each in node.cls, *node.replaces:
-                    self._by_class.setdefault(each, []).append(node)
+                    index.setdefault(each, []).append(node)
+            self._by_class = index  # only when it is whole, since threads may share a chart
         return self._by_class.get(cls, [])
 
     def named(self, name: str) -> tuple[Chart, list[Node]]:

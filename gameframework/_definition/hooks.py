@@ -80,7 +80,7 @@ def check_hooks(state_class: type, base: type, hooks: Mapping[str, tuple[str, ..
         if ancestor in base.__mro__:
             continue
         absent = [hook for hook in absent if hook not in vars(ancestor)]
-        for name, value in vars(ancestor).items():
+        for name, value in vars(ancestor).copy().items():
             is_method = inspect.isfunction(value) or isinstance(value, staticmethod | classmethod)
             meant = _hook_meant_by(name, absent) if is_method and name not in hooks else None
             if meant:

@@ -6,6 +6,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
+from threading import RLock
 from types import CodeType, FunctionType
 from typing import Any, TypeAlias
 
@@ -14,6 +15,9 @@ from .bytecode import words_in
 Definition: TypeAlias = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
 _MAX_CODE = 70
+
+# Two threads inside `catch_warnings` would restore each other's filters.
+_parsing = RLock()
 
 # With live editing, a file may hold other code than that which the game runs.
 _running: dict[str, str] = {}
@@ -43,7 +47,8 @@ def set_running_source(filename: str, source: str | None) -> str | None:
 @lru_cache(maxsize=128)
 def _parse(source: str) -> ast.Module | None:
     try:
-        with warnings.catch_warnings(action="ignore"):  # importing it has already given them
+        # Its import has given the warnings. `module=` is for exit, when `sys.modules` is empty.
+        with _parsing, warnings.catch_warnings(action="ignore", module=warnings):
             return ast.parse(source) if source else None
     except (SyntaxError, ValueError):
         return None

@@ -107,6 +107,6 @@ def _called_attributes(instance: object, call: FunctionType) -> dict[str, object
 
 def _names_in_methods(cls: type) -> Iterator[str]:
     for ancestor in cls.__mro__:
-        for name, method in vars(ancestor).items():
+        for name, method in vars(ancestor).copy().items():
             if isinstance(method, FunctionType) and not name.endswith("__"):
                 yield from method.__code__.co_names

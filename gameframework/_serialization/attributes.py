@@ -19,7 +19,7 @@ def declared_slots_of(cls: type) -> list[str]:
     return [
         name
         for ancestor in reversed(cls.__mro__)
-        for name, value in vars(ancestor).items()
+        for name, value in vars(ancestor).copy().items()
         if isinstance(value, MemberDescriptorType) and is_data(name)
     ]
 
@@ -33,7 +33,7 @@ def slots_of(cls: type) -> tuple[str, ...]:
             for name in declared_slots_of(cls)
             if hasattr(next(vars(it)[name] for it in cls.__mro__ if name in vars(it)), "__set__")
         )
-        finalize(cls, _slots.pop, id(cls))
+        finalize(cls, _slots.pop, id(cls), None)  # two threads may both get here
     return slots
 
 

@@ -52,7 +52,7 @@ def _fields_of(cls: type) -> tuple[tuple[str, ...], tuple[int, ...]]:
     fields = [
         (name, name not in _NOT_FOLLOWED.get(base.__name__, ()))
         for base in cls.__mro__
-        for name, member in vars(base).items()
+        for name, member in vars(base).copy().items()
         if isinstance(member, MemberDescriptorType | GetSetDescriptorType) and is_data(name)
         if name in vars(base).get("__mypyc_attrs__", [name])  # a compiled property looks the same
     ]
