@@ -4,7 +4,7 @@ import dis
 from collections.abc import Iterator
 from functools import lru_cache
 from inspect import isfunction, unwrap
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, GetSetDescriptorType, MemberDescriptorType
 from typing import Any
 
 _LOADS_CONSTANT = "LOAD_CONST", "LOAD_SMALL_INT", "RETURN_CONST"
@@ -18,7 +18,8 @@ def is_function(value: object) -> bool:
 def _is_compiled(value: object) -> bool:
     """Whether it is a function from Cython or Nuitka, whose `__code__` is only a placeholder."""
     kind = type(value)
-    return kind is not FunctionType and hasattr(kind, "__code__") and hasattr(kind, "__get__")
+    has_code = type(getattr(kind, "__code__", None)) in (GetSetDescriptorType, MemberDescriptorType)
+    return has_code and kind is not FunctionType and hasattr(kind, "__get__")
 
 
 def _functions_of(member: Any) -> list[Any]:

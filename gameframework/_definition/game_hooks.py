@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from inspect import getattr_static, isfunction, ismethod
-from types import FunctionType
+from functools import partial
+from inspect import getattr_static, isfunction, unwrap
+from types import FunctionType, MethodType
 from typing import Any, Final, Never, Protocol, TypeVar
 from weakref import WeakKeyDictionary
 
 from .._errors import GameFrameworkError, show
 from .._flags import check_flag
-from .bytecode import is_function
 from .callables import check_runs_at_once
 from .hooks import HOOK_PARAMETERS
 from .signatures import accepts, signature_of
@@ -22,6 +22,8 @@ F = TypeVar("F", bound=Callable[..., object])
 
 _OPTIONS: Final = "_gameframework_hook_options"
 _UNKNOWN: Final = object()
+_NOT_METHODS: Final[Any] = type, MethodType, partial
+_NO_MARKS: Final[dict[str, Any]] = {}
 _checked: Final = WeakKeyDictionary[Any, int]()  # the most arguments that each has been given
 
 
@@ -70,9 +72,9 @@ class GameHook:
 
         self.name = name
         self.member = getattr(state_class, name)
-        self.function: Callable[..., object] = defined if isfunction(defined) else look_up
-        versions = filter(is_function, [vars(cls).get(name) for cls in state_class.__mro__])
-        options = [vars(it)[_OPTIONS] for it in versions if _OPTIONS in vars(it)]
+        self.function: Callable[..., object] = defined if type(defined) is FunctionType else look_up
+        marks = [getattr(vars(cls).get(name), "__dict__", _NO_MARKS) for cls in state_class.__mro__]
+        options = [each[_OPTIONS] for each in marks if _OPTIONS in each]
         self.while_paused, self.while_covered = options[0] if options else (False, False)
 
     def function_if(self, is_paused: bool, is_covered: bool) -> Callable[..., object] | None:
@@ -112,16 +114,25 @@ def _name_in(cls: type, method: object) -> str | None:
     usual = getattr(method, "__name__", "")
     for base in cls.__mro__[:-1]:
         members = vars(base).copy()
-        if members.get(usual) is method:
+        if usual in members and _is_given_by(members[usual], base, method):
             return usual
         if base not in FsmState.__mro__ and id(method) in map(id, members.values()):
             return next(name for name, value in members.items() if value is method)
     return None
 
 
+def _is_given_by(member: object, cls: type, method: Any) -> bool:
+    """Whether reading that member gives the method. A decorator may wrap it anew each time."""
+    if member is method or type(member) is FunctionType or not hasattr(type(member), "__get__"):
+        return member is method
+    given: Any = getattr(cls, method.__name__, member)
+    return unwrap(given) is unwrap(method)
+
+
 def _is_of_protocol(method: Any) -> bool:
     protocols: list[type] = type.__subclasses__(Protocol)  # pyright: ignore
-    return any(vars(each).get(getattr(method, "__name__", "")) is method for each in protocols)
+    name = getattr(method, "__name__", "")
+    return any(_is_given_by(vars(each).get(name), each, method) for each in protocols)
 
 
 def check_hook(method: Any, args: tuple[object, ...], who: object) -> None:
@@ -144,7 +155,7 @@ def check_hook(method: Any, args: tuple[object, ...], who: object) -> None:
 
 
 def _check_method(method: Any, what: str) -> None:
-    if not callable(method) or ismethod(method) or isinstance(method, type):
+    if not callable(method) or isinstance(method, _NOT_METHODS):
         raise _not_a_method(method, what)
     if (name := getattr(method, "__name__", "")) in HOOK_PARAMETERS:
         raise GameFrameworkError(

@@ -1,7 +1,7 @@
 """`call_hook` and `@hook`."""
 
 import weakref
-from functools import wraps
+from functools import cache, partial, update_wrapper, wraps
 from typing import Protocol
 from unittest import mock
 
@@ -328,6 +328,51 @@ def test_a_mixin_a_decorator_and_a_patch_work():
     assert (paint.mock_calls, call(fsm, Mixin.paint)) == ([mock.call(fsm, 1)], "Mixed@0")
 
 
+class Binder:
+    """A decorator written as a class."""
+
+    def __init__(self, method):
+        update_wrapper(self, method)
+
+    def __call__(self, *args):
+        return self.__wrapped__(*args)
+
+    def __get__(self, state, cls=None):
+        return self.__wrapped__ if state is None else partial(self, state)
+
+
+def with_wrapt(method):
+    def call_on_instance(wrapped, instance, args, kwargs):
+        assert isinstance(instance, FsmState)
+        return wrapped(*args, **kwargs)
+
+    return pytest.importorskip("wrapt").decorator(call_on_instance)(method)
+
+
+@pytest.mark.parametrize("decorator", [Binder, with_wrapt, cache])
+def test_a_decorator_that_returns_no_plain_function_works(decorator):
+    class Base(FsmState):
+        @hook(while_paused=True)
+        @decorator
+        def paint(self, fsm, page):
+            page.visit(self, fsm)
+
+    class Derived(Base):
+        def paint(self, fsm, page):
+            page.visit(self, fsm)
+
+    class Unrelated(FsmState):
+        @decorator
+        def paint(self, fsm, page):
+            page.visit(self, fsm)
+
+    machines = [alone(cls()) for cls in (Base, Derived, Unrelated)]
+    assert [call(fsm, Base.paint) for fsm in machines] == ["Base@0", "Derived@0", ""]
+    for fsm in machines:
+        fsm.paused = True
+    assert [call(fsm, Base.paint) for fsm in machines] == ["Base@0", "Derived@0", ""]
+
+
 class Unrun(FsmState):
     async def later(self, fsm): ...
 
@@ -338,6 +383,7 @@ class Unrun(FsmState):
         ("draw", "as in Scene.draw"),
         (Play().draw, "as in Scene.draw"),
         (Scene, "as in Scene.draw"),
+        (partial(Scene.draw, page=Page()), "as in Scene.draw"),
         (call, "as in Scene.draw"),
         (Scene.on_update, "which the machine itself calls"),
         (Unrun.later, "is async"),
