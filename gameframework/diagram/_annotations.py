@@ -7,7 +7,7 @@ import builtins
 from abc import ABCMeta
 from collections.abc import Mapping
 from contextlib import suppress
-from enum import EnumType
+from enum import Enum, EnumType
 from inspect import Parameter, getattr_static
 from types import FunctionType, NoneType
 from typing import Any, Literal, cast
@@ -15,6 +15,7 @@ from typing import Any, Literal, cast
 from .._definition.chart import Node
 from .._definition.event_patterns import members_of
 from .._definition.subclasses import family_of
+from .._definition.timer import Timer
 from ._scope import Scope
 
 _NUMBERS = (int, float, complex)
@@ -35,6 +36,23 @@ def classes_taken_by(node: Node) -> list[type]:
     classes = [each for each in members if isinstance(each, type)]
     is_plain = all(type(each) in (type, ABCMeta, EnumType) for each in members)
     return classes if is_plain else []
+
+
+def class_passed_by(pattern: object, taken: list[type]) -> type | None:
+    """The class of the events that match, or None if one of those `taken` may be equal to it."""
+    if isinstance(pattern, type):
+        return pattern
+    if not isinstance(pattern, str | Enum | Timer) or isinstance(pattern, _NUMBERS):
+        return None
+    own = [cls for each in taken if each.__module__ != "builtins" for cls in family_of(each)]
+    return None if any(map(_has_own_equality, [type(pattern), *own])) else type(pattern)
+
+
+def _has_own_equality(cls: type) -> bool:
+    """Whether its `__eq__` may accept other classes. Those of dataclasses and attrs do not."""
+    compare = getattr_static(cls, "__eq__")
+    is_written = type(compare) is FunctionType and not compare.__code__.co_filename.startswith("<")
+    return is_written and cls is not Timer
 
 
 def are_related(event: type, taken: type) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from enum import Enum
 from typing import Literal, cast
 
 import attrs
@@ -12,10 +11,9 @@ from .._definition.chart import Node, is_internal, place_of
 from .._definition.edges import compile_chart, make_edge, transitions_from, usable_transitions
 from .._definition.event_patterns import EventPattern, members_of
 from .._definition.hooks import name_of
-from .._definition.timer import Timer
 from .._definition.transition import ANY, DONE, NO_EVENT, POP, Mode, Transition
 from .._errors import GameFrameworkError
-from ._annotations import are_related, classes_taken_by
+from ._annotations import are_related, class_passed_by, classes_taken_by
 from ._junctions import find_loops, transition_that_leaves
 from ._labels import label_of_transition
 from ._model import Model, Subject, model_of, targets_of, targets_of_call
@@ -308,9 +306,8 @@ def _mismatched_events(model: Model) -> Iterator[Finding]:
             targets = targets_of(node.chart, node, transition.target)
             taken = classes_taken_by(targets[0]) if len(targets) == 1 else []
             for member in members_of(transition.on) if taken else ():
-                # Other values, such as numbers, are often equal to events of other classes.
-                event = type(member) if isinstance(member, str | Enum | Timer) else member
-                if isinstance(event, type) and not any(are_related(event, each) for each in taken):
+                event = class_passed_by(member, taken)
+                if event is not None and not any(are_related(event, each) for each in taken):
                     yield Finding(
                         "mismatch",
                         _source_of(transition, node),

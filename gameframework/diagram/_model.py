@@ -71,7 +71,7 @@ def _follow(chart: Chart, step: str | int, node: Node) -> list[Chart]:
     if step in ("parent", "root"):
         return [chart.parent.chart if step == "parent" and chart.parent else chart.root]
     regions = [region for each in node.path if each.chart is chart for region in each.regions]
-    return [region for region in regions if step in ("children", region.slot)]
+    return [region for region in regions if isinstance(step, str) or step == region.slot]
 
 
 def targets_of_call(node: Node, call: Call) -> list[Node]:

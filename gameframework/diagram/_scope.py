@@ -27,7 +27,7 @@ class MachineAt:
     """The machine that the hook was given, or another of its tree."""
 
     route: tuple[str | int, ...]
-    """The attributes that lead to it, as in `("parent", "children")`. A number is one child."""
+    """The steps to it, as in `("parent", "children")`. A number is one child, "child" is any."""
 
 
 # One object for each route, since values are told apart by their ids.
@@ -166,8 +166,8 @@ class Scope:
                 found += _held_in(value, key) or [UNKNOWN]
             elif type(value) is not MachineAt:
                 found.append(UNKNOWN)
-            elif type(key) is int and value.route[-1:] == ("children",):
-                found.append(_machine_at((*value.route[:-1], key)))
+            elif value.route[-1:] == ("children",):  # after a slice, an index no longer tells which
+                found.append(_machine_at((*value.route[:-1], key if type(key) is int else "child")))
             else:
                 found.append(value)
         return found

@@ -411,12 +411,26 @@ def test_a_passed_event_must_be_related_to_the_annotation(load, quote, annotatio
         ("Timer('fuse', 1)", "float", True),
         ("Timer('fuse', 1)", "Timer", False),
         ("1", "fractions.Fraction", False),
+        ("Button.A", "Pad", False),
+        ("'hit'", "collections.UserString", False),
+        ("'hit'", "Message", False),
+        ("'hit'", "Damage", True),
+        ("Loose.HIT", "str", False),
     ],
 )
 def test_a_passed_value_must_be_related_to_the_annotation(load, value, annotation, is_mismatch):
     source = f"""
-        import enum, fractions
+        import collections, dataclasses, enum, fractions
         from gameframework import Timer
+        Button, Pad = enum.IntEnum("Button", "A"), enum.IntEnum("Pad", "A")
+        Damage = dataclasses.make_dataclass("Damage", ["amount"])
+        class Message: ...
+        class Shout(Message):
+            def __eq__(self, other): return other == "hit"
+        class Loose(enum.Enum):
+            HIT = 1
+            def __eq__(self, other): return other == "hit"
+            def __hash__(self): return 1
         Key, Word = enum.Enum("Key", "UP"), enum.StrEnum("Word", "HIT")
         class D(FsmState):
             def on_enter(self, fsm, event: {annotation}): ...

@@ -246,7 +246,10 @@ def test_a_call_leads_to_the_state_of_the_machine_that_it_is_made_on(load, call,
     assert [line.split()[-1] for line in lines if "-.->" in line] == ends
 
 
-@pytest.mark.parametrize(("index", "regions"), [("0", [0]), ("1", [1]), ("fsm.owner.side", [0, 1])])
+@pytest.mark.parametrize(
+    ("index", "regions"),
+    [("0", [0]), ("1", [1]), ("fsm.owner.side", [0, 1]), ("1:][0", [0, 1]), ("::-1][0", [0, 1])],
+)
 def test_a_constant_index_chooses_one_child(load, index, regions):
     source = f"""
         class A(FsmState):
