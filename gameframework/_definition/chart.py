@@ -314,11 +314,16 @@ class Chart:
         return self._by_class.get(cls, [])
 
     def named(self, name: str) -> tuple[Chart, list[Node]]:
-        """Search for that name or, if the whole tree lacks it, for a state that took its place."""
-        result = self.search(lambda node: node.traits.name == name)
-        return (
-            result if result[1] else self.search(lambda node: name in map(name_of, node.replaces))
-        )
+        """Search for that name. In a machine that lacks it, a state that took its place counts."""
+
+        def has_name(node: Node) -> bool:
+            return node.traits.name == name
+
+        def took_its_place(node: Node) -> bool:
+            others = node.chart.nodes.values()
+            return name in map(name_of, node.replaces) and not any(map(has_name, others))
+
+        return self.search(lambda node: has_name(node) or took_its_place(node))
 
 
 def prefer_active(scope: Chart, nodes: list[Node], is_active: Callable[[Node], bool]) -> list[Node]:

@@ -103,12 +103,18 @@ def test_the_name_of_a_replaced_state_finds_its_successor():
     assert [fsm.find_state(name) for name in ("Chase", "Hunt", "Stalk")] == [Stalk] * 3
 
 
-def test_a_state_that_has_the_name_is_found_before_a_successor():
+def test_a_state_that_has_the_name_is_found_before_a_successor_beside_it():
     namesake = make_state("Chase")
-    variant = guard().extend(Hunt)
-    variant.nest(Idle, Blueprint(namesake))
 
-    assert Fsm(Hero(), variant).find_state("Chase") is namesake
+    assert Fsm(Hero(), guard().extend(Hunt).extend(namesake)).find_state("Chase") is namesake
+
+
+def test_the_successor_is_found_before_a_nested_state_that_has_the_name():
+    plan = guard()
+    plan.nest(Idle, Blueprint(make_state("Chase")))
+
+    found = [Fsm(Hero(), each).find_state("Chase") for each in (plan, plan.extend(Hunt))]
+    assert found == [Chase, Hunt]
 
 
 def test_the_successor_is_found_before_a_nested_state_of_the_base_class():
