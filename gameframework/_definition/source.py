@@ -6,6 +6,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
+from sys import is_finalizing
 from threading import RLock
 from types import CodeType, FunctionType
 from typing import Any, TypeAlias
@@ -25,6 +26,8 @@ _running: dict[str, str] = {}
 
 def syntax_of_file(filename: str, namespace: dict[str, Any]) -> ast.Module | None:
     """None where there is no source, as in a frozen game or at the prompt."""
+    if is_finalizing():  # linecache and ast import as they run, which fails while Python exits
+        return None
     return _parse(_running.get(filename) or "".join(linecache.getlines(filename, namespace)))
 
 
@@ -47,8 +50,7 @@ def set_running_source(filename: str, source: str | None) -> str | None:
 @lru_cache(maxsize=128)
 def _parse(source: str) -> ast.Module | None:
     try:
-        # Its import has given the warnings. `module=` is for exit, when `sys.modules` is empty.
-        with _parsing, warnings.catch_warnings(action="ignore", module=warnings):
+        with _parsing, warnings.catch_warnings(action="ignore"):  # its import has given them
             return ast.parse(source) if source else None
     except (SyntaxError, ValueError):
         return None

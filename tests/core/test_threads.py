@@ -69,7 +69,7 @@ def test_reading_guards_on_several_threads_leaves_the_warning_filters_alone(tmp_
     assert warnings.filters == before
 
 
-def test_a_guard_can_be_named_while_python_exits():
+def test_a_guard_can_be_named_while_python_exits(tmp_path):
     program = """
 from gameframework import Blueprint, Fsm, FsmState
 class A(FsmState): ...
@@ -84,4 +84,7 @@ game.fsm = Fsm("hero", blueprint)
 game.fsm.start()
 game.fsm.observe(lambda change: print(change.cause.kind))
 """
-    assert run_python("-c", program) == "guard\n"
+    (tmp_path / "game.py").write_text(program)
+    from_file = f"import sys; sys.path.append({str(tmp_path)!r}); import game"
+
+    assert run_python("-c", program) == run_python("-c", from_file) == "guard\n"
