@@ -316,14 +316,14 @@ class Chart:
     def named(self, name: str) -> tuple[Chart, list[Node]]:
         """Search for that name. In a machine that lacks it, a state that took its place counts."""
 
-        def has_name(node: Node) -> bool:
+        def matches(node: Node) -> bool:
+            if node.replaces and name in map(name_of, node.replaces):
+                names = [each.traits.name for each in node.chart.nodes.values()]
+                if name not in names:
+                    return True
             return node.traits.name == name
 
-        def took_its_place(node: Node) -> bool:
-            others = node.chart.nodes.values()
-            return name in map(name_of, node.replaces) and not any(map(has_name, others))
-
-        return self.search(lambda node: has_name(node) or took_its_place(node))
+        return self.search(matches)
 
 
 def prefer_active(scope: Chart, nodes: list[Node], is_active: Callable[[Node], bool]) -> list[Node]:

@@ -23,7 +23,6 @@ F = TypeVar("F", bound=Callable[..., object])
 _OPTIONS: Final = "_gameframework_hook_options"
 _UNKNOWN: Final = object()
 _NOT_METHODS: Final[Any] = type, MethodType, partial
-_NO_MARKS: Final[dict[str, Any]] = {}
 _checked: Final = WeakKeyDictionary[Any, int]()  # the most arguments that each has been given
 
 
@@ -73,7 +72,7 @@ class GameHook:
         self.name = name
         self.member = getattr(state_class, name)
         self.function: Callable[..., object] = defined if type(defined) is FunctionType else look_up
-        marks = [getattr(vars(cls).get(name), "__dict__", _NO_MARKS) for cls in state_class.__mro__]
+        marks = [getattr(vars(cls).get(name), "__dict__", {}) for cls in state_class.__mro__]
         options = [each[_OPTIONS] for each in marks if _OPTIONS in each]
         self.while_paused, self.while_covered = options[0] if options else (False, False)
 
@@ -113,11 +112,13 @@ def _search(state_class: type, method: Any) -> GameHook | None:
 def _name_in(cls: type, method: object) -> str | None:
     usual = getattr(method, "__name__", "")
     for base in cls.__mro__[:-1]:
-        members = vars(base).copy()
+        members = vars(base)
         if usual in members and _is_given_by(members[usual], base, method):
             return usual
-        if base not in FsmState.__mro__ and id(method) in map(id, members.values()):
-            return next(name for name, value in members.items() if value is method)
+        if base not in FsmState.__mro__:
+            for name, value in members.copy().items():
+                if value is method:
+                    return name
     return None
 
 
