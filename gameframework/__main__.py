@@ -30,7 +30,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command. Return 0 if all is well, 1 for findings, and 2 if it could not be run."""
     options = _make_parser().parse_args(arguments)
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
-        reconfigure(encoding="utf-8")  # as every format expects, even on Windows
+        # Every format expects UTF-8, even on Windows. A file's name goes out as it came in.
+        reconfigure(encoding="utf-8", errors="surrogateescape")
     try:
         if options.command == "check":
             return _check(options.machines)

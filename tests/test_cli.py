@@ -28,11 +28,11 @@ def run(tmp_path):
     (tmp_path / "game.py").write_text(GAME, encoding="utf-8")
     (tmp_path / "broken.py").write_text("\n1 / 0")
 
-    def run(arguments, program=MODULE):
+    def run(arguments, program=MODULE, **variables):
         return subprocess.run(
             [*program, *arguments.split()],
             cwd=tmp_path,
-            env=os.environ | {"PYTHONIOENCODING": "ascii"},
+            env=os.environ | {"PYTHONIOENCODING": "ascii", **variables},
             capture_output=True,
             encoding="utf-8",
         )
@@ -59,6 +59,12 @@ def test_the_format_follows_the_suffix_unless_it_is_given(run, tmp_path, options
 
     assert run(f"diagram game:GOOD -o {options}").returncode == 0
     assert (tmp_path / options.split()[0]).read_text(encoding="utf-8").startswith(start)
+
+
+def test_check_prints_a_file_name_that_the_locale_cannot_decode(run, tmp_path):
+    (tmp_path / "game.py").rename(tmp_path / "épée.py")
+    result = run("check épée.py:GOOD", LC_ALL="C", PYTHONUTF8="0")
+    assert (result.returncode, result.stdout) == (0, "épée.py:GOOD: no findings\n")
 
 
 def test_check_exits_with_1_only_on_findings(run):
