@@ -16,7 +16,7 @@ from .._features.tracer import GUARD_FALSE, NOT_READY, REFUSED
 from .._features.visit import Entry
 from .._fsm import Fsm
 from .._runtime import view
-from ._scripts import describe_script, has_failed
+from ._scripts import describe_script, has_failed, waits_for_a_time
 from ._session import Session
 from ._traces import NOT_REACHED, RAISED, TAKEN, Try, is_for
 
@@ -88,7 +88,9 @@ class Explainer:
         is_script_error = edge.on is DONE and has_failed(self._fsm)
         wait = self._wait(edge)
         # With carry_time, a root's delay is tried before the turn that fails. A child gets no time.
-        is_timed = wait is not None and wait.progress is not None
+        is_timed = wait is not None and (
+            waits_for_a_time(self._fsm) if wait.kind == "done" else wait.progress is not None
+        )
         is_carried = is_timed and self._fsm.carry_time and self._fsm.parent is None
         if failure and self._has_failed_since(tried) and not (is_script_error or is_carried):
             return Reason("error", f"it is not tried: {failure.text}")

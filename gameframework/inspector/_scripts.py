@@ -19,6 +19,11 @@ def has_failed(fsm: Fsm[Any]) -> bool:
     return script is not None and script.outcome() == "failed"
 
 
+def waits_for_a_time(fsm: Fsm[Any]) -> bool:
+    script = view.script_of(fsm)
+    return script is not None and script.wait is not None and 0 < script.wait.seconds < inf
+
+
 def describe_script(session: Session, fsm: Fsm[Any]) -> str | None:
     """The rest of a sentence that begins "The script", or None if the current state has none."""
     script = view.script_of(fsm)

@@ -524,6 +524,25 @@ def test_with_carried_time_an_error_in_on_update_holds_up_no_delay(rig):
     assert fsm.is_in(Idle)
 
 
+def test_with_carried_time_an_error_in_on_update_holds_up_only_a_wait_with_no_time(rig):
+    class Scripted(Faulty):
+        async def on_run(self, fsm):
+            await fsm.wait(1.0)
+            await fsm.next_frame()
+
+    plan = Blueprint(Scripted, Idle, carry_time=True)
+    plan.add_transition(Scripted, Idle, on=DONE)
+    fsm = watch(rig, plan)
+    rig.game.update(0.25)
+    assert reasons(rig, fsm) == [
+        f"Its script waits for 1 s, with 0.75 s to go, at {at(Scripted.on_run)}."
+    ]
+    rig.game.update(0.75)
+    assert reasons(rig, fsm) == [
+        f"It is not tried: Scripted.on_update raised ValueError('no target') at {at(broken)}."
+    ]
+
+
 def test_with_carried_time_a_parents_error_still_holds_up_its_child(rig):
     inner = Blueprint(Idle, Walk)
     inner.add_transition(Idle, Walk, after=1.0)
