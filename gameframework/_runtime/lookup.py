@@ -38,7 +38,7 @@ def check_class(machine: Machine, state: object) -> type:
     elif type(state) in (list, tuple, set):
         problem = (
             f"got a {name} where a state class is needed. Pass one of {_names(machine)}. "
-            "Only is_in takes several, one by one, as in is_in(A, B)."
+            "To ask about several, write is_in(A, B), or is_in(*states)."
         )
     else:
         problem = f"got {show(state)} where a state class is needed. Pass one of {_names(machine)}."

@@ -64,7 +64,7 @@ def test_a_destroyed_machine_refuses_to(action):
         (POP, "fsm.pop_state()"),
         ("Rest", "fsm.find_state('Rest')"),
         (7, "Pass one of Rest"),
-        ((FsmState, FsmState), "as in is_in(A, B)"),
+        ((FsmState, FsmState), "write is_in(A, B)"),
         (Roam, "add it to the machine"),
         (int, "derive it from FsmState"),
     ],
