@@ -51,7 +51,7 @@ class Call:
     """The test of the nearest `if` around it."""
     place: str
     is_optional: bool
-    """Whether the code asks if the machine has the target, or which state it is itself."""
+    """Whether it may be on another machine, or the code tests for the target or its own class."""
 
 
 @attrs.define
@@ -164,7 +164,8 @@ class _Reader:
         for call, condition in calls:
             covered = outer_asked | tested
             given = scope.arguments_of(call)
-            machines, verb, targets = _change_made_by(call, given, scope)
+            receivers, verb, targets = _change_made_by(call, given, scope)
+            machines = machines_in(receivers)
             if not machines:
                 named = {
                     each.arg: scope.values_of(each.value) for each in call.keywords if each.arg
@@ -176,9 +177,10 @@ class _Reader:
                 continue
             self.scan.sites.add(call)
             place = f"{PurePath(function.__code__.co_filename).name}:{call.lineno}"
+            is_unsure = is_selective or any(each is UNKNOWN for each in receivers)
             for target in targets:
                 if is_state(target) or verb == "pop_state":
-                    is_optional = is_selective or target in covered
+                    is_optional = is_unsure or target in covered
                     self.scan.calls += [
                         Call(machine, verb, target, self.hook, condition, place, is_optional)
                         for machine in dict.fromkeys(machines)
@@ -191,15 +193,15 @@ class _Reader:
 
 def _change_made_by(
     call: ast.Call, given: list[Values], scope: Scope
-) -> tuple[list[MachineAt], str, list[Any]]:
-    """The possible machines, the verb and the possible targets, if it changes this tree's state."""
+) -> tuple[Values, str, list[Any]]:
+    """What it may be called on, the verb and the possible targets, if it changes this tree."""
     if isinstance(call.func, ast.Attribute) and (verb := call.func.attr) in (*VERBS, "pop_state"):
-        if machines := machines_in(scope.values_of(call.func.value)):
-            return machines, verb, [None] if verb == "pop_state" else next(iter(given), [UNKNOWN])
+        if machines_in(values := scope.values_of(call.func.value)):
+            return values, verb, [None] if verb == "pop_state" else next(iter(given), [UNKNOWN])
         callee = scope.values_of(call.func)[0]
         is_ours = type(callee) is Method and callee.function is vars(FsmState)["change_state"]
         if is_ours and len(given) > 1:
-            return machines_in(given[0]), verb, given[1]
+            return given[0], verb, given[1]
     return [], "", []
 
 

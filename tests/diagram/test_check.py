@@ -47,6 +47,21 @@ def test_a_target_that_the_game_knows_may_be_absent_is_no_finding(load, conditio
     assert found([load(STATES, source, elsewhere).D]) == []
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "for fsm in fsm.manager: fsm.change_state(B)",
+        "for fsm in fsm.manager: self.change_state(fsm, B)",
+        "fsm = fsm.owner.leader; fsm.change_state(B)",
+        "(fsm.owner.leader or fsm).change_state(B)",
+    ],
+)
+def test_a_call_that_may_be_on_another_machine_is_no_finding(load, body):
+    source = f"class D(FsmState):\n def on_enter(self, fsm):\n  {body}"
+
+    assert found([load(STATES, source).D]) == []
+
+
 def test_a_test_for_the_target_also_covers_a_helper(load):
     source = """
         def flee(fsm): fsm.change_state(B)
