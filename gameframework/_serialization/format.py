@@ -1,6 +1,6 @@
 """The keys of saved data, and how an older format is read. docs/saving.md says what they mean."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any, Final, Protocol
 
 from .._fields import Field, Keys
@@ -54,10 +54,3 @@ def migrate(field: Field, version: object, place: str, prefix: str = "") -> Fiel
         key: value for n, keys in _ADDED.items() if n > number for key, value in keys.items()
     }
     return Field(field.value, field.place, field.who, defaults)
-
-
-def about_renaming(name: str, renamed: Mapping[str, str | None]) -> str:
-    """What to do about a saved state that is not there now."""
-    if (now := renamed.get(name)) is not None:
-        return f"`renamed` gives it the name {now!r}. Give one of those names instead."
-    return f'If it was renamed, pass renamed={{"{name}": "NewName"}}.'

@@ -17,9 +17,10 @@ from .._features.pace import Pace
 from .._features.visit import Entry
 from .._fields import Field
 from .attributes import can_hold, may_be_saved
-from .format import ENTRY_KEYS, MACHINE_KEYS, STATE_KEYS, VISIT_KEYS, Decode, about_renaming
+from .format import ENTRY_KEYS, MACHINE_KEYS, STATE_KEYS, VISIT_KEYS, Decode
 from .naming import deferred_transitions, sampled_transitions, single_transitions
 from .parsed import ParsedMachine, ParsedRequest, ParsedTree, ParsedVisit
+from .renaming import Merges, explain_absence, merge_error, names_on_stack
 
 _NOTHING_SAVED: Mapping[str, object] = {"attributes": {}, "children": []}
 
@@ -27,7 +28,7 @@ _NOTHING_SAVED: Mapping[str, object] = {"attributes": {}, "children": []}
 class Reader:
     """A part that is absent, empty or plainly right costs no `Field`; most parts are."""
 
-    __slots__ = ("decode", "is_pickle", "renamed", "root")
+    __slots__ = ("decode", "is_pickle", "merges", "renamed", "root")
 
     def __init__(
         self,
@@ -40,6 +41,7 @@ class Reader:
         self.decode = decode
         self.renamed = renamed
         self.is_pickle = is_pickle  # so a message cannot advise `renamed`
+        self.merges: dict[Chart, Merges] = {}
 
     def read(self, whole: Field) -> ParsedTree:
         """`whole` is known to have the keys of a tree."""
@@ -62,12 +64,9 @@ class Reader:
         keys = chart.nodes_by_key
         now = self.renamed.get(name, name)
         if now is None or now not in keys:
-            fix = about_renaming(name, self.renamed)
-            if self.is_pickle:
-                fix = f'If it was renamed, give its class state_name = "{name}".'
+            known = f"{', '.join(keys)} there"
             raise field.error(
-                f"names the state {name!r}, but the machine has only {', '.join(keys)} there. "
-                + fix
+                explain_absence(name, self.renamed, "the machine", known, self.is_pickle)
             )
         return keys[now]
 
@@ -79,10 +78,12 @@ class Reader:
         stack, previous, history, fade_time, fade, pace, carry, timers, _ = field.values(
             MACHINE_KEYS
         )
-        parsed = ParsedMachine([], {}, {})
+        parsed, merges = ParsedMachine([], {}, {}), None
+        if self.renamed:
+            merges = self.merges[chart] = Merges(field, self.renamed)
         if stack != []:
             for visit in field.at("stack"):
-                parsed.stack.append(self._visit(visit, chart))
+                parsed.stack.append(self._visit(visit, chart, merges))
             if len(stack) > 1 and len({visit.node for visit in parsed.stack}) != len(stack):
                 raise field.at("stack").error(
                     f"holds one state twice: it has {', '.join(it['state'] for it in stack)}. "
@@ -115,15 +116,16 @@ class Reader:
             # One with nothing saved is as it was made, or else has gone and is not missed.
             if state != _NOTHING_SAVED and not self._is_dropped(name):
                 record = states.child(name, state)
-                self._state(record, self._node(record, chart, name), parsed)
+                has_children = merges is None or name not in merges.without_children
+                self._state(record, self._node(record, chart, name), parsed, has_children)
         return parsed
 
-    def _state(self, field: Field, node: Node, parsed: ParsedMachine) -> None:
+    def _state(self, field: Field, node: Node, parsed: ParsedMachine, has_children: bool) -> None:
         attributes, children = field.values(STATE_KEYS)
-        if node.cls in parsed.attributes:  # two old states have become one
-            raise field.error(f"is the second entry for {node.traits.name}. Check `renamed`.")
-        values = parsed.attributes[node.cls] = {}
         if attributes != {}:
+            if node.cls in parsed.attributes:
+                raise merge_error(field, node.traits.name)
+            values = parsed.attributes[node.cls] = {}
             holder = field.at("attributes")
             for name, value in holder.as_dict().items():
                 if not may_be_saved(node.cls, FsmState, name):
@@ -131,7 +133,7 @@ class Reader:
                     raise holder.at(name).error(problem)
                 if can_hold(node.cls, name):  # or it is a field that the class has dropped since
                     values[name] = self.decode(holder, name, value)
-        if children != []:
+        if children != [] and has_children:
             parsed.children[node.cls] = self._children(field.at("children"), node, parsed)
 
     def _children(self, field: Field, node: Node, parent: ParsedMachine) -> list[ParsedMachine]:
@@ -150,19 +152,21 @@ class Reader:
     def _check_removed_child(self, field: Field, parent: Node) -> None:
         """Refuse to lose a state that it was in, or that had anything saved, unless told to."""
         field.values(MACHINE_KEYS)
-        names = [visit.record(*VISIT_KEYS.names)[0].text() for visit in field.at("stack")]
+        names = names_on_stack(field)
         names += [key for key, it in field.at("states").as_dict().items() if it != _NOTHING_SAVED]
         lost = [name for name in names if not self._is_dropped(name)]
         # A pickle has made the machine already, and `renamed` would drop its namesakes' data too.
-        if self.is_pickle or any(node.traits.name in lost for node in self.root.walk()):
+        if self.is_pickle:
             fix = "Nest it again to load this."
+        elif any(node.traits.name in lost for node in self.root.walk()):
+            fix = "Nest it again to load this, or delete it from the data."
         elif lost:
             fix = f"To load without it, pass renamed={dict.fromkeys(lost)}."
         else:
             return
         raise field.error(f"is a machine that is no longer nested in {parent.traits.name}. {fix}")
 
-    def _visit(self, field: Field, chart: Chart) -> ParsedVisit:
+    def _visit(self, field: Field, chart: Chart, merges: Merges | None) -> ParsedVisit:
         state, time, rest, delays, conditions, fired, cues, script, entered, unopened, saved = (
             field.values(VISIT_KEYS)
         )
@@ -179,7 +183,7 @@ class Reader:
         if script is not None:
             visit.script = field.at("script").one_of(None, "returned", "failed")
         if entered is not None:
-            visit.entered_with = self._entry(field.at("entered_with"))
+            visit.entered_with = self._entry(field.at("entered_with"), is_used=chart.keeps_history)
             if visit.entered_with.target is not node:
                 raise field.at("entered_with").damaged(f"the way into {node.traits.name}")
         if unopened is not None:
@@ -193,6 +197,10 @@ class Reader:
                     f"is what {node.traits.name}.on_save returned, but nothing would read it now. "
                     f"Give {node.traits.name} an on_restore that takes it."
                 )
+        if merges is not None and state in merges.names:
+            visit.unopened = visit.unopened or Entry(node)  # the other's children are yet to start
+            if state in merges.replaced:
+                visit.script = None  # what has ended was another state's script
         return visit
 
     def _delays(self, field: Field, conditions: Field, node: Node) -> dict[Transition, float]:
@@ -222,7 +230,7 @@ class Reader:
         path = list(field.at("path")) if self.renamed else []
         if path and self._is_dropped(path[-1].text()):
             return None
-        entry = self._entry(field)
+        entry = self._entry(field, is_used=chart.keeps_history)
         if entry.target.chart is not chart:
             raise field.damaged("a state of the same machine")
         return entry if chart.keeps_history else None
@@ -244,7 +252,7 @@ class Reader:
                 chart, node = node.regions[step.index(len(node.regions))], None
         return chart, node
 
-    def _entry(self, field: Field, may_be_done: Node | None = None) -> Entry:
+    def _entry(self, field: Field, may_be_done: Node | None = None, is_used: bool = True) -> Entry:
         _, args, kwargs = field.values(ENTRY_KEYS)
         _, node = self._follow(field.at("path"))
         if node is None:
@@ -258,11 +266,17 @@ class Reader:
         if args != []:
             holder = field.at("args")
             entry.args = tuple([self.decode(holder, *it) for it in enumerate(holder.as_list())])
-        if node is not may_be_done and (
-            mismatch := node.traits.enter.mismatch(entry.args, entry.kwargs)
-        ):
-            raise field.at("args").error(f"does not fit {node.traits.name}.on_enter: {mismatch}.")
-        return entry
+        mismatch = node.traits.enter.mismatch(entry.args, entry.kwargs)
+        if not mismatch or node is may_be_done:
+            return entry
+        merges = self.merges.get(node.chart)
+        is_for_another = merges is not None and field.value["path"][-1] in merges.replaced
+        if not is_used or (is_for_another and 0 in node.traits.enter.counts):
+            return Entry(node)
+        raise field.at("args").error(
+            f"does not fit {node.traits.name}.on_enter: {mismatch}. Keep the parameters that it "
+            "had, and give new ones defaults."
+        )
 
     def _request(self, field: Field, parsed: ParsedMachine) -> ParsedRequest:
         asked, changes, mode, route, transition = field.record(

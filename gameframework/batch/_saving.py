@@ -11,7 +11,8 @@ from .._definition.names import by_name, match
 from .._errors import GameFrameworkError, SnapshotError
 from .._fields import Field
 from .._serialization.attributes import attributes_of, can_hold, may_be_saved, set_attributes
-from .._serialization.format import Decode, Encode, about_renaming
+from .._serialization.format import Decode, Encode
+from .._serialization.renaming import explain_absence, merge_error
 from .._serialization.resetting import reset_attributes
 from ._arrays import NO_TAG, Floats, Rows, Tags
 from ._packing import BYTE, FLOAT, TAG, check_each, pack, unpack
@@ -133,11 +134,8 @@ class _Reader:
         return self._tag_of(name)
 
     def _gone_error(self, saved_tag: int) -> SnapshotError:
-        name = self._names[saved_tag]
-        return name.error(
-            f"names the state {name.value!r}, but the batch has only {', '.join(self._known)}. "
-            + about_renaming(name.value, self._renamed)
-        )
+        name, known = self._names[saved_tag], ", ".join(self._known)
+        return name.error(explain_absence(name.value, self._renamed, "the batch", known))
 
     def _check_dropped(self, saved_tag: int) -> None:
         """The saved data of a removed state may be lost only if `renamed` says so."""
@@ -158,7 +156,7 @@ class _Reader:
                 continue
             cls, state = self._batch._roster.classes[tag], self._batch._roster.names[tag]
             if tag in found:
-                raise field.error(f"is the second entry for {state}. Check `renamed`.")
+                raise merge_error(field, state)
             values = found[tag] = {}
             for name, value in saved.items():
                 if not may_be_saved(cls, BatchState, name):

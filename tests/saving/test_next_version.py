@@ -229,3 +229,46 @@ def test_dropping_a_name_is_not_advised_if_a_state_that_remains_has_it():
     (nested := Blueprint(fight, idle)).nest(fight, Blueprint(idle))
     with refused("Fight", "Nest it again", error=SnapshotError):
         load(started(nested), Blueprint(fight, idle))
+
+
+def test_a_removed_child_machine_that_has_a_namesake_can_be_deleted_from_the_data():
+    idle, fight = state("Idle"), state("Fight")
+    (nested := Blueprint(fight, idle)).nest(fight, Blueprint(idle))
+    data, fsm = snapshot(started(nested)), Fsm(Hero(), Blueprint(fight, idle))
+    with refused("Fight.children[0]", "delete it from the data", error=SnapshotError):
+        restore(fsm, data)
+    del data["machine"]["states"]["Fight"]["children"][0]
+    restore(fsm, data)
+    assert [type(each) for each in fsm.active_states()] == [fight]
+
+
+@pytest.mark.parametrize("has_left", [False, True])
+def test_saved_enter_arguments_must_fit_only_if_history_will_use_them(trace, has_left):
+    def game(on_enter, history=True):
+        child = Blueprint(state("Greet"), state("Ask", on_enter=on_enter))
+        (blueprint := Blueprint(talk, roam)).nest(talk, child, history=history)
+        return blueprint
+
+    def ask(self, fsm, topic, mood): ...
+
+    talk, roam = state("Talk"), state("Roam")
+    old = started(game(lambda self, fsm, topic: None))
+    old.change_state(old.find_state("Ask"), "rats")
+    if has_left:
+        old.change_state(roam)
+
+    with refused("Ask.on_enter", "'mood'", "give new ones defaults", error=SnapshotError):
+        load(old, game(ask))
+    load(old, game(lambda self, fsm, topic, mood="calm": trace.add(topic))).change_state(talk)
+    assert trace.take() == ["rats"]
+    assert load(old, game(ask, history=False)).is_in(roam) is has_left
+
+
+def test_a_value_of_a_removed_class_loads_through_a_class_with_its_name():
+    class Removed: ...
+
+    (board := Blackboard())["mood"] = calm = Enum("Mood", "CALM").CALM
+    data = snapshot(board, codec=Codec().register(type(calm)))
+    codec = Codec().register(Removed, name="Mood", dump=str, load=lambda data: None)
+    restore(board, data, codec=codec)
+    assert board["mood"] is None
