@@ -248,8 +248,13 @@ class Reader:
         for step in steps:
             if node is None:
                 node = self._node(step, chart)
+            elif (slot := step.index(2**53)) < len(node.regions):
+                chart, node = node.regions[slot], None
             else:
-                chart, node = node.regions[step.index(len(node.regions))], None
+                raise step.error(
+                    f"leads into a machine that is no longer nested in {node.traits.name}. "
+                    "Nest it again to load this, or delete the request from the data."
+                )
         return chart, node
 
     def _entry(self, field: Field, may_be_done: Node | None = None, is_used: bool = True) -> Entry:

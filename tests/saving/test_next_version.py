@@ -242,6 +242,21 @@ def test_a_removed_child_machine_that_has_a_namesake_can_be_deleted_from_the_dat
     assert [type(each) for each in fsm.active_states()] == [fight]
 
 
+def test_a_request_for_a_removed_child_machine_is_refused_with_advice_that_works():
+    busy, fight, jab = (
+        state("Busy", can_leave=lambda self, fsm: False),
+        *map(state, ["Fight", "Jab"]),
+    )
+    (nested := Blueprint(busy, fight)).nest(fight, Blueprint(jab))
+    (old := started(nested)).request_state(jab)
+    data, fsm = snapshot(old), Fsm(Hero(), Blueprint(busy, fight))
+    with refused("requests[0]", "nested in Fight", "delete the request", error=SnapshotError):
+        restore(fsm, data)
+    del data["requests"][0]
+    restore(fsm, data)
+    assert (fsm.current_state_name, fsm.pending_state) == ("Busy", None)
+
+
 @pytest.mark.parametrize("has_left", [False, True])
 def test_saved_enter_arguments_must_fit_only_if_history_will_use_them(trace, has_left):
     def game(on_enter, history=True):
