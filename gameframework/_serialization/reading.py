@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from .._definition.chart import Chart, Edge, Node
-from .._definition.cues import CueRecord
+from .._definition.chart import Chart, Edge, Node, place_of
 from .._definition.hooks import overrides
 from .._definition.names import match
 from .._definition.state import FsmState
-from .._definition.transition import Mode, Transition
+from .._definition.transition import Mode
 from .._errors import SnapshotError
 from .._features.countdowns import Countdowns
 from .._features.fade import Fade
@@ -18,8 +17,9 @@ from .._features.visit import Entry
 from .._fields import Field
 from .attributes import can_hold, may_be_saved
 from .format import ENTRY_KEYS, MACHINE_KEYS, STATE_KEYS, VISIT_KEYS, Decode
-from .naming import deferred_transitions, sampled_transitions, single_transitions
+from .naming import deferred_transitions
 from .parsed import ParsedMachine, ParsedRequest, ParsedTree, ParsedVisit
+from .progress import read_cues, read_delays, read_fired
 from .renaming import Merges, explain_absence, merge_error, names_on_stack
 
 _NOTHING_SAVED: Mapping[str, object] = {"attributes": {}, "children": []}
@@ -65,10 +65,19 @@ class Reader:
         now = self.renamed.get(name, name)
         if now is None or now not in keys:
             known = f"{', '.join(keys)} there"
-            raise field.error(
-                explain_absence(name, self.renamed, "the machine", known, self.is_pickle)
-            )
+            problem = explain_absence(name, self.renamed, "the machine", known, self.is_pickle)
+            raise field.error(problem + self._about_namesake(name, chart))
         return keys[now]
+
+    def _about_namesake(self, name: str, chart: Chart) -> str:
+        for node in self.root.walk():
+            if node.traits.name == name and node.chart is not chart:
+                caution = "" if self.is_pickle else ", and `renamed` applies to it too"
+                return (
+                    f" Another machine has {place_of(node)}{caution}. If you moved the state or "
+                    "reordered child machines, undo that: a save cannot follow."
+                )
+        return ""
 
     def _node_at(self, holder: Field, key: str, name: object, chart: Chart) -> Node:
         node = chart.nodes_by_key.get(name) if type(name) is str and not self.renamed else None
@@ -159,7 +168,7 @@ class Reader:
         if self.is_pickle:
             fix = "Nest it again to load this."
         elif any(node.traits.name in lost for node in self.root.walk()):
-            fix = "Nest it again to load this, or delete it from the data."
+            fix = "Nest it again to load this, or delete the child that you removed from the data."
         elif lost:
             fix = f"To load without it, pass renamed={dict.fromkeys(lost)}."
         else:
@@ -175,11 +184,13 @@ class Reader:
             node, field.child("time", time).time(field.child("time_remainder", rest))
         )
         if delays != {} or conditions != {}:
-            visit.delays = self._delays(field.at("delays"), field.at("conditions"), node)
+            visit.delays = read_delays(
+                field.at("delays"), field.at("conditions"), node, self.renamed
+            )
         if fired != []:
-            visit.fired = self._fired(field.at("fired"), node)
+            visit.fired = read_fired(field.at("fired"), node, self.renamed)
         if cues != {}:
-            visit.cues = _cues(field.at("cues"), node)
+            visit.cues = read_cues(field.at("cues"), node)
         if script is not None:
             visit.script = field.at("script").one_of(None, "returned", "failed")
         if entered is not None:
@@ -194,36 +205,15 @@ class Reader:
             visit.saved = self.decode(field, "saved", saved)
             if not (node.traits.has_save or overrides(node.cls, "on_restore", FsmState)):
                 raise field.at("saved").error(
-                    f"is what {node.traits.name}.on_save returned, but nothing would read it now. "
+                    f"is what {state}.on_save returned, but nothing would read it now. "
                     f"Give {node.traits.name} an on_restore that takes it."
                 )
         if merges is not None and state in merges.names:
-            visit.unopened = visit.unopened or Entry(node)  # the other's children are yet to start
+            # Its children may be the other state's, which were not running and are yet to start.
+            visit.unopened = visit.unopened or Entry(node)
             if state in merges.replaced:
                 visit.script = None  # what has ended was another state's script
         return visit
-
-    def _delays(self, field: Field, conditions: Field, node: Node) -> dict[Transition, float]:
-        # A delay whose transition was removed is checked, but not kept.
-        delays: dict[Transition, float] = {}
-        words = {key: [each.text() for each in it] for key, it in conditions.entries().items()}
-        for name, sampled in field.entries().items():
-            seconds = [None if each.is_none else each.amount() for each in sampled]
-            now = sampled_transitions(node).get(self.renamed.get(name, name) or "", [])
-            matches = match(words[name], now) if name in words else now  # format 1 has no words
-            for transition, each in zip(matches, seconds, strict=False):
-                if transition is not None and each is not None:
-                    delays[transition] = each
-        return delays
-
-    def _fired(self, field: Field, node: Node) -> list[Transition]:
-        fired: list[Transition] = []
-        for name, transitions in map(Field.pair, field):
-            saved = [(words.text(), flag.flag()) for words, flag in map(Field.pair, transitions)]
-            now = single_transitions(node).get(self.renamed.get(name.text(), name.value) or "", [])
-            matches = match([words for words, _ in saved], now)
-            fired += [each for each, (_, has) in zip(matches, saved, strict=True) if each and has]
-        return fired
 
     def _history(self, field: Field, chart: Chart) -> Entry | None:
         field.values(ENTRY_KEYS)
@@ -327,20 +317,6 @@ class Reader:
         if node is not None or not parsed.stack:
             raise field.damaged("the way to a running machine")
         return chart
-
-
-def _cues(field: Field, node: Node) -> list[CueRecord]:
-    records: list[CueRecord] = []
-    for key, each in field.entries().items():
-        if isinstance(each.value, dict):
-            seconds, repeats, runs = each.record("seconds", "repeats", "runs")
-            records.append((key, seconds.amount(), repeats.flag(), runs.index(2**53)))
-        else:  # the runs alone, of the cue as it is now
-            count = each.index(2**53)
-            records += [
-                (key, it.seconds, it.repeats, count) for it in node.traits.cues if it.key == key
-            ]
-    return records
 
 
 def _of_root(setting: Field, chart: Chart) -> Field:

@@ -17,9 +17,10 @@ class Merges:
     __slots__ = ("names", "replaced", "without_children")
 
     def __init__(self, machine: Field, renamed: Renamed) -> None:
-        self.names: set[str] = set()
-        self.replaced: set[str] = set()  # those whose new name was already another state's
-        self.without_children: set[str] = set()  # those whose children give way to another's
+        # All hold saved names. With renamed={"Fish": "Town"}, if the save has both:
+        self.names: set[str] = set()  # Fish and Town
+        self.replaced: set[str] = set()  # Fish, as its new name was already another state's
+        self.without_children: set[str] = set()  # if both are parents, the one that loses its own
         groups: dict[str | None, dict[str, Field]] = {}
         for name, entry in machine.at("states").entries().items():
             groups.setdefault(renamed.get(name, name), {})[name] = entry

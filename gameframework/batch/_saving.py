@@ -175,7 +175,7 @@ class _Reader:
 
     def delays(self, field: Field, tags: Tags) -> dict[int, Floats]:
         """By column. A delay whose transition was removed is checked, but not kept."""
-        saved: dict[tuple[int, int], list[tuple[str, Floats]]] = {}
+        saved: dict[tuple[str, int, int], list[tuple[str, Floats]]] = {}
         for each in field:
             sources, target, words, packed = each.record(
                 "sources", "target", "condition", "seconds"
@@ -183,11 +183,12 @@ class _Reader:
             seconds = unpack(packed, FLOAT, self.capacity)
             check_each(packed, seconds, ~((seconds < 0) | np.isinf(seconds)), "a delay")
             target_tag, delay = self._listed_tag_of(target), (words.text(), seconds)
-            for source in dict.fromkeys(map(self._listed_tag_of, sources)):
-                saved.setdefault((source, target_tag), []).append(delay)
+            for source in sources:  # by its saved name, as merged states each have their own rows
+                source_tag = self._listed_tag_of(source)
+                saved.setdefault((source.value, source_tag, target_tag), []).append(delay)
         declared = _sampled_delays(self._batch)
         columns: dict[int, Floats] = {}
-        for (source, target), sampled in saved.items():
+        for (_, source, target), sampled in saved.items():
             now = [it for it, ends in declared.items() if source in ends[0] and target == ends[1]]
             for delay, (_, seconds) in zip(
                 match([it for it, _ in sampled], now), sampled, strict=True

@@ -91,7 +91,8 @@ class Decoder:
         classes = state_classes(self._chart, self._renamed.get(content.text(), content.text()))
         if len(classes) != 1:
             raise content.error(
-                f"names {content.value!r}, which is not a state here. See `renamed`."
+                f"names {content.value!r}, which is not a state here. "
+                "Map it to a state with `renamed`. A class that is in a value cannot be dropped."
             )
         return classes.pop()
 
@@ -109,6 +110,11 @@ class Decoder:
                 for key, each in dumped.as_dict().items()
                 if entry.has_room_for(key)  # or else it was dropped from the class since the save
             }
+        elif _is_by_field(dumped):
+            raise dumped.error(
+                f"has fields, but {entry.name} is registered with dump= and load=. If it was saved "
+                f'without them, register a dataclass with name="{entry.name}" for old saves.'
+            )
         else:
             data = self.decode(content, 1, dumped.value, depth)
         try:
@@ -121,3 +127,7 @@ class Decoder:
 
     def _advice(self, field: Field) -> str:
         return about_place(self._whole.at("machine"), field.place) if self._chart else ""
+
+
+def _is_by_field(dumped: Field) -> bool:
+    return type(dumped.value) is dict and bool(dumped.as_dict().keys() - _TAGGED.names)

@@ -185,6 +185,24 @@ def test_tags_follow_states_that_were_renamed_reordered_or_added():
     assert (new.targets[0], new.owner.log) == (new.tag_of(Run), [])
 
 
+def test_the_rows_of_merged_states_each_keep_their_sampled_delay():
+    def batch_of(sources, seconds):
+        batch = FsmBatch(Crowd(), Idle(), *[each() for each in sources], capacity=2)
+        for source, delay in zip(sources, seconds, strict=True):
+            batch.add_transition(
+                source, Idle, after=lambda _, rows, it=delay: np.full(len(rows), it)
+            )
+        return batch
+
+    old, new = batch_of([Flee, Walk], [2.0, 3.0]), batch_of([Walk], [100.0])
+    old.spawn(1, Flee), old.spawn(1, Walk)
+    old.update(1)
+    data = snapshot(old)
+    dict(data["batch"]["states"])["Flee"].clear()  # only one of the two can keep its attributes
+    restore(new, data, renamed={"Flee": "Walk"})
+    assert [new.update(1) or new.rows_in(Idle).tolist() for _ in range(2)] == [[0], [0, 1]]
+
+
 def places_in(data, path=()):
     yield path
     if isinstance(data, dict | list):

@@ -1,6 +1,7 @@
 """A save loads in the game's next version, or is refused by name."""
 
 import json
+from dataclasses import make_dataclass
 from enum import Enum
 
 import pytest
@@ -235,7 +236,7 @@ def test_a_removed_child_machine_that_has_a_namesake_can_be_deleted_from_the_dat
     idle, fight = state("Idle"), state("Fight")
     (nested := Blueprint(fight, idle)).nest(fight, Blueprint(idle))
     data, fsm = snapshot(started(nested)), Fsm(Hero(), Blueprint(fight, idle))
-    with refused("Fight.children[0]", "delete it from the data", error=SnapshotError):
+    with refused("Fight.children[0]", "delete the child", error=SnapshotError):
         restore(fsm, data)
     del data["machine"]["states"]["Fight"]["children"][0]
     restore(fsm, data)
@@ -287,3 +288,31 @@ def test_a_value_of_a_removed_class_loads_through_a_class_with_its_name():
     codec = Codec().register(Removed, name="Mood", dump=str, load=lambda data: None)
     restore(board, data, codec=codec)
     assert board["mood"] is None
+
+
+def test_a_class_that_was_saved_by_field_needs_a_dataclass_in_its_place():
+    old, removed = make_dataclass("Old", ["value", "x"]), make_dataclass("Removed", [])
+    (board := Blackboard())["key"] = old(1, 2)
+    data = snapshot(board, codec=Codec().register(old))
+    with refused("has fields", 'a dataclass with name="Old"', error=SnapshotError):
+        restore(board, data, codec=Codec().register(old, dump=str, load=lambda data: None))
+    restore(board, data, codec=Codec().register(removed, name="Old"))
+    assert board["key"] == removed()
+
+
+def test_a_state_that_has_moved_to_another_machine_is_refused_with_that_cause():
+    shop, town = state("Shop"), state("Town")
+    (new := Blueprint(town)).nest(town, Blueprint(state("Walk"), shop))
+    with refused("Town/Shop", "`renamed` applies to it too", "moved", error=SnapshotError):
+        load(started(Blueprint(shop, town)), new)
+
+
+@pytest.mark.parametrize("removed_is_first", [False, True])
+def test_a_sampled_delay_stays_with_its_transition_when_targets_are_merged(removed_is_first):
+    a, removed, kept = map(state, ["A", "Removed", "Kept"])
+    old, new = Blueprint(a, removed, kept), Blueprint(a, kept)
+    for target, delay in [(kept, long_nap), (removed, nap)][:: -1 if removed_is_first else 1]:
+        old.add_transition(a, target, after=delay)
+    new.add_transition(a, kept, after=long_nap)
+    (fsm := started(old)).update(1)
+    assert frames_until_change(load(fsm, new, renamed={"Removed": "Kept"})) == 49
