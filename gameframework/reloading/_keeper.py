@@ -11,6 +11,7 @@ from weakref import proxy
 from .._blackboard import Blackboard
 from .._definition.blueprint import Blueprint, is_blueprint
 from .._definition.chart_cache import forget_charts
+from .._definition.hooks import name_of
 from .._definition.state import FsmState
 from .._definition.subclasses import family_of
 from .._definition.timer import Timer
@@ -23,7 +24,7 @@ from ._blueprints import Blueprints
 from ._classes import bases_of, obstacle_to_update, update_class
 from ._functions import can_update_function, update_function
 from ._journal import Journal
-from ._syntax import DEFINED, KEEPER, compile_module
+from ._syntax import DEFINED, KEEPER, class_names_in, compile_module
 
 
 class Keeper:
@@ -36,12 +37,14 @@ class Keeper:
         self._journal, self._blueprints, self._changed = journal, blueprints, changed
         self._before = dict(self._namespace)
         self._classes = {cls.__qualname__: cls for cls in classes_in(module)}
+        self._source = ""
         self._earlier_states = set(family_of(FsmState))
         self._kept: dict[int, object] = {}  # an old object stands for only one new one
         self._boards: list[tuple[Blackboard, dict[str, Any]]] = []
 
     def run(self, source: str, filename: str) -> None:
         code, namespace = compile_module(source, filename), self._namespace
+        self._source = source
         self._journal.save_dict(namespace)
         # As in a first import, a name that the file no longer defines is an error at its top level.
         for name in self._before:
@@ -60,10 +63,24 @@ class Keeper:
         """Update the old class now, unless a decorator has yet to give the new one its shape."""
         if not isinstance(new, type) or new.__module__ != self._name:
             return new
-        old = self._classes.get(new.__qualname__)
+        old = self._classes.get(new.__qualname__) or self._renamed_to(new)
         if old is None or bases_of(old) != bases_of(new) or obstacle_to_update(old, new):
             return new
+        if old.__qualname__ != new.__qualname__:
+            self._classes[new.__qualname__] = self._classes.pop(old.__qualname__)
+            self._journal.set(old, "__name__", new.__name__)
+            self._journal.set(old, "__qualname__", new.__qualname__)
         return self._keep_class(old, new)
+
+    def _renamed_to(self, new: type) -> type | None:
+        """The one top-level class with the same state name that the file no longer defines."""
+        alike = [
+            old
+            for name, old in self._classes.items()
+            if name_of(old) == name_of(new) and "." not in name + new.__qualname__
+            if name not in class_names_in(self._source)
+        ]
+        return alike[0] if len(alike) == 1 else None
 
     def keep_name(self, name: str, kind: int) -> None:
         namespace = self._namespace

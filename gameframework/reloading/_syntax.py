@@ -35,6 +35,10 @@ def compile_module(source: str, filename: str) -> CodeType:
     return compile(ast.fix_missing_locations(module), filename, "exec", dont_inherit=True)
 
 
+def class_names_in(source: str) -> set[str]:
+    return {node.name for node in ast.walk(ast.parse(source)) if isinstance(node, ast.ClassDef)}
+
+
 def _names_bound_by(node: ast.AST) -> dict[str, int]:
     """In order, each with how it is bound."""
     match node:

@@ -72,6 +72,33 @@ def test_a_renamed_class_that_keeps_its_state_name_is_the_same_state(project, ho
     assert (fsm.current_state, type(state)) == (state, project.module("enemy").Wait)
 
 
+RENAME = "class Chase(Recorded): pass", "class Hunt(Recorded): state_name = 'Chase'\nChase = Hunt"
+
+
+@pytest.mark.parametrize("decorator", ["", "@dataclass\n", "@dataclass(slots=True)\n"])
+def test_such_a_class_stays_the_same_for_instances_and_importers(project, host, decorator):
+    enemy = project.load(FLAT.replace("class Chase", f"{decorator}class Chase"))
+    hud = project.load("from .enemy import Chase", "hud")
+    fsm = host.start(enemy.Idle(), enemy.Chase())
+    project.reload(*RENAME)
+    fsm.change_state(enemy.Hunt)
+    assert host.take() == ["Idle.leave", "Hunt.enter"]
+    assert (hud.Chase, fsm.current_state_name) == (enemy.Hunt, "Chase")
+
+
+def test_a_failed_reload_gives_a_renamed_class_its_name_back(project):
+    chase = project.load(FLAT).Chase
+    with pytest.raises(ZeroDivisionError):
+        project.reload(*RENAME, "", "1 / 0")
+    assert (chase.__name__, chase.__qualname__) == ("Chase", "Chase")
+
+
+def test_a_new_class_with_the_state_name_of_one_that_remains_is_another_class(project):
+    chase = (enemy := project.load(FLAT)).Chase
+    project.reload("class Idle", "class Hunt(Recorded): state_name = 'Chase'\nclass Idle")
+    assert (enemy.Chase is chase, enemy.Hunt is chase) == (True, False)
+
+
 def test_requests_and_fades_forget_a_removed_state(project, host):
     lock = "class Stun(Recorded):\n    def can_leave(self, fsm): return fsm.owner.hp < 5"
     enemy = project.load(FLAT.replace("class Stun(Recorded): pass", lock))
