@@ -16,7 +16,7 @@ class Stagger:
     __slots__ = ("groups",)
 
     def __init__(self) -> None:
-        # For each interval: how many frames it had at first, and how many machines it has placed.
+        # For each interval: how many frames it had at first, and the number of its next place.
         self.groups: dict[float, tuple[int, int]] = {}
 
     def choose_phase(self, interval: float, frame_ticks: Ticks, clock: Ticks) -> Ticks:
@@ -25,7 +25,9 @@ class Stagger:
         if len(self.groups) >= _MAX_INTERVALS:
             self.groups.clear()
         frames = (2 * period + frame_ticks) // (2 * frame_ticks) if frame_ticks else 1
-        frames, count = self.groups.get(interval) or (min(max(frames, 1), 1 << 20), 0)
+        # Each interval starts at its own place, or many that differ slightly would share a frame.
+        first = min(max(frames, 1), 1 << 20), len(self.groups)
+        frames, count = self.groups.get(interval) or first
         self.groups[interval] = frames, count + 1
         stride = round(frames * _GOLDEN)
         while gcd(stride, frames) > 1:

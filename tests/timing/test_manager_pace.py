@@ -64,6 +64,13 @@ def test_machines_are_spread_evenly_the_same_way_each_time_and_lose_no_time():
     assert {round(dt, 9) for frame in first[12:] for _, dt in frame} == {0.2}
 
 
+def test_machines_whose_intervals_all_differ_a_little_are_spread_too():
+    crowd = Crowd(120, 0.2)
+    for number, fsm in enumerate(crowd.manager):
+        fsm.update_interval += number / 1e6
+    assert max(map(len, crowd.run(*[1 / 60] * 60))) <= 12
+
+
 @pytest.mark.parametrize("long_frame", [0.15, 0.2, 1.0, 3.33])
 def test_machines_stay_spread_after_a_long_frame(long_frame):
     crowd = Crowd(1200, 0.2)
