@@ -204,7 +204,8 @@ class FsmManager(GameFrameworkModule):
     def _check_free(self, owner_type: type[object], name: str | None) -> None:
         if self._is_shut_down:
             raise self._usage_error(
-                "it is shut down and takes no more machines. Make a new manager."
+                "it is shut down and takes no more machines. Make a new manager. To empty one and "
+                "go on using it, write `for fsm in manager: fsm.destroy()` in place of shutdown()."
             )
         assembly.check_key(owner_type, "" if name is None else name)
         if name is not None and (taken := self.get_fsm(owner_type, name)):

@@ -43,7 +43,8 @@ class BatchManager(BatchHost):
         self._check_batch(batch, "add")
         if self._is_shut_down:
             raise self._usage_error(
-                "it is shut down and takes no more batches. Make a new manager."
+                "it is shut down and takes no more batches. Make a new manager. To empty one and "
+                "go on using it, shut down only its batches."
             )
         batch._check_open("be added to a manager")
         if batch._manager is not None:
