@@ -24,7 +24,7 @@ from ._blueprints import Blueprints
 from ._classes import bases_of, obstacle_to_update, update_class
 from ._functions import can_update_function, update_function
 from ._journal import Journal
-from ._syntax import DEFINED, KEEPER, class_names_in, compile_module
+from ._syntax import DEFINED, KEEPER, compile_module, gives_up
 
 
 class Keeper:
@@ -67,20 +67,32 @@ class Keeper:
         if old is None or bases_of(old) != bases_of(new) or obstacle_to_update(old, new):
             return new
         if old.__qualname__ != new.__qualname__:
-            self._classes[new.__qualname__] = self._classes.pop(old.__qualname__)
-            self._journal.set(old, "__name__", new.__name__)
-            self._journal.set(old, "__qualname__", new.__qualname__)
+            self._rename(old, new.__name__)
         return self._keep_class(old, new)
 
     def _renamed_to(self, new: type) -> type | None:
-        """The one top-level class with the same state name that the file no longer defines."""
+        """The one top-level state with the same state name that the file no longer defines."""
+        if not hasattr(new, "on_enter"):  # as a batch's states have too, whose base needs NumPy
+            return None
         alike = [
             old
             for name, old in self._classes.items()
             if name_of(old) == name_of(new) and "." not in name + new.__qualname__
-            if name not in class_names_in(self._source)
+            if gives_up(self._source, name, new.__name__)
         ]
         return alike[0] if len(alike) == 1 else None
+
+    def _rename(self, old: type, name: str) -> None:
+        """Its methods and inner classes too, as they are matched by their qualified names."""
+        before = old.__qualname__
+        self._journal.set(old, "__name__", name)
+        for key in [each for each in self._classes if each.partition(".")[0] == before]:
+            cls = self._classes[name + key.removeprefix(before)] = self._classes.pop(key)
+            methods = [each for each in vars(cls).values() if type(each) is FunctionType]
+            for each in cls, *methods:
+                head, dot, rest = each.__qualname__.partition(".")
+                if head == before:
+                    self._journal.set(each, "__qualname__", name + dot + rest)
 
     def keep_name(self, name: str, kind: int) -> None:
         namespace = self._namespace

@@ -35,8 +35,10 @@ def compile_module(source: str, filename: str) -> CodeType:
     return compile(ast.fix_missing_locations(module), filename, "exec", dont_inherit=True)
 
 
-def class_names_in(source: str) -> set[str]:
-    return {node.name for node in ast.walk(ast.parse(source)) if isinstance(node, ast.ClassDef)}
+def gives_up(source: str, old: str, new: str) -> bool:
+    """Whether a module no longer binds the name `old`, except by `old = new`."""
+    statements = [each for each in ast.parse(source).body if old in _names_bound_by(each)]
+    return all(ast.unparse(each) == f"{old} = {new}" for each in statements)
 
 
 def _names_bound_by(node: ast.AST) -> dict[str, int]:

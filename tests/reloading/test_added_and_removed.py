@@ -99,6 +99,33 @@ def test_a_new_class_with_the_state_name_of_one_that_remains_is_another_class(pr
     assert (enemy.Chase is chase, enemy.Hunt is chase) == (True, False)
 
 
+@pytest.mark.parametrize("binding", ["Chase = make_state('Chase')", "from .common import Chase"])
+def test_a_state_whose_name_is_bound_in_another_way_is_not_taken_as_renamed(project, binding):
+    project.load("class Chase(Recorded): pass", "common")
+    chase = (enemy := project.load(FLAT)).Chase
+    project.reload(RENAME[0], f"class Hunt(Recorded): state_name = 'Chase'\n{binding}")
+    assert enemy.Hunt not in (chase, enemy.Chase)
+
+
+def test_a_class_that_is_no_state_is_not_taken_as_renamed(project):
+    row = (enemy := project.load("class Row: state_name = 'x'")).Row
+    project.reload("Row", "Label")
+    assert enemy.Label is not row
+
+
+def test_a_renamed_batch_state_keeps_its_methods_and_inner_classes(project):
+    pytest.importorskip("numpy")
+    enemy = project.load("""
+        from gameframework.batch import BatchState
+        class Rest(BatchState):
+            class Mood(Enum): CALM = 1
+            def speed(self): return 1
+    """)
+    speed, calm = (state := enemy.Rest()).speed, enemy.Rest.Mood.CALM
+    project.reload("Rest(BatchState):", "Nap(BatchState):\n    state_name = 'Rest'", "n 1", "n 2")
+    assert (type(state), speed(), calm) == (enemy.Nap, 2, enemy.Nap.Mood.CALM)
+
+
 def test_requests_and_fades_forget_a_removed_state(project, host):
     lock = "class Stun(Recorded):\n    def can_leave(self, fsm): return fsm.owner.hp < 5"
     enemy = project.load(FLAT.replace("class Stun(Recorded): pass", lock))
