@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterator
 from typing import TypeVar
 
 from .._definition.chart import Node
@@ -20,24 +20,21 @@ def read_delays(
     field: Field, conditions: Field, node: Node, renamed: Renamed
 ) -> dict[Transition, float]:
     """A delay whose transition was removed is checked, but not kept."""
-    delays: dict[Transition, float] = {}
-    words = _by_target(conditions.entries().items(), Field.text, renamed)
-    for name, seconds in _by_target(field.entries().items(), _amount_or_none, renamed).items():
-        now = sampled_transitions(node).get(name, [])
-        matches = match(words[name], now) if name in words else now  # format 1 has no words
-        for transition, each in zip(matches, seconds, strict=False):
-            if transition is not None and each is not None:
-                delays[transition] = each
-    return delays
+    words = {key: [each.text() for each in it] for key, it in conditions.entries().items()}
+    saved: dict[str, list[tuple[str | None, float | None]]] = {}
+    for name, sampled in field.entries().items():
+        seconds = [None if each.is_none else each.amount() for each in sampled]
+        saved[name] = list(zip(words.get(name, [None] * len(seconds)), seconds, strict=False))
+    pairs = _follow(saved, sampled_transitions(node), renamed)
+    return {transition: delay for transition, delay in pairs if delay is not None}
 
 
 def read_fired(field: Field, node: Node, renamed: Renamed) -> list[Transition]:
-    fired: list[Transition] = []
-    lists = [(name.text(), transitions) for name, transitions in map(Field.pair, field)]
-    for name, saved in _by_target(lists, _words_and_flag, renamed).items():
-        matches = match([words for words, _ in saved], single_transitions(node).get(name, []))
-        fired += [each for each, (_, has) in zip(matches, saved, strict=True) if each and has]
-    return fired
+    saved: dict[str, list[tuple[str | None, bool]]] = {
+        name.text(): [(words.text(), flag.flag()) for words, flag in map(Field.pair, transitions)]
+        for name, transitions in map(Field.pair, field)
+    }
+    return [each for each, has in _follow(saved, single_transitions(node), renamed) if has]
 
 
 def read_cues(field: Field, node: Node) -> list[CueRecord]:
@@ -54,20 +51,17 @@ def read_cues(field: Field, node: Node) -> list[CueRecord]:
     return records
 
 
-def _by_target(
-    lists: Iterable[tuple[str, Field]], read: Callable[[Field], V], renamed: Renamed
-) -> dict[str, list[V]]:
-    """Join the lists of targets that have been merged, with that of the remaining state first."""
-    joined: dict[str, list[V]] = {}
-    for name, items in sorted(lists, key=lambda pair: renamed.get(pair[0], pair[0]) != pair[0]):
-        joined.setdefault(renamed.get(name, name) or "", []).extend(map(read, items))
-    return joined
-
-
-def _amount_or_none(field: Field) -> float | None:
-    return None if field.is_none else field.amount()
-
-
-def _words_and_flag(field: Field) -> tuple[str, bool]:
-    words, flag = field.pair()
-    return words.text(), flag.flag()
+def _follow(
+    saved: dict[str, list[tuple[str | None, V]]], now: dict[str, list[Transition]], renamed: Renamed
+) -> Iterator[tuple[Transition, V]]:
+    """Pair saved values with their transitions. Each is listed by target, with its condition."""
+    for target, transitions in now.items():
+        names = [name for name in saved if renamed.get(name, name) == target]
+        items = [item for name in names for item in saved[name]]
+        if target in names and len(items) != len(transitions):
+            items = saved[target]  # the transitions to a state that was merged into it have gone
+        words = [each for each, _ in items if each is not None]  # format 1 has only their order
+        matches = match(words, transitions) if words else transitions
+        for transition, (_, value) in zip(matches, items, strict=False):
+            if transition is not None:
+                yield transition, value

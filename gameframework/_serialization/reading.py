@@ -75,7 +75,7 @@ class Reader:
                 caution = "" if self.is_pickle else ", and `renamed` applies to it too"
                 return (
                     f" Another machine has {place_of(node)}{caution}. If you moved the state or "
-                    "reordered child machines, undo that: a save cannot follow."
+                    "reordered child machines, undo that to load this save."
                 )
         return ""
 
@@ -242,8 +242,9 @@ class Reader:
                 chart, node = node.regions[slot], None
             else:
                 raise step.error(
-                    f"leads into a machine that is no longer nested in {node.traits.name}. "
-                    "Nest it again to load this, or delete the request from the data."
+                    f"leads into a machine that is not nested in {node.traits.name}. If you "
+                    "removed that child, nest it again, or delete the request from the data. "
+                    "Otherwise the data is damaged."
                 )
         return chart, node
 

@@ -63,8 +63,8 @@ def _children_have_attributes(entry: Field, renamed: Renamed) -> bool:
 
 def merge_error(entry: Field, now: str) -> SnapshotError:
     return entry.error(
-        f"has saved attributes, but `renamed` makes it and another state both {now}, and only one "
-        "can keep its own. Delete the attributes that you do not need from the data."
+        f"has saved attributes, but `renamed` makes it and another state both {now}, so some would "
+        "be lost. Delete the attributes that you do not need from the data."
     )
 
 

@@ -92,7 +92,7 @@ class Decoder:
         if len(classes) != 1:
             raise content.error(
                 f"names {content.value!r}, which is not a state here. "
-                "Map it to a state with `renamed`. A class that is in a value cannot be dropped."
+                "In `renamed`, map it to the name of a state, not to None."
             )
         return classes.pop()
 
@@ -112,8 +112,9 @@ class Decoder:
             }
         elif _is_by_field(dumped):
             raise dumped.error(
-                f"has fields, but {entry.name} is registered with dump= and load=. If it was saved "
-                f'without them, register a dataclass with name="{entry.name}" for old saves.'
+                f"has fields, but {entry.name} is not saved by its fields now. If it was before, "
+                f'give it another name=, and register a dataclass with name="{entry.name}" for '
+                "old saves. Otherwise the data is damaged."
             )
         else:
             data = self.decode(content, 1, dumped.value, depth)

@@ -291,13 +291,16 @@ def test_a_value_of_a_removed_class_loads_through_a_class_with_its_name():
 
 
 def test_a_class_that_was_saved_by_field_needs_a_dataclass_in_its_place():
-    old, removed = make_dataclass("Old", ["value", "x"]), make_dataclass("Removed", [])
-    (board := Blackboard())["key"] = old(1, 2)
+    old, removed = (
+        make_dataclass("Old", ["value", "x"], frozen=True),
+        make_dataclass("New", [], eq=False),
+    )
+    (board := Blackboard())["key"] = {old(1, 2): 3}
     data = snapshot(board, codec=Codec().register(old))
     with refused("has fields", 'a dataclass with name="Old"', error=SnapshotError):
         restore(board, data, codec=Codec().register(old, dump=str, load=lambda data: None))
     restore(board, data, codec=Codec().register(removed, name="Old"))
-    assert board["key"] == removed()
+    assert [(type(key), value) for key, value in board["key"].items()] == [(removed, 3)]
 
 
 def test_a_state_that_has_moved_to_another_machine_is_refused_with_that_cause():
@@ -316,3 +319,18 @@ def test_a_sampled_delay_stays_with_its_transition_when_targets_are_merged(remov
     new.add_transition(a, kept, after=long_nap)
     (fsm := started(old)).update(1)
     assert frames_until_change(load(fsm, new, renamed={"Removed": "Kept"})) == 49
+
+
+@pytest.mark.parametrize("has_conditions", [True, False], ids=["format 2", "as in format 1"])
+def test_transitions_that_a_merge_gives_one_target_keep_their_own_delays(has_conditions):
+    a, removed, kept = map(state, ["A", "Removed", "Kept"])
+    old, new = Blueprint(a, removed, kept), Blueprint(a, kept)
+    for target, delay in (removed, nap), (kept, long_nap):
+        old.add_transition(a, target, after=delay)
+        new.add_transition(a, kept, after=delay)
+    (fsm := started(old)).update(1)
+    data = snapshot(fsm)
+    if not has_conditions:
+        data["machine"]["stack"][0]["conditions"].clear()
+    restore(fsm := Fsm(Hero(), new), data, renamed={"Removed": "Kept"})
+    assert snapshot(fsm)["machine"]["stack"][0]["delays"] == {"Kept": [2, 50]}
