@@ -20,7 +20,7 @@ from .format import ENTRY_KEYS, MACHINE_KEYS, STATE_KEYS, VISIT_KEYS, Decode
 from .naming import deferred_transitions
 from .parsed import ParsedMachine, ParsedRequest, ParsedTree, ParsedVisit
 from .progress import read_cues, read_delays, read_fired
-from .renaming import Merges, explain_absence, merge_error, names_on_stack
+from .renaming import Merges, explain_absence, is_dropped, merge_error, names_on_stack
 
 _NOTHING_SAVED: Mapping[str, object] = {"attributes": {}, "children": []}
 
@@ -56,9 +56,6 @@ class Reader:
             parsed.requests = [self._request(it, parsed.machine) for it in whole.at("requests")]
         return parsed
 
-    def _is_dropped(self, name: str) -> bool:
-        return self.renamed.get(name, name) is None
-
     def _node(self, field: Field, chart: Chart, name: str | None = None) -> Node:
         name = field.text() if name is None else name
         keys = chart.nodes_by_key
@@ -92,7 +89,7 @@ class Reader:
             merges = self.merges[chart] = Merges(field, self.renamed)
         if stack != []:
             for visit in field.at("stack"):
-                parsed.stack.append(self._visit(visit, chart, merges))
+                parsed.stack.append(self._visit(visit, chart))
             if len(stack) > 1 and len({visit.node for visit in parsed.stack}) != len(stack):
                 raise field.at("stack").error(
                     f"holds one state twice: it has {', '.join(it['state'] for it in stack)}. "
@@ -102,7 +99,9 @@ class Reader:
                         else "The data is damaged."
                     )
                 )
-        if previous is not None and not (type(previous) is str and self._is_dropped(previous)):
+        if previous is not None and not (
+            type(previous) is str and is_dropped(previous, self.renamed)
+        ):
             parsed.previous = self._node_at(field, "previous", previous, chart)
         if history is not None:
             parsed.history = self._history(field.at("history"), chart)
@@ -123,7 +122,7 @@ class Reader:
         )
         for name, state in records.items():
             # One with nothing saved is as it was made, or else has gone and is not missed.
-            if state != _NOTHING_SAVED and not self._is_dropped(name):
+            if state != _NOTHING_SAVED and not is_dropped(name, self.renamed):
                 record = states.child(name, state)
                 has_children = merges is None or name not in merges.without_children
                 self._state(record, self._node(record, chart, name), parsed, has_children)
@@ -163,7 +162,7 @@ class Reader:
         field.values(MACHINE_KEYS)
         names = names_on_stack(field)
         names += [key for key, it in field.at("states").as_dict().items() if it != _NOTHING_SAVED]
-        lost = [name for name in names if not self._is_dropped(name)]
+        lost = [name for name in names if not is_dropped(name, self.renamed)]
         # A pickle has made the machine already, and `renamed` would drop its namesakes' data too.
         if self.is_pickle:
             fix = "Nest it again to load this."
@@ -175,7 +174,7 @@ class Reader:
             return
         raise field.error(f"is a machine that is no longer nested in {parent.traits.name}. {fix}")
 
-    def _visit(self, field: Field, chart: Chart, merges: Merges | None) -> ParsedVisit:
+    def _visit(self, field: Field, chart: Chart) -> ParsedVisit:
         state, time, rest, delays, conditions, fired, cues, script, entered, unopened, saved = (
             field.values(VISIT_KEYS)
         )
@@ -208,6 +207,7 @@ class Reader:
                     f"is what {state}.on_save returned, but nothing would read it now. "
                     f"Give {node.traits.name} an on_restore that takes it."
                 )
+        merges = self.merges.get(chart)
         if merges is not None and state in merges.names:
             # Its children may be the other state's, which were not running and are yet to start.
             visit.unopened = visit.unopened or Entry(node)
@@ -218,7 +218,7 @@ class Reader:
     def _history(self, field: Field, chart: Chart) -> Entry | None:
         field.values(ENTRY_KEYS)
         path = list(field.at("path")) if self.renamed else []
-        if path and self._is_dropped(path[-1].text()):
+        if path and is_dropped(path[-1].text(), self.renamed):
             return None
         entry = self._entry(field, is_used=chart.keeps_history)
         if entry.target.chart is not chart:
@@ -227,7 +227,7 @@ class Reader:
 
     def _fade(self, field: Field, chart: Chart, stack: Field) -> Fade:
         def find(name: Field) -> type | None:
-            return None if self._is_dropped(name.text()) else self._node(name, chart).cls
+            return None if is_dropped(name.text(), self.renamed) else self._node(name, chart).cls
 
         current = [visit.entries()["state"] for visit in stack][-1:]
         return Fade.load(field, current[0] if current else None, find)
@@ -262,8 +262,10 @@ class Reader:
         if args != []:
             holder = field.at("args")
             entry.args = tuple([self.decode(holder, *it) for it in enumerate(holder.as_list())])
+        if node is may_be_done:
+            return entry
         mismatch = node.traits.enter.mismatch(entry.args, entry.kwargs)
-        if not mismatch or node is may_be_done:
+        if not mismatch:
             return entry
         merges = self.merges.get(node.chart)
         is_for_another = merges is not None and field.value["path"][-1] in merges.replaced

@@ -44,6 +44,10 @@ class Merges:
             self.without_children.add(name)
 
 
+def is_dropped(name: str, renamed: Renamed) -> bool:
+    return renamed.get(name, name) is None
+
+
 def names_on_stack(machine: Field) -> list[str]:
     return [visit.record(*VISIT_KEYS.names)[0].text() for visit in machine.at("stack")]
 
@@ -53,7 +57,7 @@ def _children_have_attributes(entry: Field, renamed: Renamed) -> bool:
     while machines:
         states = machines.pop().record(*MACHINE_KEYS.names)[-1]
         for name, state in states.entries().items():
-            if renamed.get(name, name) is not None:
+            if not is_dropped(name, renamed):
                 attributes, children = state.record(*STATE_KEYS.names)
                 if attributes.as_dict():
                     return True
@@ -72,14 +76,13 @@ def explain_absence(
     name: str, renamed: Renamed, holder: str, known: str, is_pickle: bool = False
 ) -> str:
     """The rest of a message about a saved state that is not among the `known` ones."""
-    now = renamed.get(name, name)
-    if now is None:
+    if is_dropped(name, renamed):
         return (
             f"names the state {name!r}, which `renamed` drops. A state that is in use cannot be "
             f"dropped. Map it to another: {holder} has {known}."
         )
     if name in renamed:
-        fix = f"`renamed` gives it the name {now!r}. Give one of those names instead."
+        fix = f"`renamed` gives it the name {renamed[name]!r}. Give one of those names instead."
     elif is_pickle:
         fix = f'If it was renamed, give its class state_name = "{name}".'
     else:

@@ -12,7 +12,7 @@ from .._errors import GameFrameworkError, SnapshotError
 from .._fields import Field
 from .._serialization.attributes import attributes_of, can_hold, may_be_saved, set_attributes
 from .._serialization.format import Decode, Encode
-from .._serialization.renaming import explain_absence, merge_error
+from .._serialization.renaming import explain_absence, is_dropped, merge_error
 from .._serialization.resetting import reset_attributes
 from ._arrays import NO_TAG, Floats, Rows, Tags
 from ._packing import BYTE, FLOAT, TAG, check_each, pack, unpack
@@ -139,7 +139,7 @@ class _Reader:
 
     def _check_dropped(self, saved_tag: int) -> None:
         """The saved data of a removed state may be lost only if `renamed` says so."""
-        if self._renamed.get(self._names[saved_tag].value, "") is not None:
+        if not is_dropped(self._names[saved_tag].value, self._renamed):
             raise self._gone_error(saved_tag)
 
     def has_state(self, tag: int) -> bool:
