@@ -12,8 +12,8 @@ from gameframework import Fsm
 from gameframework.saving import Codec, SnapshotError, restore, snapshot
 
 from .body import Body
-from .enemy import HIT_POINTS, Enemy, Phase
-from .hero import HEARTS, Hero
+from .enemy import Enemy, Phase
+from .hero import Hero
 from .level import BEATS, GEMS, GROUND, WIDTH
 from .world import World
 
@@ -22,16 +22,17 @@ CODEC = Codec().register(Phase)
 
 # What is saved of an owner, with the values that each field may take.
 Fields = dict[str, tuple[float, float] | range]
-SPEEDS = (-3000, 3000)  # wide, so that a save still loads after you tune the hero's speeds
+# These are wide, so that a save still loads after you tune speeds, hearts or hit points.
+SPEEDS, POINTS, HIGHEST = (-10_000, 10_000), range(10_000), -25_000
 BODY_FIELDS: Fields = {
     "x": (0, WIDTH),
-    "y": (-1000, GROUND.top),
+    "y": (HIGHEST, GROUND.top),
     "vx": SPEEDS,
     "vy": SPEEDS,
     "facing": range(-1, 2, 2),
 }
-HERO_FIELDS = BODY_FIELDS | {"hearts": range(HEARTS + 1), "air_speed": (0, SPEEDS[1])}
-ENEMY_FIELDS = BODY_FIELDS | {"hp": range(HIT_POINTS + 1), "beat": range(len(BEATS))}
+HERO_FIELDS = BODY_FIELDS | {"hearts": POINTS, "air_speed": (0, SPEEDS[1])}
+ENEMY_FIELDS = BODY_FIELDS | {"hp": POINTS, "beat": range(len(BEATS))}
 
 
 class SaveFileError(Exception):

@@ -98,20 +98,29 @@ def test_a_state_that_the_art_does_not_know_is_drawn(copy, play):
     assert set(seen) == {"Stroll"}
 
 
-@pytest.mark.parametrize("speed", ["200.0", "700.0"])
-def test_a_save_loads_after_the_heros_speed_is_changed(copy, play, speed):
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("hero", "= 240.0,", "= 200.0,"),
+        ("hero", "= 240.0,", "= 700.0,"),
+        ("hero", ", 720.0", ", 4000.0"),
+        ("hero", "HEARTS = 3", "HEARTS = 5"),
+        ("hero", "HEARTS = 3", "HEARTS = 1"),
+        ("enemy", "HIT_POINTS = 2", "HIT_POINTS = 9"),
+    ],
+)
+def test_a_save_loads_after_a_number_is_tuned(copy, play, capsys, name, old, new):
     notices = []
 
     def script(game):
-        tap(pygame.K_RETURN)
-        wait(game, 30)
-        copy.edit("= 240.0,", f"= {speed},", name="hero")
+        copy.edit(old, new, name=name)
         wait_for_reload(game)
-        for key in pygame.K_k, pygame.K_F5, pygame.K_F9:
+        for key in pygame.K_RETURN, pygame.K_k, pygame.K_F5, pygame.K_F9:
             tap(key)
-            wait(game, 5)
+            wait(game, 30)
             notices.append(game.get_module(copy.module("session").Session).notice)
         yield
 
     play(script)
-    assert notices[1:] == ["Saved.", "Loaded."]
+    assert notices[2:] == ["Saved.", "Loaded."]
+    assert capsys.readouterr().err == f"HotReload: reloaded {name}.py.\n"

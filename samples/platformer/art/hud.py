@@ -5,7 +5,7 @@ from functools import cache
 
 import pygame
 
-from ..hero import HEARTS
+from .. import hero
 from ..level import GEMS
 from ..world import World
 from .pen import CORAL, CREAM, GOLD, INK, Pen, tag, text
@@ -14,10 +14,11 @@ HELP = "A D  walk       K  jump       U  dash       P  pause       F5  save     
 
 
 def draw_status(window: pygame.Surface, world: World) -> None:
-    for index in range(HEARTS):
+    for index in range(hero.HEARTS):  # read from the module, so that a live edit shows
         window.blit(_heart(is_full=index < world.hero.owner.hearts), (20 + 32 * index, 18))
-    window.blit(gem(), (134, 17))
-    window.blit(text(f"{len(GEMS) - len(world.gems)} / {len(GEMS)}", 28), (164, 23))
+    left = 38 + 32 * hero.HEARTS
+    window.blit(gem(), (left, 17))
+    window.blit(text(f"{len(GEMS) - len(world.gems)} / {len(GEMS)}", 28), (left + 30, 23))
     state = tag(f"Hero: {world.hero.current_state_name}", 24)
     window.blit(state, state.get_rect(topright=(window.get_width() - 20, 18)))
     _centre(window, text(HELP, 20, "#b9b2d6"), window.get_height() - 17)
