@@ -11,6 +11,7 @@ from typing import Any
 import attrs
 
 from .._definition.signatures import signature_of
+from .._errors import is_subclass
 from .._serialization.attributes import attributes_of, can_hold, is_written_in_c, set_attributes
 
 Default = Callable[[object], object] | None
@@ -51,6 +52,11 @@ def takes_any(name: str) -> bool:
 
 def has_room_for(cls: Any, name: str) -> bool:
     return (_is_named_tuple(cls) and name in cls._fields) or can_hold(cls, name)
+
+
+def field_names(cls: Any) -> set[str]:
+    """Those that an instance must have."""
+    return set(cls._fields if is_subclass(cls, tuple) else _defaults_of(cls))
 
 
 def fields_of(instance: Any) -> dict[str, object]:

@@ -11,7 +11,8 @@ from .._errors import show
 from .._features.countdowns import load_timer
 from .._fields import Field, Keys
 from ._advice import about_place
-from ._codec import Codec, UndeclaredMemberError
+from ._by_field import field_names
+from ._codec import Codec, Entry, UndeclaredMemberError
 from ._encoding import MAX_DEPTH, state_classes
 
 _TAGGED = Keys("type", "value")
@@ -104,20 +105,26 @@ class Decoder:
                 f"names the class {show(name.value)}, which is not registered. "
                 "Pass restore the same codec= as snapshot." + self._advice(name)
             )
-        if entry.has_room_for is not None:
+        if entry.has_room_for is None:
+            if _is_by_field(dumped):
+                raise dumped.error(
+                    f"has fields, but {entry.name} is not saved by its fields now. If it was "
+                    "before, give it another name=, and register a dataclass with "
+                    f'name="{entry.name}" for old saves. Otherwise the data is damaged.'
+                )
+            data = self.decode(content, 1, dumped.value, depth)
+        elif _is_by_field(dumped) or self._has_fields_like_a_tag(dumped, entry):
             data = {
                 key: self.decode(dumped, key, each, depth)
                 for key, each in dumped.as_dict().items()
                 if entry.has_room_for(key)  # or else it was dropped from the class since the save
             }
-        elif _is_by_field(dumped):
-            raise dumped.error(
-                f"has fields, but {entry.name} is not saved by its fields now. If it was before, "
-                f'give it another name=, and register a dataclass with name="{entry.name}" for '
-                "old saves. Otherwise the data is damaged."
-            )
         else:
-            data = self.decode(content, 1, dumped.value, depth)
+            raise dumped.error(
+                f"has no fields, but {entry.name} is saved by its fields now. If it was an enum or "
+                "had a dump, give it another name=, and for old saves register another class with "
+                f'name="{entry.name}" and a load that reads them. Otherwise the data is damaged.'
+            )
         try:
             return entry.load(data)
         except UndeclaredMemberError as error:
@@ -126,9 +133,19 @@ class Decoder:
             advice = self._advice(dumped)
             raise dumped.error(f"cannot be loaded as {entry.name}: {error!r}.{advice}") from error
 
+    def _has_fields_like_a_tag(self, dumped: Field, entry: Entry) -> bool:
+        """Whether a "type" and a "value" can be its fields. A class with none has none to lose."""
+        cls = next(cls for cls, each in self._codec._by_class.items() if each is entry)
+        names = field_names(cls)
+        return isinstance(dumped.value, dict) and not (names and names.isdisjoint(_TAGGED.names))
+
     def _advice(self, field: Field) -> str:
         return about_place(self._whole.at("machine"), field.place) if self._chart else ""
 
 
 def _is_by_field(dumped: Field) -> bool:
-    return type(dumped.value) is dict and bool(dumped.as_dict().keys() - _TAGGED.names)
+    """Whether it is a dict, and not one that stands for a value. Fields may have any names."""
+    data: Any = dumped.value
+    if not isinstance(dumped.value, dict):
+        return False
+    return len(data) != _TAGGED.count or "value" not in data or data.get("type") not in _TYPES

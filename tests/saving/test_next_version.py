@@ -1,7 +1,8 @@
 """A save loads in the game's next version, or is refused by name."""
 
 import json
-from dataclasses import make_dataclass
+from collections import namedtuple
+from dataclasses import asdict, astuple, make_dataclass
 from enum import Enum
 
 import pytest
@@ -290,17 +291,52 @@ def test_a_value_of_a_removed_class_loads_through_a_class_with_its_name():
     assert board["mood"] is None
 
 
-def test_a_class_that_was_saved_by_field_needs_a_dataclass_in_its_place():
-    old, removed = (
-        make_dataclass("Old", ["value", "x"], frozen=True),
-        make_dataclass("New", [], eq=False),
-    )
-    (board := Blackboard())["key"] = {old(1, 2): 3}
+@pytest.mark.parametrize("fields", [["value", "x"], ["value"], ["type"], ["type", "value"], []])
+def test_a_class_that_was_saved_by_field_needs_a_dataclass_in_its_place(fields):
+    old, removed = make_dataclass("Old", fields, frozen=True), make_dataclass("New", [], eq=False)
+    (board := Blackboard())["key"] = {old(*fields): 3}
     data = snapshot(board, codec=Codec().register(old))
     with refused("has fields", 'a dataclass with name="Old"', error=SnapshotError):
         restore(board, data, codec=Codec().register(old, dump=str, load=lambda data: None))
     restore(board, data, codec=Codec().register(removed, name="Old"))
     assert [(type(key), value) for key, value in board["key"].items()] == [(removed, 3)]
+
+
+@pytest.mark.parametrize(
+    ("dump", "read"),
+    [
+        (asdict, lambda data: data["hp"]),
+        (astuple, lambda data: data[0]),
+        (lambda stats: [stats.hp], lambda data: data[0]),
+        (lambda stats: stats.hp, lambda data: data),
+    ],
+)
+def test_what_a_dump_returned_is_not_loaded_as_fields(dump, read):
+    class Old: ...
+
+    stats = make_dataclass("Stats", [("hp", int, 10)])
+    (board := Blackboard())["stats"] = stats(3)
+    data = snapshot(board, codec=Codec().register(stats, dump=dump, load=stats))
+    with refused("has no fields", 'another class with name="Stats"', error=SnapshotError):
+        restore(board, data, codec=Codec().register(stats))
+
+    codec = Codec().register(stats, name="Stats 2")
+    codec.register(Old, name="Stats", dump=str, load=lambda data: stats(read(data)))
+    restore(loaded := Blackboard(), data, codec=codec)
+    assert loaded["stats"] == stats(3)
+
+
+@pytest.mark.parametrize(
+    "token", [make_dataclass("Token", ["type", "value"]), namedtuple("Token", "type value")]
+)
+def test_a_class_may_have_the_fields_of_a_tagged_value(token):
+    (board := Blackboard())["token"] = token("int", "7")
+    data = snapshot(board, codec=Codec().register(token))
+    restore(loaded := Blackboard(), data, codec=Codec().register(token))
+    assert loaded["token"] == token("int", "7")
+    removed = make_dataclass("Removed", [], eq=False)
+    restore(loaded, data, codec=Codec().register(removed, name="Token"))
+    assert type(loaded["token"]) is removed
 
 
 def test_a_state_that_has_moved_to_another_machine_is_refused_with_that_cause():
