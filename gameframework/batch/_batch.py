@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any, Generic, Literal, Never, TypeAlias, TypeVar, final
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeAlias, TypeVar, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -182,6 +182,7 @@ class FsmBatch(Batch, Generic[T_co]):
         """The state's `StateStatus` value in each row now. Read-only."""
         return read_only(self._fades.statuses(self._table, self.tag_of(state)))
 
+    @_transitions.explain_unknown_options
     def add_transition(
         self,
         source: Source[T_co],
@@ -191,7 +192,6 @@ class FsmBatch(Batch, Generic[T_co]):
         after: float | Callable[[FsmBatch[T_co], Rows], Seconds] | None = None,
         priority: Integer = 0,
         force: bool = False,
-        **unsupported: Never,
     ) -> None:
         """Declare a change that is polled after `on_update`. A row takes the first that passes.
 
@@ -213,7 +213,6 @@ class FsmBatch(Batch, Generic[T_co]):
             FsmDestroyedError: The batch is shut down.
         """
         self._check_open("add a transition")
-        _transitions.refuse_options(self, unsupported)
         _transitions.declare(self, source, target, when, after, priority, force)
 
     def spawn(self, count: Integer, state: type[BatchState[T_co]] | None = None) -> Rows:

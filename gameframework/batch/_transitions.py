@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import attrs
 import numpy as np
 
 from .._definition.callables import check_function, label_of_function
+from .._definition.signatures import signature_of
 from .._definition.transition import ANY, AnyExcept, sources_in
 from .._flags import check_flag
 from .._integers import check_priority
@@ -21,6 +22,8 @@ from ._checks import check_delay, check_delays, check_verdict
 
 if TYPE_CHECKING:
     from ._batch import FsmBatch
+
+F = TypeVar("F", bound=Callable[..., object])
 
 
 @attrs.frozen(eq=False, slots=False)
@@ -65,10 +68,19 @@ _INSTEAD = {
 }
 
 
-def refuse_options(batch: FsmBatch[Any], names: Iterable[str]) -> None:
-    for name in names:
-        fix = _INSTEAD.get(name, "Use when, after, priority and force.")
-        raise usage_error(batch, f"a batch's add_transition has no option {name}. {fix}")
+def explain_unknown_options(method: F) -> F:
+    """For `add_transition`. With a `**kwargs`, pyright would allow too much or too little."""
+    known = signature_of(method).parameters
+
+    @functools.wraps(method)
+    def checked(self: FsmBatch[Any], *args: object, **options: object) -> object:
+        for name in options:
+            if name not in known:
+                fix = _INSTEAD.get(name, "Use when, after, priority and force.")
+                raise usage_error(self, f"a batch's add_transition has no option {name}. {fix}")
+        return method(self, *args, **options)
+
+    return cast("F", checked)
 
 
 def declare(

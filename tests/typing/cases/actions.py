@@ -124,4 +124,4 @@ def wrong(
     manager.call_hook(Idle.step, 1)  # type: ignore[call-arg]  # pyright: ignore[reportCallIssue]
     key_down("a")  # type: ignore[arg-type]  # pyright: ignore[reportArgumentType]
     fsm.add_transition(Idle, Scene, on=key_down(1), when=lambda fsm, event: len(event.type))  # type: ignore[arg-type]  # pyright: ignore[reportArgumentType]
-    batch.add_transition(Graze, Flee, immediate=True)  # type: ignore[arg-type]  # pyright: ignore[reportArgumentType]
+    batch.add_transition(Graze, Flee, immediate=True)  # type: ignore[call-arg]  # pyright: ignore[reportCallIssue]

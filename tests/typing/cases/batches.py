@@ -1,6 +1,6 @@
 """Batches and their manager."""
 
-from typing import assert_type
+from typing import TypedDict, assert_type
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,12 +32,17 @@ class Single(FsmState[Crowd]):
     pass
 
 
+class Urgency(TypedDict):
+    priority: int
+
+
 def right(game: GameFramework) -> None:
     batch = FsmBatch[Herd](Herd(), Wander(), Flee(), capacity=10)
     assert_type(game.get_module(BatchManager).add(batch), FsmBatch[Herd])
     batch.add_transition(Wander, Flee, when=lambda batch, rows: batch.owner.fear[rows] > 1)
     batch.add_transition((Wander, Flee), Wander, after=lambda batch, rows: batch.owner.fear[rows])
     batch.add_transition(ANY, Wander, after=3.0, priority=1, force=True)
+    batch.add_transition(Wander, Flee, **Urgency(priority=2))
     rows = assert_type(batch.spawn(5), Rows)
     batch.targets[rows] = batch.tag_of(Flee)
     batch.change_state([0, 1], Flee)
