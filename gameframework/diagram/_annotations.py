@@ -45,7 +45,10 @@ def class_passed_by(pattern: object, taken: list[type]) -> type | None:
     if not isinstance(pattern, str | Enum | Timer) or isinstance(pattern, _NUMBERS):
         return None
     own = [cls for each in taken if each.__module__ != "builtins" for cls in family_of(each)]
-    return None if any(map(_has_own_equality, [type(pattern), *own])) else type(pattern)
+    if any(map(_has_own_equality, [type(pattern), *own])):
+        return None
+    members = [each for cls in own if issubclass(cls, Enum) for each in cls]
+    return None if pattern in members else type(pattern)  # two StrEnums may share a value
 
 
 def _has_own_equality(cls: type) -> bool:
@@ -58,6 +61,9 @@ def _has_own_equality(cls: type) -> bool:
 def are_related(event: type, taken: type) -> bool:
     """Whether an instance of `event` could be one that `taken` allows."""
     if any(issubclass(cls, taken) for cls in family_of(event)):
+        return True
+    # A name that is imported only for type checkers may hide a built-in one.
+    if taken.__module__ == "builtins" and taken.__name__ in [cls.__name__ for cls in event.__mro__]:
         return True
     return issubclass(taken, event) or (issubclass(event, _NUMBERS) and taken in _NUMBERS)
 

@@ -62,6 +62,8 @@ def look_outside(model: Model) -> Outside:
                     if any(each.arg in ("push", "replace", None) for each in options):
                         outside.stacked += _states(target, scope)
                     outside.entered += (s for s in _states(target, scope) if s not in declared)
+                case ast.Assign([ast.Subscript()], value):  # a table that a hook may choose from
+                    outside.entered += _states(value, scope)
                 case ast.Call(ast.Attribute(_, "add_state"), [ast.Call(state)]):
                     outside.added += _states(state, scope)
                 case ast.Attribute(_, verb) if verb in VERBS and node not in called:

@@ -421,6 +421,10 @@ def test_a_passed_event_must_be_related_to_the_annotation(load, quote, annotatio
         ("'hit'", "str", False),
         ("'hit'", "Word", False),
         ("Word.HIT", "str", False),
+        ("enum.StrEnum('Move', 'HIT').HIT", "Word", False),
+        ("enum.StrEnum('Move', 'RUN').RUN", "Word", True),
+        ("type('TimeoutError', (), {})", "'TimeoutError'", False),
+        ("type('Timeout', (), {})", "'TimeoutError'", True),
         ("Key.UP", "Key | None", False),
         ("Key.UP", "float", True),
         ("Timer('fuse', 1)", "float", True),
@@ -634,3 +638,16 @@ def test_a_decorated_hook_is_read_if_it_gets_the_machine(load, wrapper, is_read)
     """)
 
     assert found([game.Idle]) == [("missing", "Idle")] * is_read
+
+
+@pytest.mark.parametrize("new", ["", "C", "MOVES['enraged']"])
+def test_a_state_that_the_game_puts_in_a_table_counts_as_reached(load, new):
+    source = f"""
+        MOVES = {{"attack": B, "enraged": C}}
+        def harden(): MOVES["attack"] = {new or "B"}
+        class D(FsmState):
+            def on_enter(self, fsm): fsm.change_state(MOVES["attack"])
+        GAME = Blueprint(D, B, C)
+    """
+
+    assert found(load(STATES, source).GAME) == ([] if new else [("unreachable", "C")])
