@@ -272,6 +272,11 @@ def _check_after(after: Any, where: str) -> Any:
     if callable(after):
         check_function(after, ("fsm",), f"{where}: after")
         return after
+    if isinstance(after, Timer):
+        raise GameFrameworkError(
+            f"{where}: after= takes seconds, not a Timer. Write on= to fire when the timer runs "
+            "out, or cooldown= to start it and not fire again until then."
+        )
     return None if after is None else check_amount(after, "after", where)
 
 
@@ -281,6 +286,12 @@ def _problem_with(transition: Transition) -> str | None:
         return "ANY is a source, not an event. For every event, write on=object."
     if problem := problem_with_pattern(on, "on=", "A guard goes in when=."):
         return problem
+    when = cast("object", transition.when)
+    if when is DONE or isinstance(when, Timer):
+        return f"when= takes a function. To wait for {_word(when)}, give it as on=."
+    if on is DONE and (transition.pass_event or transition.defer):
+        option = "pass_event" if transition.pass_event else "defer"
+        return f"{option}=True needs an event, but DONE is polled in every frame. Drop {option}."
     if transition.pass_event and transition.is_polled:
         return "pass_event=True needs an event to pass. Add on=, or drop pass_event."
     if transition.push and transition.replace:

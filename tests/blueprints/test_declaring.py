@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from gameframework import ANY, DONE, Blueprint, Fsm, FsmState
+from gameframework import ANY, DONE, Blueprint, Fsm, FsmState, Timer
 from tests.support import Hero, refused
 
 
@@ -104,6 +104,10 @@ WRONG_TRANSITIONS = {
     "event guard without event": (Idle, Walk, {"on": 1, "when": lambda fsm: True}, "event"),
     "no event to pass": (Idle, Chase, {"pass_event": True}, "pass_event"),
     "done has no event": (Idle, Chase, {"on": DONE, "pass_event": True}, "pass_event"),
+    "done is not deferred": (Idle, Walk, {"on": DONE, "defer": True}, "Drop defer"),
+    "done as guard": (Idle, Walk, {"when": DONE}, "To wait for DONE, give it as on="),
+    "timer as guard": (Idle, Walk, {"when": Timer("fuse", 1)}, "timer fuse, give it as on="),
+    "timer as after": (Idle, Walk, {"after": Timer("fuse", 1)}, "not a Timer. Write on="),
     "done without children": (Idle, Walk, {"on": DONE}, "DONE"),
     "polled target needs arguments": (Idle, Chase, {}, "Chase"),
     "event target needs arguments": (Idle, Chase, {"on": 1}, "pass_event"),
