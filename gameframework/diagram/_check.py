@@ -157,6 +157,9 @@ def _shadowed_transitions(model: Model) -> Iterator[Finding]:
 def _advice_for_shadowed(winner: Transition, loser: Transition, source: Node) -> str:
     if winner.source is ANY and _is_toggle(winner, loser, source):
         return f"ANY includes {place_of(source)}, so give the POP priority={winner.priority + 1}."
+    if _holds(winner, source):
+        name = source.traits.name
+        return f"ANY includes {name}, so it keeps the machine there. Write ANY.excluding({name})."
     if winner.immediate and not loser.immediate:
         return "Give the other a guard, or drop its immediate=True."
     if winner.on is NO_EVENT and winner.when is None and loser.after not in (None, 0, winner.after):
@@ -166,19 +169,37 @@ def _advice_for_shadowed(winner: Transition, loser: Transition, source: Node) ->
 
 def _beats(first: Transition, later: Transition, source: Node) -> bool:
     is_unguarded = first.when is None or first.when is later.when
-    is_as_soon = not first.after or (
-        isinstance(first.after, float) and isinstance(later.after, float)
-        and first.after <= later.after
-    )  # fmt: skip
+    is_cool = first.cooldown in (None, later.cooldown) or (
+        _holds(first, source) and _is_as_soon(first.cooldown and first.cooldown.seconds, later)
+    )
     return (
         is_unguarded
-        and is_as_soon
-        and first.cooldown in (None, later.cooldown)
+        and _is_as_soon(first.after, later)
+        and is_cool
         and (first.immediate or not later.immediate)
         and _takes_events_of(first, later)
         and not _may_be_skipped(first, later, source)
         and not (first.is_polled and _leads_inside(first, source))
     )
+
+
+def _is_as_soon(delay: object, later: Transition) -> bool:
+    return not delay or (
+        isinstance(delay, float) and isinstance(later.after, float) and delay <= later.after
+    )
+
+
+def _holds(transition: Transition, source: Node) -> bool:
+    """Whether it keeps the machine in `source` without firing, and so starts no cooldown."""
+    return (
+        transition.source is ANY and transition.is_polled and _leads_to(transition, source, source)
+    )
+
+
+def _leads_to(transition: Transition, source: Node, target: Node) -> bool:
+    return transition.target is not POP and targets_of(source.chart, source, transition.target) == [
+        target
+    ]
 
 
 def _leads_inside(transition: Transition, source: Node) -> bool:
@@ -220,10 +241,7 @@ def _may_be_skipped(first: Transition, later: Transition, source: Node) -> bool:
 def _is_toggle(first: Transition, later: Transition, source: Node) -> bool:
     """Whether `first` puts the source on top once more, where `later` would pop it."""
     return (
-        later.target is POP
-        and first.target is not POP
-        and first.mode is not Mode.CHANGE
-        and targets_of(source.chart, source, first.target) == [source]
+        later.target is POP and first.mode is not Mode.CHANGE and _leads_to(first, source, source)
     )
 
 
@@ -281,8 +299,20 @@ def _pops_with_no_push(model: Model, outside: Outside) -> Iterator[Finding]:
             source,
             f"{_describe(transition)} never fires: nothing pushes "
             f"{'a state' if transition.source is ANY else source}, so there is none to go back to. "
-            "Enter it with push=True or push_state, or name a state in place of POP.",
+            + _advice_for_pop(node, [each for each in model.scans if each in stacked]),
         )
+
+
+def _advice_for_pop(source: Node, stacked: list[Node]) -> str:
+    for node in stacked:
+        if node in source.path:
+            return (
+                f"A POP pops only its own machine. To pop {place_of(node)}, make that the source."
+            )
+        for transition in transitions_from(node) if node.chart is source.chart else ():
+            if transition.source is not ANY and _leads_to(transition, node, source):
+                return f"{_describe(transition)} clears the stack. Give it replace=True."
+    return "Enter it with push=True or push_state, or name a state in place of POP."
 
 
 def _never_firing(

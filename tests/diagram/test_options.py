@@ -192,3 +192,50 @@ def test_a_loop_of_junctions_is_found_just_when_a_machine_would_loop(
 
     assert [re.sub(" is an infinite.*", "", each) for each in messages] == [loop] * has_looped
     assert has_looped == (loop is not None)
+
+
+def visited(blueprint, *events):
+    fsm, targets = Fsm(object(), blueprint), []
+    fsm.observe(lambda change: targets.append(change.target.__name__))
+    fsm.start()
+    for event in events:
+        fsm.send(event)
+    for _ in range(16):
+        fsm.update(0.25)
+    return "".join(targets)
+
+
+@pytest.mark.parametrize(
+    ("source", "seconds", "is_stuck"),
+    [("ANY", 2, True), ("ANY", 1, True), ("ANY", 0.75, False), ("ANY.excluding(B)", 2, False)],
+)
+def test_a_cooldown_from_any_that_ends_too_soon_holds_its_target(load, source, seconds, is_stuck):
+    blueprint = game(load, f"{source}, B, cooldown=REST", f"B, A, after={seconds}").GAME
+
+    assert found(blueprint) == [("shadowed", "B")] * is_stuck
+    assert any("Write ANY.excluding(B)" in str(each) for each in check(blueprint)) is is_stuck
+    assert (visited(blueprint) == "AB") is is_stuck
+
+
+def test_a_pop_after_a_pushed_junction_is_advised_to_replace_it(load):
+    def plan(option):
+        return game(
+            load, "A, B, on=1, push=True", f"B, C, immediate=True, {option}", "C, POP, after=1"
+        ).GAME
+
+    assert "B -> C (always (immediate)) clears the stack. Give it replace=True." in str(
+        check(plan(""))
+    )
+    assert found(plan("replace=True")) == []
+    assert visited(plan("replace=True"), 1) == "ABCA"
+
+
+def test_a_pop_inside_a_pushed_state_is_advised_to_move_to_that_state(load):
+    plan = """
+        GAME, PAGES = Blueprint(A, B), Blueprint(C)
+        PAGES.add_transition(C, POP, on=2)
+        GAME.nest(B, PAGES)
+    """
+    (finding,) = check(game(load, "A, B, on=1, push=True", plan=plan).GAME)
+
+    assert "To pop B, make that the source." in str(finding)
