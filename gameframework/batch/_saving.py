@@ -18,7 +18,7 @@ from ._arrays import NO_TAG, Floats, Rows, Tags
 from ._packing import BYTE, FLOAT, TAG, check_each, pack, unpack
 from ._state import BatchState
 from ._targets import check_targets
-from ._transitions import SampledDelay
+from ._transitions import Edge, SampledDelay
 
 if TYPE_CHECKING:
     from ._batch import FsmBatch
@@ -46,11 +46,11 @@ def dump(batch: FsmBatch[Any], encode: Encode) -> dict[str, object]:
         "delays": [
             {
                 "sources": [names[tag] for tag in sources],
-                "target": names[target],
-                "condition": delay.saved_condition,
-                "seconds": pack(table.delays[delay.column], FLOAT),
+                "target": names[edge.target],
+                "condition": edge.saved_condition,
+                "seconds": pack(table.delays[column], FLOAT),
             }
-            for delay, (sources, target) in _sampled_delays(batch).items()
+            for edge, (column, sources) in _sampled_delays(batch).items()
         ],
         "fade_time": batch.fade_time,
         "fades": _dump_fades(batch),
@@ -75,14 +75,14 @@ def _tags_by_name(batch: FsmBatch[Any]) -> dict[str, int]:
     return by_name(range(len(names)), names.__getitem__)
 
 
-def _sampled_delays(batch: FsmBatch[Any]) -> dict[SampledDelay, tuple[list[int], int]]:
-    """Each `after` function in order of declaration, with its transition's sources and target."""
-    found: dict[SampledDelay, tuple[list[int], int]] = {}
+def _sampled_delays(batch: FsmBatch[Any]) -> dict[Edge, tuple[int, list[int]]]:
+    """Each transition with an `after` function in order of declaration: its column and sources."""
+    found: dict[Edge, tuple[int, list[int]]] = {}
     for tag, edges in enumerate(batch._edges):
         for edge in edges:
             if isinstance(edge.delay, SampledDelay):
-                found.setdefault(edge.delay, ([], edge.target))[0].append(tag)
-    return dict(sorted(found.items(), key=lambda item: item[0].column))
+                found.setdefault(edge, (edge.delay.column, []))[1].append(tag)
+    return dict(sorted(found.items(), key=lambda item: item[1][0]))
 
 
 def load(
@@ -189,15 +189,16 @@ class _Reader:
         declared = _sampled_delays(self._batch)
         columns: dict[int, Floats] = {}
         for (_, source, target), sampled in saved.items():
-            now = [it for it, ends in declared.items() if source in ends[0] and target == ends[1]]
-            for delay, (_, seconds) in zip(
+            now = [it for it in declared if source in declared[it][1] and target == it.target]
+            for edge, (_, seconds) in zip(
                 match([it for it, _ in sampled], now), sampled, strict=True
             ):
-                if delay is not None:
-                    if delay.column not in columns:
-                        columns[delay.column] = np.full(self.capacity, np.nan)
+                if edge is not None:
+                    column, _ = declared[edge]
+                    if column not in columns:
+                        columns[column] = np.full(self.capacity, np.nan)
                     is_sampled = (tags == source) & ~np.isnan(seconds)
-                    np.copyto(columns[delay.column], seconds, where=is_sampled)
+                    np.copyto(columns[column], seconds, where=is_sampled)
         return columns
 
     def fades(self, field: Field, tags: Tags) -> tuple[Rows, Floats, Floats]:

@@ -32,11 +32,6 @@ class SampledDelay:
     column: int
     """The index of its samples in the table's `delays`."""
 
-    @functools.cached_property
-    def saved_condition(self) -> str:
-        """The text that identifies this delay in a snapshot."""
-        return f"after {label_of_function(self.function, is_for_save=True)}"
-
 
 DrawnDelay = SampledDelay
 """Its name in the pickles that 0.1.0 wrote."""
@@ -52,6 +47,16 @@ class Edge:
     """The minimum time in state, or the function that gives each row its own."""
     priority: int
     force: bool
+
+    @functools.cached_property
+    def saved_condition(self) -> str:
+        """The text that identifies its sampled delay in a snapshot."""
+        parts = {"after": getattr(self.delay, "function", None), "when": self.when}
+        return ", ".join(
+            f"{word} {label_of_function(function, is_for_save=True)}"
+            for word, function in parts.items()
+            if function is not None
+        )
 
     def __setstate__(self, fields: dict[str, Any]) -> None:
         if "after" in fields:  # 0.1.0 kept the seconds as they were given

@@ -203,6 +203,28 @@ def test_the_rows_of_merged_states_each_keep_their_sampled_delay():
     assert [new.update(1) or new.rows_in(Idle).tolist() for _ in range(2)] == [[0], [0, 1]]
 
 
+def test_a_sampled_delay_stays_with_its_guard_when_another_transition_is_removed():
+    def is_scared(batch, rows):
+        return False
+
+    def is_bored(batch, rows):
+        return True
+
+    def batch_of(delays):
+        batch = FsmBatch(Crowd(), Idle(), Walk(), capacity=1)
+        for guard, delay in delays.items():
+            batch.add_transition(
+                Idle, Walk, when=guard, after=lambda _, rows, it=delay: np.full(len(rows), it)
+            )
+        return batch
+
+    old, new = batch_of({is_scared: 0.5, is_bored: 3.0}), batch_of({is_bored: 100.0})
+    old.spawn(1)
+    old.update(1)
+    restore(new, snapshot(old))
+    assert [new.update(1) or new.rows_in(Walk).tolist() for _ in range(2)] == [[], [0]]
+
+
 def places_in(data, path=()):
     yield path
     if isinstance(data, dict | list):
