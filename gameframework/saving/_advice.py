@@ -14,6 +14,9 @@ from .._fields import Field
 from ._by_field import is_all_fields
 
 _IN_PYGAMES_CODEC = "Color", "Event", "FRect", "Rect", "Vector2", "Vector3"
+_ON_SAVE = (
+    " Or leave it out with on_save, but then nothing of the state is saved while it is inactive."
+)
 
 
 def how_to_save(value: object, registered: Container[type], has_on_save: bool) -> str:
@@ -67,7 +70,7 @@ def _how_to_register(cls: Any, has_on_save: bool) -> str:
     return (
         "An entity, or anything compared by identity, is saved as its id: pass "
         f"codec=Codec().{by_hand}, to turn it into the id and back. "
-        f"{copy}Or {'leave it out with on_save' if has_on_save else 'keep it on the owner'}."
+        f"{copy}Or keep it on the owner.{_ON_SAVE if has_on_save else ''}"
     )
 
 

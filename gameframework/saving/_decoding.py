@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Mapping
+from enum import Enum
 from typing import Any
 
 from .._definition.chart import Chart
@@ -78,6 +79,12 @@ class Decoder:
             for pair in content:
                 key, item = pair.as_pair()
                 key = self.decode(pair, 0, key, depth)
+                # Other keys may be meant to meet, as when `load` gives None for a lost entity.
+                if isinstance(key, Enum) and key in decoded:
+                    raise pair.error(
+                        f"has the key {show(key)}, as an earlier entry has, so one would be lost. "
+                        "In place of an alias, keep the old member and merge the two after loading."
+                    )
                 decoded[key] = self.decode(pair, 1, item, depth)
             return decoded
         if name == "timer":
@@ -103,14 +110,16 @@ class Decoder:
         if entry is None:
             raise name.error(
                 f"names the class {show(name.value)}, which is not registered. "
-                "Pass restore the same codec= as snapshot." + self._advice(name)
+                "Pass restore the same codec= as snapshot. If you renamed the class, register it "
+                f"with name={show(name.value)}." + self._advice(name)
             )
         if entry.has_room_for is None:
             if _is_by_field(dumped):
                 raise dumped.error(
                     f"has fields, but {entry.name} is not saved by its fields now. If it was "
                     "before, give it another name=, and register a dataclass with "
-                    f'name="{entry.name}" for old saves. Otherwise the data is damaged.'
+                    f'name="{entry.name}" for old saves. Convert its instances after loading. '
+                    "Otherwise the data is damaged."
                 )
             data = self.decode(content, 1, dumped.value, depth)
         elif _is_by_field(dumped) or self._has_fields_like_a_tag(dumped, entry):
@@ -134,10 +143,10 @@ class Decoder:
             raise dumped.error(f"cannot be loaded as {entry.name}: {error!r}.{advice}") from error
 
     def _has_fields_like_a_tag(self, dumped: Field, entry: Entry) -> bool:
-        """Whether a "type" and a "value" can be its fields. A class with none has none to lose."""
+        """Whether it has both a "type" and a "value" field, or else no other field to lose."""
         cls = next(cls for cls, each in self._codec._by_class.items() if each is entry)
-        names = field_names(cls)
-        return isinstance(dumped.value, dict) and not (names and names.isdisjoint(_TAGGED.names))
+        names, tag = field_names(cls), set(_TAGGED.names)
+        return isinstance(dumped.value, dict) and (names >= tag or names <= tag)
 
     def _advice(self, field: Field) -> str:
         return about_place(self._whole.at("machine"), field.place) if self._chart else ""

@@ -311,10 +311,11 @@ def test_a_class_that_was_saved_by_field_needs_a_dataclass_in_its_place(fields):
         (lambda stats: stats.hp, lambda data: data),
     ],
 )
-def test_what_a_dump_returned_is_not_loaded_as_fields(dump, read):
+@pytest.mark.parametrize("other", ["mp", "type", "value"])
+def test_what_a_dump_returned_is_not_loaded_as_fields(dump, read, other):
     class Old: ...
 
-    stats = make_dataclass("Stats", [("hp", int, 10)])
+    stats = make_dataclass("Stats", [("hp", int, 10), (other, int, 0)])
     (board := Blackboard())["stats"] = stats(3)
     data = snapshot(board, codec=Codec().register(stats, dump=dump, load=stats))
     with refused("has no fields", 'another class with name="Stats"', error=SnapshotError):
@@ -337,6 +338,19 @@ def test_a_class_may_have_the_fields_of_a_tagged_value(token):
     removed = make_dataclass("Removed", [], eq=False)
     restore(loaded, data, codec=Codec().register(removed, name="Token"))
     assert type(loaded["token"]) is removed
+
+
+def test_an_enum_alias_may_not_merge_two_entries_of_a_dict():
+    old, new = Enum("Foe", {"VAMPIRE": 1, "BAT": 2}), Enum("Foe", {"VAMPIRE": 1, "BAT": 1})
+
+    def loaded(kills):
+        (board := Blackboard())["kills"] = kills
+        restore(board, snapshot(board, codec=Codec().register(old)), codec=Codec().register(new))
+        return board["kills"]
+
+    assert loaded({old.BAT: 3}) == {new.VAMPIRE: 3}
+    with refused("VAMPIRE", "one would be lost", "keep the old member", error=SnapshotError):
+        loaded({old.VAMPIRE: 40, old.BAT: 3})
 
 
 def test_a_state_that_has_moved_to_another_machine_is_refused_with_that_cause():
