@@ -413,7 +413,8 @@ def _base_to_replace(
         raise GameFrameworkError(
             f"{who}: cannot extend it with {name_of(cls)}, as {name_of(base)} is a nested state. "
             "Extend the child's blueprint and nest that in a variant, as in "
-            f"variant.nest(Parent, CHILD.extend({cls.__name__}))."
+            f"variant.nest(Parent, CHILD.extend({cls.__name__})). "
+            "Give that call the parent's other children and its history= too."
         )
     base = own.get(base, base)  # it may have been replaced before
     if taken.get(base) is cls:

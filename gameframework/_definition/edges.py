@@ -201,11 +201,14 @@ def _check_arguments(transition: Transition, source: Node, target: Node, where: 
         stays_active = step is not target and step in source.path
         if not stays_active and given not in step.traits.enter.counts:
             name, takes = step.traits.name, step.traits.enter
-            fix = (
-                "Give on_enter one parameter for the event, or drop pass_event."
-                if given
-                else "Give them defaults, use pass_event=True, or call change_state yourself."
-            )
+            if given:
+                fix = "Give on_enter one parameter for the event, or drop pass_event."
+            elif step is not target:
+                fix = "Give them defaults, as only the target gets arguments."
+            elif 1 in takes.counts:
+                fix = "Give them defaults, use on= with pass_event=True, or call change_state."
+            else:
+                fix = "Give them defaults, or call change_state yourself."
             raise GameFrameworkError(
                 f"{where}: it enters {name} with {'the event' if given else 'no arguments'}, "
                 f"but {name}.on_enter takes {takes}. {fix}"

@@ -174,6 +174,9 @@ FIELDS = tuple(each.name for each in attrs.fields(Transition) if each.init)
 """A transition's source and target, the keywords of `add_transition`, and `excluded`."""
 
 
+_START_IT = " Start the timer with fsm.timers.start."
+
+
 def _word(value: object) -> str:
     if is_subclass(value, FsmState):
         return name_of(cast("type", value))
@@ -274,8 +277,8 @@ def _check_after(after: Any, where: str) -> Any:
         return after
     if isinstance(after, Timer):
         raise GameFrameworkError(
-            f"{where}: after= takes seconds, not a Timer. Write on= to fire when the timer runs "
-            "out, or cooldown= to start it and not fire again until then."
+            f"{where}: after= takes seconds, not a Timer. Write after=timer.seconds. "
+            f"To wait for a running timer, give it as on=.{_START_IT}"
         )
     return None if after is None else check_amount(after, "after", where)
 
@@ -288,7 +291,8 @@ def _problem_with(transition: Transition) -> str | None:
         return problem
     when = cast("object", transition.when)
     if when is DONE or isinstance(when, Timer):
-        return f"when= takes a function. To wait for {_word(when)}, give it as on=."
+        more = "" if when is DONE else _START_IT
+        return f"when= takes a function. To wait for {_word(when)}, give it as on=.{more}"
     if on is DONE and (transition.pass_event or transition.defer):
         option = "pass_event" if transition.pass_event else "defer"
         return f"{option}=True needs an event, but DONE is polled in every frame. Drop {option}."
@@ -299,7 +303,7 @@ def _problem_with(transition: Transition) -> str | None:
     if transition.defer and transition.force:
         return "force=True is never refused, so there is nothing for defer=True to keep. Keep one."
     if transition.defer and transition.is_polled:
-        return "defer=True keeps an event, and a polled transition is retried anyway. Add on=."
+        return "defer=True keeps an event, and a polled transition is retried anyway. Drop defer."
     if transition.immediate and transition.after is not None:
         return "immediate=True takes no time, so it cannot wait for after=. Keep one."
     if transition.immediate and not transition.is_polled:

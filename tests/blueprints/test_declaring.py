@@ -107,7 +107,7 @@ WRONG_TRANSITIONS = {
     "done is not deferred": (Idle, Walk, {"on": DONE, "defer": True}, "Drop defer"),
     "done as guard": (Idle, Walk, {"when": DONE}, "To wait for DONE, give it as on="),
     "timer as guard": (Idle, Walk, {"when": Timer("fuse", 1)}, "timer fuse, give it as on="),
-    "timer as after": (Idle, Walk, {"after": Timer("fuse", 1)}, "not a Timer. Write on="),
+    "timer as after": (Idle, Walk, {"after": Timer("fuse", 1)}, "Write after=timer.seconds"),
     "done without children": (Idle, Walk, {"on": DONE}, "DONE"),
     "polled target needs arguments": (Idle, Chase, {}, "Chase"),
     "event target needs arguments": (Idle, Chase, {"on": 1}, "pass_event"),
