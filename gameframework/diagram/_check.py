@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import Literal, cast
+from typing import Literal
 
 import attrs
 
-from .._definition.chart import Node, is_internal, place_of
+from .._definition.chart import Node, place_of
 from .._definition.edges import compile_chart, make_edge, transitions_from, usable_transitions
-from .._definition.event_patterns import EventPattern, members_of
+from .._definition.event_patterns import members_of
 from .._definition.hooks import name_of
-from .._definition.transition import ANY, DONE, NO_EVENT, POP, Mode, Transition
+from .._definition.transition import ANY, DONE, POP, Transition
 from .._errors import GameFrameworkError
 from ._annotations import are_related, class_passed_by, classes_taken_by
 from ._junctions import find_loops, transition_that_leaves
@@ -19,6 +19,9 @@ from ._labels import label_of_transition
 from ._model import Model, Subject, model_of, targets_of, targets_of_call
 from ._outside import STACKING_VERBS, Outside, look_outside
 from ._scope import Named
+from ._shadowing import advice_for_shadowed, beats
+
+_OWN_STACK = " A POP pops only its own machine: to pop its parent, make that the source."
 
 
 @attrs.frozen
@@ -139,110 +142,19 @@ def _shadowed_transitions(model: Model) -> Iterator[Finding]:
         order = usable_transitions(node)
         at_once = transition_that_leaves(node, model)
         for index, later in enumerate(order):
-            winner = next((each for each in order[:index] if _beats(each, later, node)), None)
+            winner = next((each for each in order[:index] if beats(each, later, node)), None)
             if at_once is not None and not later.immediate:
                 winner = at_once
             trials.setdefault((node.chart, later), []).append((node, winner))
     for (_, loser), results in trials.items():
         node, winner = results[0]
         if winner is not None and all(each is not None for _, each in results):
-            fix = _advice_for_shadowed(winner, loser, node)
+            fix = advice_for_shadowed(winner, loser, node)
             yield Finding(
                 "shadowed",
                 _source_of(loser, node),
                 f"{_describe(loser)} never fires: {_describe(winner)} always beats it. {fix}",
             )
-
-
-def _advice_for_shadowed(winner: Transition, loser: Transition, source: Node) -> str:
-    if winner.source is ANY and _is_toggle(winner, loser, source):
-        return f"ANY includes {place_of(source)}, so give the POP priority={winner.priority + 1}."
-    if _holds(winner, source):
-        name = source.traits.name
-        return f"ANY includes {name}, so it keeps the machine there. Write ANY.excluding({name})."
-    if winner.immediate and not loser.immediate:
-        return "Give the other a guard, or drop its immediate=True."
-    if winner.on is NO_EVENT and winner.when is None and loser.after not in (None, 0, winner.after):
-        return "Give the other a guard, or a longer delay."  # it fires sooner, at any priority
-    return "Give it a higher priority, or the other a guard."
-
-
-def _beats(first: Transition, later: Transition, source: Node) -> bool:
-    is_unguarded = first.when is None or first.when is later.when
-    is_cool = first.cooldown in (None, later.cooldown) or (
-        _holds(first, source) and _is_as_soon(first.cooldown and first.cooldown.seconds, later)
-    )
-    return (
-        is_unguarded
-        and _is_as_soon(first.after, later)
-        and is_cool
-        and (first.immediate or not later.immediate)
-        and _takes_events_of(first, later)
-        and not _may_be_skipped(first, later, source)
-        and not (first.is_polled and _leads_inside(first, source))
-    )
-
-
-def _is_as_soon(delay: object, later: Transition) -> bool:
-    return not delay or (
-        isinstance(delay, float) and isinstance(later.after, float) and delay <= later.after
-    )
-
-
-def _holds(transition: Transition, source: Node) -> bool:
-    """Whether it keeps the machine in `source` without firing, and so starts no cooldown."""
-    return (
-        transition.source is ANY and transition.is_polled and _leads_to(transition, source, source)
-    )
-
-
-def _leads_to(transition: Transition, source: Node, target: Node) -> bool:
-    return transition.target is not POP and targets_of(source.chart, source, transition.target) == [
-        target
-    ]
-
-
-def _leads_inside(transition: Transition, source: Node) -> bool:
-    """Whether its source stays active. Once it has fired, those after it are still polled."""
-    if transition.target is POP:
-        return False
-    targets = targets_of(source.chart, source, transition.target)
-    return any(is_internal(transition, source, each) for each in targets)
-
-
-def _takes_events_of(first: Transition, later: Transition) -> bool:
-    wide, narrow = first.on, later.on
-    if first.is_polled or later.is_polled:
-        return first.is_polled and later.is_polled and (wide is NO_EVENT or wide is narrow)
-    return all(any(_covers(each, one) for each in members_of(wide)) for one in members_of(narrow))
-
-
-def _covers(wide: object, narrow: object) -> bool:
-    if isinstance(narrow, EventPattern):
-        return cast("EventPattern[object]", narrow)._is_within(wide)
-    if isinstance(wide, type):
-        return wide in (narrow if isinstance(narrow, type) else type(narrow)).__mro__
-    return type(wide) is type(narrow) and (wide == narrow) is True
-
-
-def _may_be_skipped(first: Transition, later: Transition, source: Node) -> bool:
-    """Whether the stack or a `can_leave` could stop `first`, and yet let `later` fire."""
-    if _is_toggle(first, later, source):  # both ask the same states, and the top is never covered
-        return later.force and source.chart.root.has_locks and not (first.force or first.defer)
-    if first.mode is not Mode.CHANGE:
-        return first.target is not later.target or first.mode is not later.mode or later.force
-    if first.force or first.defer or not source.chart.root.has_locks:
-        return False
-    own = source.chart.nodes
-    asks_the_same = later.mode is Mode.CHANGE and first.target in own and later.target in own
-    return later.force or later.defer or not asks_the_same
-
-
-def _is_toggle(first: Transition, later: Transition, source: Node) -> bool:
-    """Whether `first` puts the source on top once more, where `later` would pop it."""
-    return (
-        later.target is POP and first.mode is not Mode.CHANGE and _leads_to(first, source, source)
-    )
 
 
 def _exits_from_final_states(model: Model) -> Iterator[Finding]:
@@ -299,20 +211,9 @@ def _pops_with_no_push(model: Model, outside: Outside) -> Iterator[Finding]:
             source,
             f"{_describe(transition)} never fires: nothing pushes "
             f"{'a state' if transition.source is ANY else source}, so there is none to go back to. "
-            + _advice_for_pop(node, [each for each in model.scans if each in stacked]),
+            "Enter it with push=True or push_state, or with replace=True from a pushed state. "
+            f"Or name a state in place of POP.{'' if node.chart.parent is None else _OWN_STACK}",
         )
-
-
-def _advice_for_pop(source: Node, stacked: list[Node]) -> str:
-    for node in stacked:
-        if node in source.path:
-            return (
-                f"A POP pops only its own machine. To pop {place_of(node)}, make that the source."
-            )
-        for transition in transitions_from(node) if node.chart is source.chart else ():
-            if transition.source is not ANY and _leads_to(transition, node, source):
-                return f"{_describe(transition)} clears the stack. Give it replace=True."
-    return "Enter it with push=True or push_state, or name a state in place of POP."
 
 
 def _never_firing(

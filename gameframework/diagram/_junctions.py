@@ -8,6 +8,7 @@ from .._definition.chart import Node
 from .._definition.edges import usable_transitions
 from .._definition.transition import ANY, NO_EVENT, POP, Transition
 from ._model import Model, targets_of
+from ._shadowing import may_meet_final_state
 
 
 def transition_that_leaves(node: Node, model: Model) -> Transition | None:
@@ -16,6 +17,9 @@ def transition_that_leaves(node: Node, model: Model) -> Transition | None:
     if certain is None:
         return None
     transition, target = certain
+    # If the junction was pushed, its target may be covered, or a covered state may refuse.
+    if transition.replace or (node.chart.root.has_locks and not transition.force):
+        return None
     return None if node in target.path or _are_parallel(node, target) else transition
 
 
@@ -48,7 +52,8 @@ def _certain_transition(node: Node, model: Model) -> tuple[Transition, Node] | N
     targets = targets_of(node.chart, node, first.target)
     if len(targets) != 1 or (first.source is ANY and targets[0] in node.path):
         return None
-    return None if _may_change_on_entry(node, model) else (first, targets[0])
+    is_unsure = _may_change_on_entry(node, model) or may_meet_final_state(first, node)
+    return None if is_unsure else (first, targets[0])
 
 
 def _may_change_on_entry(node: Node, model: Model) -> bool:

@@ -196,7 +196,7 @@ def test_a_loop_of_junctions_is_found_just_when_a_machine_would_loop(
 
 def visited(blueprint, *events):
     fsm, targets = Fsm(object(), blueprint), []
-    fsm.observe(lambda change: targets.append(change.target.__name__))
+    fsm.observe(lambda change: targets.append(getattr(change.target, "__name__", "")))
     fsm.start()
     for event in events:
         fsm.send(event)
@@ -213,7 +213,7 @@ def test_a_cooldown_from_any_that_ends_too_soon_holds_its_target(load, source, s
     blueprint = game(load, f"{source}, B, cooldown=REST", f"B, A, after={seconds}").GAME
 
     assert found(blueprint) == [("shadowed", "B")] * is_stuck
-    assert any("Write ANY.excluding(B)" in str(each) for each in check(blueprint)) is is_stuck
+    assert any("Name B in ANY.excluding" in str(each) for each in check(blueprint)) is is_stuck
     assert (visited(blueprint) == "AB") is is_stuck
 
 
@@ -223,9 +223,7 @@ def test_a_pop_after_a_pushed_junction_is_advised_to_replace_it(load):
             load, "A, B, on=1, push=True", f"B, C, immediate=True, {option}", "C, POP, after=1"
         ).GAME
 
-    assert "B -> C (always (immediate)) clears the stack. Give it replace=True." in str(
-        check(plan(""))
-    )
+    assert "replace=True from a pushed state" in str(check(plan("")))
     assert found(plan("replace=True")) == []
     assert visited(plan("replace=True"), 1) == "ABCA"
 
@@ -238,4 +236,54 @@ def test_a_pop_inside_a_pushed_state_is_advised_to_move_to_that_state(load):
     """
     (finding,) = check(game(load, "A, B, on=1, push=True", plan=plan).GAME)
 
-    assert "To pop B, make that the source." in str(finding)
+    assert "to pop its parent, make that the source." in str(finding)
+
+
+@pytest.mark.parametrize(
+    ("first", "is_shadowed"), [("", False), ("priority=1", True), ("after=0.0625", True)]
+)
+def test_with_carry_time_a_delay_ends_before_an_earlier_guard_is_tried(load, first, is_shadowed):
+    plan = "GAME = Blueprint(A, B, C, carry_time=True)"
+    blueprint = game(load, f"A, B, {first}", "A, C, after=0.125", plan=plan).GAME
+
+    assert found(blueprint) == [("shadowed", "A")] * is_shadowed
+    assert visited(blueprint) == ("AB" if is_shadowed else "AC")
+
+
+@pytest.mark.parametrize("is_final", [True, False])
+@pytest.mark.parametrize("is_immediate", [True, False])
+@pytest.mark.parametrize(
+    "plan",
+    [
+        "GAME = Blueprint(E, C); GAME.nest(E, CHILD)",
+        "GAME = Blueprint(D); GAME.nest(D, Blueprint(E, C), CHILD)",
+    ],
+    ids=["parent", "region"],
+)
+def test_what_a_final_state_may_block_shadows_nothing(load, plan, is_final, is_immediate):
+    states = f"""
+        class E(FsmState): is_final = {is_final}
+        CHILD = Blueprint(A, B)
+        CHILD.add_transition(A, C, immediate={is_immediate})
+        CHILD.add_transition(A, B)
+    """
+    blueprint = game(load, states=states, plan=plan).GAME
+
+    assert [kind for kind, _ in found(blueprint)] == ["shadowed"] * (not is_final)
+    assert ("B" in visited(blueprint)) is is_final
+
+
+@pytest.mark.parametrize(
+    ("states", "junction"),
+    [
+        ("", "B, A, immediate=True, replace=True"),
+        ("class A(FsmState): can_leave = lambda self, fsm: False", "B, D, immediate=True"),
+    ],
+    ids=["covered target", "covered lock"],
+)
+def test_a_junction_that_a_covered_state_may_stop_shadows_nothing(load, states, junction):
+    transitions = "A, B, on=1, push=True, force=True", junction, "B, C, on=2, force=True"
+    blueprint = game(load, *transitions, states=states).GAME
+
+    assert found(blueprint) == []
+    assert visited(blueprint, 1, 2) == "ABC"
