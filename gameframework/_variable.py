@@ -69,9 +69,11 @@ def _check_variable(name: object, default: object, factory: object) -> None:
     elif factory is not None and not callable(factory):
         problem = f"the factory is {show(factory)}. Give a function or class, as in factory=list."
     elif type(default).__hash__ is None:
+        is_empty = type(default) in (list, dict, set) and not default
+        maker = type(default).__name__ if is_empty else "lambda: ..., with that value for the dots"
         problem = (
             f"every blackboard would share the one mutable default, {show(default)}. "
-            f"Make one for each, as in factory={type(default).__name__}."
+            f"Make one for each, as in factory={maker}."
         )
     else:
         return

@@ -29,7 +29,7 @@ _TYPES = (*_FROM_TEXT, *_COLLECTIONS, "deque", "dict", "state", "timer", "object
 
 
 class Decoder:
-    __slots__ = ("_chart", "_codec", "_renamed", "_whole")
+    __slots__ = ("_chart", "_codec", "_has_read_alias", "_renamed", "_whole")
 
     def __init__(
         self, codec: Codec, chart: Chart | None, renamed: Mapping[str, str | None], whole: Field
@@ -38,6 +38,7 @@ class Decoder:
         self._chart = chart
         self._renamed = renamed
         self._whole = whole
+        self._has_read_alias = False  # an enum member's, in the key that is being read
 
     def decode(
         self, holder: Field, step: str | int | tuple[str], value: Any, depth: int = 0
@@ -75,18 +76,7 @@ class Decoder:
         if name in _COLLECTIONS:
             return _COLLECTIONS[name](self._decode_all(content, depth))
         if name == "dict":
-            decoded: dict[object, object] = {}
-            for pair in content:
-                key, item = pair.as_pair()
-                key = self.decode(pair, 0, key, depth)
-                # Other keys may be meant to meet, as when `load` gives None for a lost entity.
-                if isinstance(key, Enum) and key in decoded:
-                    raise pair.error(
-                        f"has the key {show(key)}, as an earlier entry has, so one would be lost. "
-                        "In place of an alias, keep the old member and merge the two after loading."
-                    )
-                decoded[key] = self.decode(pair, 1, item, depth)
-            return decoded
+            return self._decode_dict(content, depth)
         if name == "timer":
             return load_timer(*content.record("name", "seconds", "repeat"))
         if name == "deque":
@@ -103,6 +93,23 @@ class Decoder:
                 "In `renamed`, map it to the name of a state, not to None."
             )
         return classes.pop()
+
+    def _decode_dict(self, content: Field, depth: int) -> dict[object, object]:
+        decoded: dict[object, object] = {}
+        has_alias = False
+        for pair in content:
+            key, item = pair.as_pair()
+            self._has_read_alias = False
+            key = self.decode(pair, 0, key, depth)
+            has_alias |= self._has_read_alias
+            # With no alias, equal keys may be intended, as when `load` gives None for lost ids.
+            if has_alias and key in decoded:
+                raise pair.error(
+                    f"has the key {show(key)}, as an earlier entry has, so one would be lost. In "
+                    "place of an enum alias, keep the old member and merge the two after loading."
+                )
+            decoded[key] = self.decode(pair, 1, item, depth)
+        return decoded
 
     def _decode_object(self, content: Field, depth: int) -> object:
         name, dumped = content.pair()
@@ -135,12 +142,15 @@ class Decoder:
                 f'name="{entry.name}" and a load that reads them. Otherwise the data is damaged.'
             )
         try:
-            return entry.load(data)
+            loaded = entry.load(data)
         except UndeclaredMemberError as error:
             raise dumped.error(f"{error}{self._advice(dumped)}") from error
         except Exception as error:
             advice = self._advice(dumped)
             raise dumped.error(f"cannot be loaded as {entry.name}: {error!r}.{advice}") from error
+        if isinstance(loaded, Enum) and type(data) is str and data != loaded.name:
+            self._has_read_alias |= data in type(loaded).__members__
+        return loaded
 
     def _has_fields_like_a_tag(self, dumped: Field, entry: Entry) -> bool:
         """Whether it has both a "type" and a "value" field, or else no other field to lose."""

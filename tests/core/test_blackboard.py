@@ -117,3 +117,9 @@ def test_a_board_lists_and_deletes_its_own_slots_but_sees_its_parents():
     assert (board.get(HP), board.get(TARGET), board.get(PATH, "none")) == (5, None, "none")
     with refused("hp", error=KeyError):
         del board[HP]
+
+
+@pytest.mark.parametrize(("default", "advice"), [([], "factory=list."), ([1], "factory=lambda:")])
+def test_the_advice_for_a_mutable_default_keeps_its_contents(default, advice):
+    with refused(advice):
+        Variable("path", default=default)

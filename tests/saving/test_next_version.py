@@ -340,7 +340,8 @@ def test_a_class_may_have_the_fields_of_a_tagged_value(token):
     assert type(loaded["token"]) is removed
 
 
-def test_an_enum_alias_may_not_merge_two_entries_of_a_dict():
+@pytest.mark.parametrize("key", [lambda foe: foe, lambda foe: (foe, 1)])
+def test_an_enum_alias_may_not_merge_two_entries_of_a_dict(key):
     old, new = Enum("Foe", {"VAMPIRE": 1, "BAT": 2}), Enum("Foe", {"VAMPIRE": 1, "BAT": 1})
 
     def loaded(kills):
@@ -348,9 +349,18 @@ def test_an_enum_alias_may_not_merge_two_entries_of_a_dict():
         restore(board, snapshot(board, codec=Codec().register(old)), codec=Codec().register(new))
         return board["kills"]
 
-    assert loaded({old.BAT: 3}) == {new.VAMPIRE: 3}
-    with refused("VAMPIRE", "one would be lost", "keep the old member", error=SnapshotError):
-        loaded({old.VAMPIRE: 40, old.BAT: 3})
+    assert loaded({key(old.BAT): 3}) == {key(new.VAMPIRE): 3}
+    for first, second in (old.VAMPIRE, old.BAT), (old.BAT, old.VAMPIRE):
+        with refused("VAMPIRE", "one would be lost", "keep the old member", error=SnapshotError):
+            loaded({key(first): 40, key(second): 3})
+
+
+@pytest.mark.parametrize("nobody", [None, Enum("Nobody", "GONE").GONE])
+def test_the_keys_of_entities_that_are_gone_may_load_as_one(nobody):
+    (board := Blackboard())["threat"] = {Hero(): 1, Hero(): 2}
+    codec = Codec().register(Hero, dump=lambda hero: "Ada", load=lambda name: nobody)
+    restore(board, snapshot(board, codec=codec), codec=codec)
+    assert board["threat"] == {nobody: 2}
 
 
 def test_a_state_that_has_moved_to_another_machine_is_refused_with_that_cause():
