@@ -81,6 +81,11 @@ def changes_in(root: Machine) -> int:
     return root._changes
 
 
+def was_covered(machine: Machine) -> bool:
+    """Whether a push has covered its current state in this visit."""
+    return machine._visit is not None and machine._visit.active_since > 0
+
+
 def time_given(root: Machine) -> Ticks:
     """A number that grows whenever the game gives it, or its manager, some time."""
     return root._ticks if root._manager is None else root._host.clock

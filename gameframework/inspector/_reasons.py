@@ -100,13 +100,33 @@ class Explainer:
             text = f"it is not tried: the transition to {_target_of(above)}, above it, passes first"
             return Reason("priority", text)
         is_recent = tried is not None and tried.frame == self._session.clock.frame
-        if self._standstill and not is_recent:
+        if self._standstill and not (is_recent or self._polls_with_no_time()):
             return Reason("pause", f"it is not tried: {self._standstill}")
-        if tried is None or tried.outcome == NOT_READY or tried.outcome in _BLOCKERS:
+        if tried is None:
+            return self._skipped_visits(edge) or self._untried()
+        if tried.outcome == NOT_READY or tried.outcome in _BLOCKERS:
             return self._untried()  # what held it back then is over
         if tried.outcome is TAKEN and self._restarts:
             return Reason("priority", f"it fires, so {self._restarts}")
         return self._outcome(tried)
+
+    def _polls_with_no_time(self) -> bool:
+        """A time scale of 0 stops no update, unless that waits for an interval."""
+        has_interval = any(each.update_interval for each in _upwards_from(self._fsm))
+        return bool(_zero_scale_of(self._session, self._fsm)) and not (
+            has_interval or self._restarts
+        )
+
+    def _skipped_visits(self, edge: Edge) -> Reason | None:
+        """Whether its state keeps being left before the transition has its turn."""
+        earlier = self._trace.earlier_try_of(self._fsm, edge)
+        known_from = (self._trace.first_frame if earlier is None else earlier.frame) + 1
+        name, within = edge.source.traits.name, edge.source.chart.suffix[1:]
+        causes = self._session.timelines.causes_of_leaving(self._fsm.root, within, name, known_from)
+        if len(causes) < 3:  # the oldest may be the end of the visit in which it was tried
+            return None
+        text = f"it was not tried in the last visits, as {name} was left first ({causes[0]})"
+        return Reason("priority", text)
 
     def _last_poll_of(self, edge: Edge) -> Try | None:
         """In this visit or, if a state keeps restarting, in the one that has just ended."""
@@ -138,8 +158,9 @@ class Explainer:
         if isinstance(edge.on, Timer):
             name = f"the timer {edge.on.name}"
             return self._timer("timer", name, edge.on) or Reason("timer", f"{name} is not running")
-        is_whole_visit = view.epoch_of(fsm) > self._trace.first_epoch
-        since = "" if is_whole_visit else f" since {self._trace.began_with}"
+        if view.epoch_of(fsm) <= self._trace.first_epoch:
+            return Reason("event", f"its event has not come since {self._trace.began_with}")
+        since = " since this state was uncovered" if view.was_covered(fsm) else ""
         return Reason("event", f"its event has not come{since}")
 
     def _wait(self, edge: Edge) -> Reason | None:
@@ -148,7 +169,11 @@ class Explainer:
         delay = view.delay_of(fsm, edge)
         if delay and not view.is_delay_over(fsm, edge):
             left = delay - fsm.current_state_time
-            return _countdown("timer", "its delay", left, delay, self._standstill)
+            # With carry_time, a short delay can itself end a visit in every frame.
+            last = self._trace.earlier_try_of(fsm, edge) if self._restarts else None
+            has_fired = last and last.outcome is TAKEN and last.frame == self._session.clock.frame
+            standstill = None if has_fired else self._standstill
+            return _countdown("timer", "its delay", left, delay, standstill)
         if edge.cooldown is not None and (
             reason := self._timer("cooldown", f"its cooldown, {edge.cooldown.name},", edge.cooldown)
         ):
@@ -208,7 +233,7 @@ class Explainer:
             RAISED: Reason("error", tried.detail),
             NOT_READY: Reason("timer", tried.detail),
             NOT_REACHED: Reason("priority", tried.detail or "it was not tried"),
-            TAKEN: Reason("waiting", "it fired, to a state inside this one"),
+            TAKEN: Reason("waiting", "it fired without leaving this state"),
         }[tried.outcome]
 
     def _untried(self) -> Reason:
@@ -256,15 +281,20 @@ def pause_of(fsm: Fsm[Any]) -> str | None:
     return next((f"{_name_of(each)} is paused" for each in _upwards_from(fsm) if each.paused), None)
 
 
-def standstill_of(session: Session, fsm: Fsm[Any]) -> str | None:
-    """Why no time passes for a machine that is not paused."""
+def _zero_scale_of(session: Session, fsm: Fsm[Any]) -> str | None:
     for each in _upwards_from(fsm):
         if not each.time_scale:
             return f"the time scale of {_name_of(each)} is 0"
-    frame, seconds = session.traces.of(fsm).time_given_at
-    if not session.time_scale and frame < session.clock.frame:
-        return "the game's time scale is 0"
-    stalled = session.clock.seconds - seconds
+    frame, _ = session.traces.of(fsm).time_given_at
+    is_stopped = not session.time_scale and frame < session.clock.frame
+    return "the game's time scale is 0" if is_stopped else None
+
+
+def standstill_of(session: Session, fsm: Fsm[Any]) -> str | None:
+    """Why no time passes for a machine that is not paused."""
+    if scale := _zero_scale_of(session, fsm):
+        return scale
+    stalled = session.clock.seconds - session.traces.of(fsm).time_given_at[1]
     if stalled > _STALL_SECONDS + fsm.root.update_interval / fsm.root.time_scale:
         return f"the game has given it no time for {stalled:.1f} s"
     return None

@@ -102,16 +102,28 @@ class Timelines:
 
     def cause_of_restarts(self, root: Fsm[Any], within: str, state: str) -> str | None:
         """What left a state, if it was left and entered again in each of the last two frames."""
-        newest_first = filter(None, reversed(self._by_machine.get(ref(root), ())))
-        entries = map(_for_page, takewhile(lambda each: not _is_rewind(each), newest_first))
         now = self._clock.frame
-        recent = takewhile(lambda each: each["frame"] in (now, now - 1), entries)
-        changes = [each for each in recent if each["within"] == within]
+        changes = self._changes_since(now - 1, root, within)
         entered = {it["frame"] for it in changes if it["target"] == state and it["stack"] != "pop"}
         left = {
             it["frame"]: it["cause"] for it in changes if it["source"] == state and it["target"]
         }
         return str(left[now]) if len(entered & left.keys()) == 2 else None
+
+    def causes_of_leaving(self, root: Fsm[Any], within: str, state: str, frame: int) -> list[str]:
+        """What ended each visit to a state from that frame on, newest first."""
+        return [
+            str(each["cause"])
+            for each in self._changes_since(frame, root, within)
+            if each["source"] == state and each["stack"] != "push"
+        ]
+
+    def _changes_since(self, frame: int, root: Fsm[Any], within: str) -> list[dict[str, Any]]:
+        """Those of one machine of a tree that no rewind has undone, newest first."""
+        newest_first = filter(None, reversed(self._by_machine.get(ref(root), ())))
+        entries = map(_for_page, takewhile(lambda each: not _is_rewind(each), newest_first))
+        recent = takewhile(lambda each: each["frame"] >= frame, entries)
+        return [each for each in recent if each["within"] == within]
 
     def clear(self) -> None:
         self._by_machine.clear()
@@ -121,8 +133,8 @@ def _is_rewind(entry: tuple[object, ...] | None) -> bool:
     return entry is not None and entry[_KEYS.index("kind")] == _REWIND
 
 
-def _for_page(entry: tuple[object, ...]) -> dict[str, object]:
-    named: dict[str, object] = dict(zip(_KEYS, entry, strict=True))
+def _for_page(entry: tuple[object, ...]) -> dict[str, Any]:
+    named: dict[str, Any] = dict(zip(_KEYS, entry, strict=True))
     if named["kind"] == "event":
         event = named["cause"]
         named["cause"] = f"on {event() if callable(event) else event}"

@@ -155,7 +155,8 @@ class Traces(Tracer):
     def notice_reload(self) -> None:
         """The tries of the old transitions have gone with them."""
         for root, trace in self._traces.items():
-            trace.first_epoch, trace.began_with = view.changes_in(root), "the reload"
+            trace.first_frame, trace.first_epoch = self._clock.frame, view.changes_in(root)
+            trace.began_with = "the reload"
 
     def update(self, is_page_open: bool) -> None:
         """Call this between frames."""
@@ -224,7 +225,7 @@ class Traces(Tracer):
     def on_taken(self, machine: Any) -> None:
         trace = self.of(machine)
         visit = trace.visits.get(machine)
-        if visit is None or visit.epoch != view.epoch_of(machine):
+        if visit is None or visit.epoch != view.epoch_of(machine) or not visit.offered_at:
             trace.taker = trace.taker or "a change of state inside this one"
             return
         tries = [each for each in visit.tries.values() if each.serial > visit.offered_at]

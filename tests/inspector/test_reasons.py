@@ -611,3 +611,88 @@ def test_an_error_in_a_machine_with_no_manager_is_the_reason(rig):
     assert reasons(rig, fsm) == [
         f"It is not tried: Faulty.on_update raised ValueError('no target') at {at(broken)}."
     ]
+
+
+def test_a_state_that_is_always_left_before_a_guard_is_tried_is_the_reason(rig):
+    plan = Blueprint(Idle, Walk, Combat)
+    plan.add_transition(Idle, Walk, on="go")
+    plan.add_transition(Walk, Idle, on="back")
+    plan.add_transition(Idle, Combat, when=never)
+    fsm = watch(rig, plan)
+
+    def visit(times):
+        for _ in range(times):
+            fsm.post("go"), fsm.post("back")
+            rig.command("step")
+        return reasons(rig, fsm)[0]
+
+    untried = "It will be tried in the machine's next update. Step one frame to see."
+    rig.command("pause")
+    assert visit(1) == untried
+    assert visit(3) == "It is not tried: Idle is entered again in every frame (on 'go')."
+    fsm.update_interval = 1e9
+    rig.command("step")
+    assert reasons(rig, fsm)[0] == (
+        "It was not tried in the last visits, as Idle was left first (on 'go')."
+    )
+    fsm.update_interval = 0
+    rig.command("step")
+    fsm.send("go"), fsm.send("back")
+    assert reasons(rig, fsm)[0] == untried
+
+
+def test_a_junction_that_a_child_enters_is_not_taken_for_an_on_event(rig):
+    inner = Blueprint(Idle, Walk)
+    inner.add_transition(Idle, Walk, on="hit")
+    inner.add_transition(Walk, Idle, when=never, immediate=True)
+    plan = Blueprint(Combat, Swing)
+    plan.nest(Combat, inner)
+    plan.add_transition(Combat, Swing, on="hit")
+    fsm = watch(rig, plan)
+    came = send(rig, fsm, "hit")
+    assert reasons(rig, fsm) == [f"{came} a change of state inside this one took it first."]
+
+
+def test_an_event_from_before_a_push_is_not_denied(rig):
+    plan = Blueprint(Idle, Walk)
+    plan.add_transition(Idle, Walk, on="hit", push=True)
+    fsm = watch(rig, plan)
+    fsm.send("hit")
+    fsm.pop_state()
+    assert reasons(rig, fsm) == ["Its event has not come since this state was uncovered."]
+
+
+@pytest.mark.parametrize(
+    ("interval", "start"), [(0, "It will be tried"), (1, "It is not tried: the time scale")]
+)
+def test_a_time_scale_of_0_stops_a_guard_only_with_an_interval(rig, interval, start):
+    plan = Blueprint(Idle, Walk)
+    plan.add_transition(Walk, Idle, when=always)
+    fsm = watch(rig, plan)
+    rig.command("pause")
+    fsm.time_scale, fsm.update_interval = 0, interval
+    fsm.change_state(Walk)
+    assert reasons(rig, fsm)[0].startswith(start)
+    rig.command("step")
+    assert fsm.is_in(Walk) is bool(interval)
+
+
+def test_a_delay_that_ends_in_every_frame_is_not_said_to_be_held_back(rig):
+    class Driver(GameFrameworkModule):
+        def update(self, dt, real_dt):
+            fsm.update(0.5)
+
+    plan = Blueprint(Idle, Walk, carry_time=True)
+    plan.add_transition(Idle, Idle, after=0.25)
+    plan.add_transition(Idle, Walk, after=1.0)
+    fsm = Fsm(Guard(), plan)
+    fsm.start()
+    rig.inspector.watch(fsm)
+    rig.game.get_module(Driver)
+    rig.read(fsm)
+    for _ in range(2):
+        rig.game.update(0.0)
+    assert reasons(rig, fsm) == [
+        "Its delay has 0.25 s to go.",
+        "Its delay has 1.00 s to go, but Idle is entered again in every frame (after 0.25 s).",
+    ]
