@@ -148,7 +148,7 @@ class Decoder:
         except Exception as error:
             advice = self._advice(dumped)
             raise dumped.error(f"cannot be loaded as {entry.name}: {error!r}.{advice}") from error
-        if isinstance(loaded, Enum) and type(data) is str and data != loaded.name:
+        if isinstance(loaded, Enum) and type(data) is str and data != loaded._name_:
             self._has_read_alias |= data in type(loaded).__members__
         return loaded
 
