@@ -16,7 +16,7 @@ from .._errors import GameFrameworkError
 from ._annotations import are_related, class_passed_by, classes_taken_by
 from ._junctions import find_loops, transition_that_leaves
 from ._labels import label_of_transition
-from ._model import Model, Subject, model_of, targets_of, targets_of_call
+from ._model import Model, Subject, model_of, targets_of, targets_of_call, targets_of_transition
 from ._outside import STACKING_VERBS, Outside, look_outside
 from ._scope import Named
 from ._shadowing import advice_for_shadowed, beats
@@ -121,8 +121,7 @@ def _unreachable_states(model: Model, outside: Outside) -> Iterator[Finding]:
         reached.add(node)
         pending += (*node.path, *(region.default for region in node.regions))
         for transition in usable_transitions(node):
-            if transition.target is not POP:
-                pending += targets_of(node.chart, node, transition.target)
+            pending += targets_of_transition(node, transition)
         for call in model.scans[node].calls:
             pending += targets_of_call(node, call)
     for node in model.scans:
@@ -232,9 +231,9 @@ def _never_firing(
 def _mismatched_events(model: Model) -> Iterator[Finding]:
     for node in model.scans:
         for transition in transitions_from(node):
-            if not transition.pass_event or transition.target is POP:
+            if not transition.pass_event:
                 continue
-            targets = targets_of(node.chart, node, transition.target)
+            targets = targets_of_transition(node, transition)
             taken = classes_taken_by(targets[0]) if len(targets) == 1 else []
             for member in members_of(transition.on) if taken else ():
                 event = class_passed_by(member, taken)

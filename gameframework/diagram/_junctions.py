@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from .._definition.chart import Node
 from .._definition.edges import usable_transitions
-from .._definition.transition import ANY, NO_EVENT, POP, Transition
-from ._model import Model, targets_of
+from .._definition.transition import ANY, NO_EVENT, Transition
+from ._model import Model, targets_of_transition
 from ._shadowing import may_meet_final_state
 
 
@@ -44,12 +44,12 @@ def _immediate_transitions(node: Node) -> list[Transition]:
 def _certain_transition(node: Node, model: Model) -> tuple[Transition, Node] | None:
     """The transition that fires on every entry to a state, with its target."""
     first = next(iter(_immediate_transitions(node)), None)
-    if first is None or first.target is POP or first.push or first.on is not NO_EVENT:
+    if first is None or first.push or first.on is not NO_EVENT:
         return None
     is_locked = not first.force and any(step.traits.has_lock for step in node.path)
     if first.when is not None or first.cooldown is not None or is_locked:
         return None
-    targets = targets_of(node.chart, node, first.target)
+    targets = targets_of_transition(node, first)
     if len(targets) != 1 or (first.source is ANY and targets[0] in node.path):
         return None
     is_unsure = _may_change_on_entry(node, model) or may_meet_final_state(first, node)

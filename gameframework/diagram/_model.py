@@ -15,6 +15,7 @@ from .._definition.hooks import name_of
 from .._definition.names import is_importable
 from .._definition.state import FsmState
 from .._definition.subclasses import family_of
+from .._definition.transition import POP, Transition
 from .._errors import GameFrameworkError, is_subclass, show
 from .._fsm import Fsm
 from .._runtime import view
@@ -72,6 +73,10 @@ def _follow(chart: Chart, step: str | int, node: Node) -> list[Chart]:
         return [chart.parent.chart if step == "parent" and chart.parent else chart.root]
     regions = [region for each in node.path if each.chart is chart for region in each.regions]
     return [region for region in regions if isinstance(step, str) or step == region.slot]
+
+
+def targets_of_transition(node: Node, transition: Transition) -> list[Node]:
+    return [] if transition.target is POP else targets_of(node.chart, node, transition.target)
 
 
 def targets_of_call(node: Node, call: Call) -> list[Node]:

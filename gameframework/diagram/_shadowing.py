@@ -8,7 +8,7 @@ from .._definition.chart import Node, is_internal, place_of
 from .._definition.edges import rank_of
 from .._definition.event_patterns import EventPattern, members_of
 from .._definition.transition import ANY, NO_EVENT, POP, Mode, Transition
-from ._model import targets_of
+from ._model import targets_of_transition
 
 
 def advice_for_shadowed(winner: Transition, loser: Transition, source: Node) -> str:
@@ -54,17 +54,14 @@ def _holds(transition: Transition, source: Node) -> bool:
     return (
         transition.source is ANY
         and transition.is_polled
-        and _targets(transition, source) == [source]
+        and targets_of_transition(source, transition) == [source]
     )
-
-
-def _targets(transition: Transition, source: Node) -> list[Node]:
-    return [] if transition.target is POP else targets_of(source.chart, source, transition.target)
 
 
 def _leads_inside(transition: Transition, source: Node) -> bool:
     """Whether its source stays active. Once it has fired, those after it are still polled."""
-    return any(is_internal(transition, source, each) for each in _targets(transition, source))
+    targets = targets_of_transition(source, transition)
+    return any(is_internal(transition, source, each) for each in targets)
 
 
 def _takes_events_of(first: Transition, later: Transition) -> bool:
@@ -100,7 +97,7 @@ def may_meet_final_state(transition: Transition, source: Node) -> bool:
     own = {step.chart: step for step in source.path}
     return any(
         node.traits.is_final
-        for target in _targets(transition, source)
+        for target in targets_of_transition(source, transition)
         for step in target.path
         if step.chart is not source.chart and (step is target or step not in source.path)
         for node in ([own[step.chart]] if step.chart in own else step.chart.nodes.values())
@@ -120,5 +117,5 @@ def _is_toggle(first: Transition, later: Transition, source: Node) -> bool:
     return (
         later.target is POP
         and first.mode is not Mode.CHANGE
-        and _targets(first, source) == [source]
+        and targets_of_transition(source, first) == [source]
     )

@@ -130,11 +130,11 @@ class Explainer:
 
     def _last_poll_of(self, edge: Edge) -> Try | None:
         """In this visit or, if a state keeps restarting, in the one that has just ended."""
-        tried = self._trace.last_try_of(self._fsm, edge)
-        if tried is None and self._restarts:
-            tried = self._trace.earlier_try_of(self._fsm, edge)
-            return tried if tried and tried.frame == self._session.clock.frame else None
-        return tried
+        return self._trace.last_try_of(self._fsm, edge) or self._poll_before_restart(edge)
+
+    def _poll_before_restart(self, edge: Edge) -> Try | None:
+        tried = self._trace.earlier_try_of(self._fsm, edge) if self._restarts else None
+        return tried if tried and tried.frame == self._session.clock.frame else None
 
     def _event(self, edge: Edge) -> Reason:
         fsm, tried = self._fsm, self._trace.last_try_of(self._fsm, edge)
@@ -170,9 +170,8 @@ class Explainer:
         if delay and not view.is_delay_over(fsm, edge):
             left = delay - fsm.current_state_time
             # With carry_time, a short delay can itself end a visit in every frame.
-            last = self._trace.earlier_try_of(fsm, edge) if self._restarts else None
-            has_fired = last and last.outcome is TAKEN and last.frame == self._session.clock.frame
-            standstill = None if has_fired else self._standstill
+            last = self._poll_before_restart(edge)
+            standstill = None if last and last.outcome is TAKEN else self._standstill
             return _countdown("timer", "its delay", left, delay, standstill)
         if edge.cooldown is not None and (
             reason := self._timer("cooldown", f"its cooldown, {edge.cooldown.name},", edge.cooldown)
