@@ -26,7 +26,7 @@ def attach(
     link = Link(game, max_delta, who)
     sort = check_order(sort, "sort", who)
     require("panda3d")
-    from direct.task.Task import cont
+    from direct.task.Task import cont, done
     from direct.task.TaskManagerGlobal import taskMgr
     from panda3d.core import ClockObject
 
@@ -47,8 +47,14 @@ def attach(
             seconds = clock.dt
         finally:
             clock.max_dt = max_dt
-        link.run_frame(seconds, engine_cap=capped)
-        return cont
+        # If a task removes itself and then raises, Panda3D loses the error, even SystemExit.
+        link.on_detach = lambda: None
+        try:
+            link.run_frame(seconds, engine_cap=capped)
+        finally:
+            link.on_detach = task.remove
+        return cont if link.is_live() else done
 
-    link.on_detach = taskMgr.add(run, "gameframework", sort=sort, priority=-1).remove
+    task = taskMgr.add(run, "gameframework", sort=sort, priority=-1)
+    link.on_detach = task.remove
     return link.detach

@@ -282,6 +282,28 @@ def test_a_game_that_a_panda3d_task_attaches_starts_next_frame_though_the_clock_
     assert counts == [0, 1, 2]
 
 
+@pytest.mark.parametrize("error", [ValueError, SystemExit])
+@pytest.mark.parametrize("ending", ["detach", "shutdown"])
+def test_an_error_in_the_games_last_frame_ends_panda3ds_frame(panda3d, game, error, ending):
+    def end_and_fail():
+        detach() if ending == "detach" else game.shutdown()
+        raise error
+
+    game.each_frame, later = end_and_fail, []
+    detach = panda3d.attach(game)
+    task = panda3d.tasks.add(lambda task: later.append("ran") or task.cont, "later", sort=1)
+    try:
+        with pytest.raises(error):
+            panda3d.frame(0.125)
+        assert later == []
+        for _ in range(2):
+            panda3d.frame(0.125)
+    finally:
+        task.remove()
+    assert game.frames == [(0.125, 0.125)]
+    assert not panda3d.tasks.hasTaskNamed("gameframework")
+
+
 ATTACHED_BEFORE_SHOWBASE = """
 from direct.showbase.ShowBase import ShowBase
 from panda3d.core import Event, EventQueue, load_prc_file_data
