@@ -12,7 +12,7 @@ from .._errors import show
 from .._features.countdowns import load_timer
 from .._fields import Field, Keys
 from ._advice import about_place
-from ._by_field import field_names
+from ._by_field import field_names, has_own_asdict
 from ._codec import Codec, Entry, UndeclaredMemberError
 from ._encoding import MAX_DEPTH, state_classes
 
@@ -25,11 +25,16 @@ _FROM_TEXT: Mapping[str, Callable[[str], object]] = {
     "bytes": bytes.fromhex,
     "bytearray": bytearray.fromhex,
 }
-_TYPES = (*_FROM_TEXT, *_COLLECTIONS, "deque", "dict", "state", "timer", "object")
+_CONTENTS: Mapping[str, type] = {
+    **dict.fromkeys((*_FROM_TEXT, "state"), str),
+    **dict.fromkeys((*_COLLECTIONS, "deque", "dict", "object"), list),
+    "timer": dict,
+}
+_TYPES = tuple(_CONTENTS)
 
 
 class Decoder:
-    __slots__ = ("_chart", "_codec", "_has_read_alias", "_renamed", "_whole")
+    __slots__ = ("_aliases_read", "_chart", "_codec", "_renamed", "_whole")
 
     def __init__(
         self, codec: Codec, chart: Chart | None, renamed: Mapping[str, str | None], whole: Field
@@ -38,7 +43,7 @@ class Decoder:
         self._chart = chart
         self._renamed = renamed
         self._whole = whole
-        self._has_read_alias = False  # an enum member's, in the key that is being read
+        self._aliases_read = 0  # of enum members
 
     def decode(
         self, holder: Field, step: str | int | tuple[str], value: Any, depth: int = 0
@@ -96,14 +101,15 @@ class Decoder:
 
     def _decode_dict(self, content: Field, depth: int) -> dict[object, object]:
         decoded: dict[object, object] = {}
-        has_alias = False
+        with_alias: set[object] = set()
         for pair in content:
             key, item = pair.as_pair()
-            self._has_read_alias = False
+            before = self._aliases_read
             key = self.decode(pair, 0, key, depth)
-            has_alias |= self._has_read_alias
+            if self._aliases_read > before:
+                with_alias.add(key)
             # With no alias, equal keys may be intended, as when `load` gives None for lost ids.
-            if has_alias and key in decoded:
+            if key in with_alias and key in decoded:
                 raise pair.error(
                     f"has the key {show(key)}, as an earlier entry has, so one would be lost. In "
                     "place of an enum alias, keep the old member and merge the two after loading."
@@ -149,14 +155,19 @@ class Decoder:
             advice = self._advice(dumped)
             raise dumped.error(f"cannot be loaded as {entry.name}: {error!r}.{advice}") from error
         if isinstance(loaded, Enum) and type(data) is str and data != loaded._name_:
-            self._has_read_alias |= data in type(loaded).__members__
+            self._aliases_read += data in type(loaded).__members__
         return loaded
 
     def _has_fields_like_a_tag(self, dumped: Field, entry: Entry) -> bool:
-        """Whether it has both a "type" and a "value" field, or else no other field to lose."""
+        """Whether data that looks like a tagged value is the two fields "type" and "value"."""
+        if not isinstance(dumped.value, dict):
+            return False
+        name, content = dumped.values(_TAGGED)
+        if type(content) is not _CONTENTS[name]:
+            return True
         cls = next(cls for cls, each in self._codec._by_class.items() if each is entry)
-        names, tag = field_names(cls), set(_TAGGED.names)
-        return isinstance(dumped.value, dict) and (names >= tag or names <= tag)
+        names = field_names(cls)
+        return names >= {"type", "value"} or names <= {"type"} or has_own_asdict(cls)
 
     def _advice(self, field: Field) -> str:
         return about_place(self._whole.at("machine"), field.place) if self._chart else ""

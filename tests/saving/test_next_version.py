@@ -340,6 +340,37 @@ def test_a_class_may_have_the_fields_of_a_tagged_value(token):
     assert type(loaded["token"]) is removed
 
 
+@pytest.mark.parametrize("hp", [3.0, 3.5, (3, 4)])
+def test_what_a_dump_returned_is_not_loaded_as_a_field_named_value(hp):
+    health = make_dataclass("Health", ["value"])
+    (board := Blackboard())["health"] = health(hp)
+    data = snapshot(board, codec=Codec().register(health, dump=lambda it: it.value, load=health))
+    with refused("has no fields", error=SnapshotError):
+        restore(board, data, codec=Codec().register(health))
+
+
+@pytest.mark.parametrize("kind", ["speed", "timer", "state", "set"])
+def test_a_field_named_value_can_be_dropped_whatever_the_field_type_holds(kind):
+    old = make_dataclass("Buff", ["type", "value"])
+    new = make_dataclass("Buff", ["type", ("amount", int, 0)])
+    (board := Blackboard())["buff"] = old(kind, 3)
+    restore(board, snapshot(board, codec=Codec().register(old)), codec=Codec().register(new))
+    assert board["buff"] == new(kind, 0)
+
+
+def test_a_named_tuples_own_asdict_may_look_like_a_tagged_value():
+    class Token(namedtuple("Token", "kind text")):
+        def __new__(cls, type, value):
+            return super().__new__(cls, type, value)
+
+        def _asdict(self):
+            return {"type": self.kind, "value": self.text}
+
+    (board := Blackboard())["token"], codec = Token("int", "7"), Codec().register(Token)
+    restore(loaded := Blackboard(), snapshot(board, codec=codec), codec=codec)
+    assert loaded["token"] == ("int", "7")
+
+
 @pytest.mark.parametrize("key", [lambda foe: foe, lambda foe: (foe, 1)])
 def test_an_enum_alias_may_not_merge_two_entries_of_a_dict(key):
     old, new = Enum("Foe", {"VAMPIRE": 1, "BAT": 2}), Enum("Foe", {"VAMPIRE": 1, "BAT": 1})
@@ -361,6 +392,17 @@ def test_the_keys_of_entities_that_are_gone_may_load_as_one(nobody):
     codec = Codec().register(Hero, dump=lambda hero: "Ada", load=lambda name: nobody)
     restore(board, snapshot(board, codec=codec), codec=codec)
     assert board["threat"] == {nobody: 2}
+
+
+def test_an_enum_alias_does_not_stop_other_keys_from_loading_as_one():
+    old, new = Enum("Foe", {"VAMPIRE": 1, "BAT": 2}), Enum("Foe", {"VAMPIRE": 1, "BAT": 1})
+    (board := Blackboard())["threat"] = {old.BAT: 0, Hero(): 1, Hero(): 2}
+    before, after = (
+        Codec().register(foe).register(Hero, dump=lambda hero: "Ada", load=lambda name: None)
+        for foe in (old, new)
+    )
+    restore(board, snapshot(board, codec=before), codec=after)
+    assert board["threat"] == {new.VAMPIRE: 0, None: 2}
 
 
 def test_a_state_that_has_moved_to_another_machine_is_refused_with_that_cause():
