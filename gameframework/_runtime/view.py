@@ -67,10 +67,6 @@ def is_asleep(root: Machine) -> bool:
     return root._asleep_since is not None
 
 
-def is_parked(root: Machine) -> bool:
-    return root._is_parked
-
-
 def epoch_of(machine: Machine) -> int:
     """A number that grows with each change of its state, and orders the changes in its tree."""
     return machine._epoch

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from .._clock import to_seconds
 from .._definition.chart import Edge, Node
 from .._definition.timer import Timer
 from .._definition.transition import DONE
@@ -112,9 +111,13 @@ class Explainer:
 
     def _polls_with_no_time(self) -> bool:
         """A time scale of 0 stops no update, unless that waits for an interval."""
-        has_interval = any(each.update_interval for each in _upwards_from(self._fsm))
-        return bool(_zero_scale_of(self._session, self._fsm)) and not (
-            has_interval or self._restarts
+        return (
+            not self._restarts
+            and bool(_zero_scale_of(self._session, self._fsm))
+            and not any(
+                each.update_interval and _zero_scale_of(self._session, each)
+                for each in _upwards_from(self._fsm)
+            )
         )
 
     def _skipped_visits(self, edge: Edge) -> Reason | None:
@@ -204,14 +207,18 @@ class Explainer:
             failure is not None
             and failure.frame >= (trace.first_frame if tried is None else tried.frame + 1)
             and view.epoch_of(self._fsm) <= trace.changes_at_failure
-            and not self._has_had_a_good_turn()
+            and not self._has_had_a_good_turn(failure.frame)
         )
 
-    def _has_had_a_good_turn(self) -> bool:
-        """A failed turn wakes a machine, which then sleeps only to wait out its update interval."""
-        root = self._fsm.root
-        since = to_seconds(view.time_given(root) - self._trace.time_at_failure)
-        return view.is_parked(root) and since * root.time_scale >= root.update_interval
+    def _has_had_a_good_turn(self, failed_in: int) -> bool:
+        """Its clock moves only in a turn, and each turn that fails notes the time again."""
+        fsm = self._fsm
+        if self._polls_with_no_time():
+            return failed_in < self._session.clock.frame
+        time = fsm.current_state_time
+        since = time - self._trace.times_at_failure.get(view.chart_of(fsm).suffix, time)
+        # With carry_time, a child's clock also moves while it waits out its interval.
+        return since > (fsm.update_interval if fsm.parent and fsm.root.carry_time else 0)
 
     def _taken_above(self, edge: Edge, tried: Try | None) -> Edge | None:
         for above in edge.source.polled_edges:

@@ -79,7 +79,8 @@ class Trace:
     """By the machine's suffix and the hook's place."""
     failed_turn: Error | None = None
     changes_at_failure: int = 0
-    time_at_failure: int = 0
+    times_at_failure: dict[str, float] = attrs.Factory(dict[str, float])
+    """Each active machine's time in state, by its suffix."""
     # The rest is kept only while the tree is chosen.
     first_frame: int = 0
     first_epoch: int = 0
@@ -265,7 +266,10 @@ class Traces(Tracer):
         if not (last and is_noted and (last.identity == id(error) or _is_group(error))):
             last = self._note_error(trace, error, "its update")
         trace.failed_turn, trace.changes_at_failure = last, view.changes_in(root)
-        trace.time_at_failure = view.time_given(root)
+        trace.times_at_failure = {
+            view.chart_of(each).suffix: each.current_state_time
+            for each in view.active_machines(root)
+        }
 
     def on_rewound(self, root: Any) -> None:
         self._timelines.note_rewind(root)

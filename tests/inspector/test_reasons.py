@@ -420,6 +420,34 @@ def test_an_error_stays_the_reason_while_a_machine_waits_out_its_update_interval
     assert reasons(rig, fsm) == ["Its guard was false."]
 
 
+@pytest.mark.parametrize(("interval", "scale"), [(0, 1), (0.125, 1), (0.5, 1), (0, 0)])
+def test_an_error_is_no_longer_the_reason_after_one_good_turn(rig, interval, scale):
+    plan = Blueprint(Faulty, Walk)
+    plan.add_transition(Faulty, Walk, after=500)
+    fsm = watch(rig, plan)
+    fsm.update_interval, fsm.time_scale = interval, scale
+    rig.game.update(0.5)
+    assert reasons(rig, fsm)[0].startswith("It is not tried: Faulty.on_update raised")
+    fsm.set_data("fixed", True)
+    rig.game.update(0.5)
+    for _ in range(20):
+        assert reasons(rig, fsm)[0].startswith("Its delay has")
+        rig.game.update(0.0625)
+
+
+@pytest.mark.parametrize("carry_time", [False, True])
+def test_an_error_stays_the_reason_while_a_child_waits_out_its_update_interval(rig, carry_time):
+    inner, plan = Blueprint(Faulty, Walk), Blueprint(Combat, carry_time=carry_time)
+    inner.add_transition(Faulty, Walk, when=never)
+    plan.nest(Combat, inner)
+    fsm = watch(rig, plan)
+    fsm.children[0].update_interval = 1.0
+    rig.game.update(1.0)
+    for _ in range(12):
+        rig.game.update(0.25)
+        assert reasons(rig, fsm, 1)[0].startswith("It is not tried: Faulty.on_update raised")
+
+
 def test_a_transition_to_its_own_state_that_passes_in_every_frame_is_the_reason(rig):
     plan = Blueprint(Idle, Walk)
     plan.add_transition(Idle, Walk, when=never)
@@ -675,6 +703,18 @@ def test_a_time_scale_of_0_stops_a_guard_only_with_an_interval(rig, interval, st
     assert reasons(rig, fsm)[0].startswith(start)
     rig.command("step")
     assert fsm.is_in(Walk) is bool(interval)
+
+
+def test_a_parents_interval_does_not_stop_the_guard_of_a_child_with_a_time_scale_of_0(rig):
+    inner, plan = Blueprint(Idle, Walk), Blueprint(Combat)
+    inner.add_transition(Idle, Walk, when=never)
+    plan.nest(Combat, inner)
+    fsm = watch(rig, plan)
+    fsm.update_interval, fsm.children[0].time_scale = 0.5, 0
+    rig.game.update(0.5)
+    for _ in range(8):
+        rig.game.update(0.125)
+        assert reasons(rig, fsm, 1) == ["Its guard was false."]
 
 
 def test_a_delay_that_ends_in_every_frame_is_not_said_to_be_held_back(rig):
