@@ -12,6 +12,8 @@ from inspect import Parameter, getattr_static
 from types import FunctionType, NoneType
 from typing import Any, Literal, cast
 
+from typing_extensions import is_protocol
+
 from .._definition.chart import Node
 from .._definition.event_patterns import members_of
 from .._definition.subclasses import family_of
@@ -31,7 +33,9 @@ def classes_taken_by(node: Node) -> list[type]:
     has_names = type(hook) is FunctionType and "<locals>" not in hook.__qualname__
     if isinstance(parameter.annotation, str) and not has_names:
         return []
-    members = classes_named_by(parameter.annotation, hook.__globals__ if has_names else {})
+    home = next(vars(cls) for cls in node.cls.__mro__ if "on_enter" in vars(cls))
+    names = {**hook.__globals__, **home} if has_names else {}
+    members = classes_named_by(parameter.annotation, names)
     # Any, protocols and typed dicts have other metaclasses, and are not matched by descent.
     classes = [each for each in members if isinstance(each, type)]
     is_plain = all(type(each) in (type, ABCMeta, EnumType) for each in members)
@@ -39,9 +43,9 @@ def classes_taken_by(node: Node) -> list[type]:
 
 
 def class_passed_by(pattern: object, taken: list[type]) -> type | None:
-    """The class of the events that match, or None if one of those `taken` may be equal to it."""
+    """The class of the events that match, or None if one of those `taken` may match as well."""
     if isinstance(pattern, type):
-        return pattern
+        return None if is_protocol(pattern) else pattern
     if not isinstance(pattern, str | Enum | Timer) or isinstance(pattern, _NUMBERS):
         return None
     own = [cls for each in taken if each.__module__ != "builtins" for cls in family_of(each)]
@@ -83,6 +87,8 @@ def classes_named_by(annotation: object, namespace: Mapping[str, object]) -> lis
                     pending += left, right
                 case ast.Subscript(name, inside) if ast.unparse(name).endswith("Optional"):
                     pending += inside, ast.Constant(None)
+                case ast.Subscript(name, ast.Tuple(items)) if ast.unparse(name).endswith("Union"):
+                    pending += items
                 case ast.Subscript(name, inside) if ast.unparse(name).endswith("Literal"):
                     items = inside.elts if isinstance(inside, ast.Tuple) else [inside]
                     values = tuple(value for item in items for value in scope.values_of(item))

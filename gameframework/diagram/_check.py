@@ -90,6 +90,8 @@ def _definition_errors(model: Model) -> Iterator[Finding]:
 
 
 def _missing_targets(model: Model, outside: Outside) -> Iterator[Finding]:
+    if outside.may_add_any:
+        return
     added = [_name(each) for each in outside.added]
     for node, scan in model.scans.items():
         for call in scan.calls:
@@ -169,8 +171,8 @@ def _exits_from_final_states(model: Model) -> Iterator[Finding]:
 
 
 def _endless_waits(model: Model, outside: Outside) -> Iterator[Finding]:
-    if any(getattr(each, "is_final", True) for each in outside.added):  # a child may gain one
-        return
+    if outside.may_add_any or any(getattr(each, "is_final", True) for each in outside.added):
+        return  # a child may gain a final state
 
     def can_finish(node: Node) -> bool:
         return node.traits.has_script or all(

@@ -26,6 +26,8 @@ class Outside:
     """The states that may be pushed or swapped in."""
     added: list[type | Named] = attrs.Factory(list[type | Named])
     """The states that `add_state` is given."""
+    may_add_any: bool = False
+    """True if it is given a state whose class is known only at run time."""
     is_complete: bool = True
     """False if some call's target is known only at run time."""
     may_start_anywhere: bool = False
@@ -64,8 +66,10 @@ def look_outside(model: Model) -> Outside:
                     outside.entered += (s for s in _states(target, scope) if s not in declared)
                 case ast.Assign([ast.Subscript()], value):  # a table that a hook may choose from
                     outside.entered += _states(value, scope)
-                case ast.Call(ast.Attribute(_, "add_state"), [ast.Call(state)]):
-                    outside.added += _states(state, scope)
+                case ast.Call(ast.Attribute(_, "add_state"), [state]):
+                    classes = _states(state.func, scope) if isinstance(state, ast.Call) else []
+                    outside.added += classes
+                    outside.may_add_any |= not classes
                 case ast.Attribute(_, verb) if verb in VERBS and node not in called:
                     outside.is_complete = False  # handed on, as in partial(fsm.change_state, X)
                 case _:

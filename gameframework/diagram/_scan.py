@@ -22,6 +22,7 @@ from .._errors import is_subclass
 from ._game_hooks import game_hooks_of
 from ._scope import (
     MACHINE,
+    OVERRIDDEN,
     UNKNOWN,
     Instance,
     MachineAt,
@@ -29,6 +30,7 @@ from ._scope import (
     Named,
     Rest,
     Scope,
+    Symbol,
     Values,
     attribute,
     machines_in,
@@ -36,6 +38,8 @@ from ._scope import (
 
 VERBS = ("change_state", "ensure_state", "request_state", "push_state", "replace_state")
 _MAX_DEPTH = 12
+_UNSEEN: dict[str, Values] = {"*": [UNKNOWN]}
+"""Among a call's keywords, if it may pass more than is known."""
 
 
 @attrs.frozen
@@ -51,7 +55,7 @@ class Call:
     """The test of the nearest `if` around it."""
     place: str
     is_optional: bool
-    """Whether it may be on another machine, or the code tests for the target or its own class."""
+    """Whether its machine or target is in doubt, or the code tests for that or its own class."""
 
 
 @attrs.define
@@ -69,7 +73,7 @@ def scan_state(cls: type, known: Mapping[str, object]) -> Scan:
     cues = [cue.method for cue in traits_of(cls).cues]
     for hook in dict.fromkeys([*hooks, *cues, *game_hooks_of(cls)]):
         method = attribute(state, hook)[0]
-        if _Reader(scan, hook).follow(method, [[MACHINE]], {}, None, frozenset()) is None:
+        if _Reader(scan, hook).follow(method, [[MACHINE]], _UNSEEN, None, frozenset()) is None:
             scan.is_complete = False
     return scan
 
@@ -170,6 +174,8 @@ class _Reader:
                 named = {
                     each.arg: scope.values_of(each.value) for each in call.keywords if each.arg
                 }
+                if len(named) < len(call.keywords) or ast.Starred in map(type, call.args):
+                    named |= _UNSEEN
                 for callee in scope.values_of(call.func):
                     tested_there = self.follow(callee, given, named, condition, covered)
                     if tested_there and call not in unused:  # its result may be that test's
@@ -177,7 +183,11 @@ class _Reader:
                 continue
             self.scan.sites.add(call)
             place = f"{PurePath(function.__code__.co_filename).name}:{call.lineno}"
-            is_unsure = is_selective or any(each is UNKNOWN for each in receivers)
+            is_unsure = (
+                is_selective
+                or Symbol in map(type, receivers)
+                or any(each is OVERRIDDEN for each in targets)
+            )
             for target in targets:
                 if is_state(target) or verb == "pop_state":
                     is_optional = is_unsure or target in covered
@@ -229,9 +239,12 @@ def _bind_parameters(
     names = [each.arg for each in (*body.args.posonlyargs, *body.args.args)]
     bound: dict[str, Values] = {name: [UNKNOWN] for name in names}
     bound |= {each.arg: [UNKNOWN] for each in body.args.kwonlyargs}
-    # A default may be overridden by a caller that is out of sight, as with enter arguments.
-    for name, value in zip(names[::-1], (function.__defaults__ or ())[::-1], strict=False):
-        bound[name] = [value, UNKNOWN]
+    defaults = dict(zip(names[::-1], (function.__defaults__ or ())[::-1], strict=False))
+    # Some other caller may be out of sight, so a default is never the only value.
+    other = OVERRIDDEN if _UNSEEN.keys() <= keywords.keys() else UNKNOWN
+    bound |= {
+        name: [it, other] for name, it in (defaults | (function.__kwdefaults__ or {})).items()
+    }
     bound |= zip(names, arguments, strict=False)
     bound |= {name: values for name, values in keywords.items() if name in bound}
     if body.args.vararg:

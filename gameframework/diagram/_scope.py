@@ -20,6 +20,8 @@ from .._mappings import FROZENDICT
 
 class Symbol(enum.Enum):
     UNKNOWN = enum.auto()
+    OVERRIDDEN = enum.auto()
+    """Unknown too. It stands beside a parameter's default that the caller may not use."""
 
 
 @attrs.frozen
@@ -68,7 +70,7 @@ class Rest:
 Values: TypeAlias = list[object]
 """All that an expression may be. It includes `UNKNOWN` if there may be more."""
 
-MACHINE, UNKNOWN = _machine_at(()), Symbol.UNKNOWN
+MACHINE, UNKNOWN, OVERRIDDEN = _machine_at(()), Symbol.UNKNOWN, Symbol.OVERRIDDEN
 
 _TABLES: tuple[type, ...] = dict, *FROZENDICT  # reading any other may run the game's code
 
@@ -102,8 +104,11 @@ class Scope:
                     self._assigned.setdefault(name, []).append(sources.get(node))
                 case ast.arg(name) if name not in parameters:
                     self._assigned.setdefault(name, []).append(None)
+                case ast.MatchAs(name=str(name)):
+                    self._assigned.setdefault(name, []).append(None)
                 case _:
                     pass
+        self._class_name = "" if function is None else _class_name_of(function)
         if function is not None:
             self._outer = {**outer, **_imports_in(body, function)}
 
@@ -116,11 +121,18 @@ class Scope:
             case ast.Attribute(ast.Call(ast.Name("super"), arguments), name):
                 return self._inherited(name, arguments[:1])
             case ast.Attribute(holder, name):
+                if self._class_name and name.startswith("__") and not name.endswith("__"):
+                    name = f"_{self._class_name.lstrip('_')}{name}"
                 return [each for one in self.values_of(holder) for each in attribute(one, name)]
             case ast.IfExp(_, first, second):
                 return self.values_of(first) + self.values_of(second)
-            case ast.BoolOp(_, options):
-                return [each for option in options for each in self.values_of(option)]
+            case ast.BoolOp(operator, options):
+                found: Values = []
+                for values in map(self.values_of, options):
+                    found += values
+                    if isinstance(operator, ast.Or) and all(is_subclass(v, object) for v in values):
+                        break
+                return found
             case ast.NamedExpr(_, value):
                 return self.values_of(value)
             case ast.Subscript(table, key) | ast.Call(ast.Attribute(table, "get"), [key]):
@@ -227,6 +239,11 @@ def _resolved(value: Any) -> object:
         return value.resolve()
     except Exception:  # the game raises it, if it ever uses the name
         return UNKNOWN
+
+
+def _class_name_of(function: FunctionType) -> str:
+    """The class that it is written in, after which Python names its private attributes."""
+    return function.__code__.co_qualname.rpartition(".")[0].rpartition(".")[2]
 
 
 def _class_of(value: object) -> object:

@@ -39,7 +39,13 @@ def test_a_call_to_a_state_that_is_not_there_is_found_with_its_line(load):
 
 @pytest.mark.parametrize(
     ("condition", "elsewhere"),
-    [("fsm.has_state(B)", ""), ("isinstance(self, C)", ""), ("1", "lambda f: f.add_state(B())")],
+    [
+        ("fsm.has_state(B)", ""),
+        ("isinstance(self, C)", ""),
+        ("1", "lambda f: f.add_state(B())"),
+        ("1", "lambda f, skill: f.add_state(skill)"),
+        ("1", "lambda f, skill: f.add_state(skill())"),
+    ],
 )
 def test_a_target_that_the_game_knows_may_be_absent_is_no_finding(load, condition, elsewhere):
     source = f"class D(FsmState):\n def on_enter(self, fsm):\n  if {condition}: fsm.change_state(B)"
@@ -387,6 +393,8 @@ def test_done_needs_a_script_or_a_final_state_in_every_child(load, body, childre
         ("Heal", True),
         ("Heal | None", True),
         ("typing.Optional[Heal]", True),
+        ("typing.Union[Heal, int]", True),
+        ("typing.Union[Heal, Hit]", False),
         ("int", True),
         ("list[Hit]", False),
         ("Hit", False),
@@ -651,3 +659,62 @@ def test_a_state_that_the_game_puts_in_a_table_counts_as_reached(load, new):
     """
 
     assert found(load(STATES, source).GAME) == ([] if new else [("unreachable", "C")])
+
+
+@pytest.mark.parametrize(
+    ("body", "is_missing"),
+    [
+        ("go(fsm)", True),
+        ("go(fsm, D)", False),
+        ("go(fsm, *fsm.owner.plan)", False),
+        ("go(fsm, **fsm.owner.plan)", False),
+        ("go_by_keyword(fsm)", True),
+        ("go_by_keyword(fsm, to=D)", False),
+        ("fsm.change_state(then)", False),
+        ("go(fsm, then)", False),
+        ("fsm.change_state(D or B)", False),
+        ("fsm.change_state(None or B)", True),
+        ("self.__go(fsm)", True),
+        ("match fsm.owner:\n   case [LATER]: fsm.change_state(LATER)", False),
+    ],
+)
+def test_a_target_is_missing_only_if_the_call_is_sure_to_use_it(load, body, is_missing):
+    helpers = """
+        LATER = B
+        def go(fsm, to=B): fsm.change_state(to)
+        def go_by_keyword(fsm, *, to=B): fsm.change_state(to)
+    """
+    source = (
+        "class D(FsmState):\n def __go(self, fsm): fsm.change_state(B)\n"
+        f" def on_enter(self, fsm, then=B):\n  {body}"
+    )
+
+    assert found([load(STATES, helpers, source).D]) == [("missing", "D")] * is_missing
+
+
+@pytest.mark.parametrize("member", ["damage: int", "def hurt(self): ..."])
+def test_an_event_of_any_class_may_match_a_protocol(load, member):
+    source = f"""
+        import typing
+        @typing.runtime_checkable
+        class Harmful(typing.Protocol):
+            {member}
+        class D(FsmState):
+            def on_enter(self, fsm, event: Hit): ...
+        GAME = Blueprint(A, D)
+        GAME.add_transition(A, D, on=Harmful, pass_event=True)
+    """
+
+    assert found(load(STATES, source).GAME) == []
+
+
+def test_an_annotation_may_name_an_inner_class(load):
+    source = """
+        class D(FsmState):
+            class Hit: ...
+            def on_enter(self, fsm, event: "Hit"): ...
+        GAME = Blueprint(A, D)
+        GAME.add_transition(A, D, on=D.Hit, pass_event=True)
+    """
+
+    assert found(load(STATES, source).GAME) == []
