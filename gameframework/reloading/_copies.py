@@ -45,9 +45,9 @@ def old_copies(module: ModuleType, names: list[str]) -> Iterator[tuple[ModuleTyp
     for other in list(sys.modules.values()):
         if is_of_game(file_of(other) or ""):
             own, new = vars(other), vars(module)
-            old = [name for name in names if name in own and _differs(own[name], new[name])]
-            taken = _names_taken(other, module.__name__) if old else set[str]()
-            if old := [name for name in old if name in taken or "*" in taken]:
+            taken = _names_taken(other, module.__name__, names)
+            copies = {name: own[local] for local, name in taken.items() if local in own}
+            if old := [name for name in copies if _differs(copies[name], new[name])]:
                 yield other, old
 
 
@@ -79,14 +79,20 @@ def _classes_in_alias(alias: object) -> tuple[type, ...] | None:
         return None
 
 
-def _names_taken(importer: ModuleType, source: str) -> set[str]:
+def _names_taken(importer: ModuleType, source: str, names: list[str]) -> dict[str, str]:
+    """Those of `names` that it imports from the module `source`, by its own names for them."""
     try:
+        text = read_source(file_of(importer) or "")
+        if not any(each in text for each in (*names, "import *")):  # parsing is slow
+            return {}
         return {
-            alias.name
-            for node in ast.walk(ast.parse(read_source(file_of(importer) or "")))
+            alias.asname or name: name
+            for node in ast.walk(ast.parse(text))
             if isinstance(node, ast.ImportFrom)
             and resolve_name("." * node.level + (node.module or ""), importer.__package__) == source
             for alias in node.names
+            for name in names
+            if alias.name in (name, "*")
         }
     except (OSError, SyntaxError, ValueError, ImportError, GameFrameworkError):
-        return set()  # it is being edited, so it will soon run again or be reported
+        return {}  # it is being edited, so it will soon run again or be reported

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from types import FunctionType, ModuleType
 from typing import Any, cast
 from weakref import proxy
@@ -105,14 +105,29 @@ class Keeper:
             if (kept := self._keep(self._before[name], new)) is not new:
                 namespace.update({key: kept for key, value in namespace.items() if value is new})
 
+    def keep_attribute(self, name: str) -> None:
+        """After `name = call()` in a class, so that the rest of its body sees the old object."""
+        before, namespace = self._scope_of_caller()
+        if isinstance(old := before.get(name), Blackboard | GameFramework | GameFrameworkModule):
+            namespace[name] = self._keep(old, namespace[name])
+
+    def _scope_of_caller(self) -> tuple[Mapping[str, object], dict[str, object]]:
+        """The old and the new names of the module or the class whose body is running."""
+        namespace = sys._getframe(2).f_locals
+        if namespace is self._namespace:
+            return self._before, namespace
+        old = self._classes.get(namespace["__qualname__"])
+        return {} if old is None else vars(old), namespace
+
     def keep_marker(self, name: str, maker: str) -> None:
         """After `name = maker(...)`. If that is its class, nothing else holds the new one yet."""
-        old, new = self._before.get(name), self._namespace[name]
+        before, namespace = self._scope_of_caller()
+        old, new = before.get(name), namespace.get(name)
         is_its_class = type(new).__name__ == maker or (maker == "Sentinel" and _is_sentinel(new))
         is_free = is_its_class and id(old) not in self._kept
         if is_free and _are_interchangeable(old, new):
             self._journal.save_dict(getattr(old, "__dict__", {}))
-            self._kept[id(old)] = self._namespace[name] = old
+            self._kept[id(old)] = namespace[name] = old
 
     def _keep(self, old: object, new: object) -> object:
         if old is new or id(new) in self._kept:

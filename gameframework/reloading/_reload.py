@@ -120,10 +120,11 @@ class _Transaction:
         # A module comes after those that it imports, in sys.modules.
         order = {name: at for at, name in enumerate(list(sys.modules))}
         waiting, done = {each.__name__: each for each in modules}, set[str]()
+        self._remember_defaults(set(waiting))  # now, as one may read another's values
         while waiting:
             module = waiting.pop(min(waiting, key=lambda name: order.get(name, len(order))))
             done.add(module.__name__)
-            self._remember_defaults(module.__name__)
+            self._remember_defaults({module.__name__})
             fields = {cls: _fields_of(cls) for cls in classes_in(module)}
             self._run_module(module, waiting)
             for cls in fields:
@@ -142,13 +143,13 @@ class _Transaction:
         Keeper(module, self._journal, self._blueprints, self._changed).run(source, file)
         self._blueprints.after_run(module.__name__, to_come)
 
-    def _remember_defaults(self, module: str) -> None:
+    def _remember_defaults(self, modules: set[str]) -> None:
         states: list[tuple[Any, Any]] = [(class_of(it), it) for it in self._batches.states()]
         for root in self._samples.values():
             for machine in tree.all_machines(root):
                 states += zip(machine._chart.factories, machine._states, strict=True)
         for factory, state in states:
-            if any(base.__module__ == module for base in class_of(state).__mro__):
+            if any(base.__module__ in modules for base in class_of(state).__mro__):
                 self._replacement.defaults.remember(factory, state)
 
     def _plan_machines(self) -> None:

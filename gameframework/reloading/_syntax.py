@@ -14,25 +14,33 @@ DEFINED, ASSIGNED, OTHER = range(3)
 
 
 def compile_module(source: str, filename: str) -> CodeType:
-    """Add `KEEPER.keep_class` round each class decorator, and `KEEPER.keep_name` calls.
-
-    A name is kept after the last statement that binds it, since only then is its value the one that
-    stands for the old value. Imports and loops define nothing.
-    """
+    """Add `KEEPER.keep_class` round each class decorator, and the calls that keep names."""
     module = ast.parse(source, filename)
-    bound = [_names_bound_by(statement) for statement in module.body]
+    _keep_names(module)
+    return compile(ast.fix_missing_locations(module), filename, "exec", dont_inherit=True)
+
+
+def _keep_names(scope: ast.Module | ast.ClassDef) -> None:
+    """Keep each name after the last statement that binds it.
+
+    Only then is its value the one that stands for the old value. Imports and loops define nothing.
+    """
+    bound = [_names_bound_by(statement) for statement in scope.body]
     last = {name: at for at, names in enumerate(bound) for name in names}
     body: list[ast.stmt] = []
-    for at, statement in enumerate(module.body):
+    for at, statement in enumerate(scope.body):
         _decorate_classes(statement)
         body.append(statement)
+        makers = _makers_in(statement)
         for name, kind in bound[at].items():
             if kind != OTHER and last[name] == at:
-                body.append(_call_after(statement, "keep_name", name, kind))
-                if kind == DEFINED and (maker := _maker_in(statement)):
-                    body.append(_call_after(statement, "keep_marker", name, maker))
-    module.body = body
-    return compile(ast.fix_missing_locations(module), filename, "exec", dont_inherit=True)
+                if isinstance(scope, ast.Module):
+                    body.append(_call_after(statement, "keep_name", name, kind))
+                elif name in makers:
+                    body.append(_call_after(statement, "keep_attribute", name))
+                if name in makers:
+                    body.append(_call_after(statement, "keep_marker", name, makers[name]))
+    scope.body = body
 
 
 def gives_up(source: str, old: str, new: str) -> bool:
@@ -63,13 +71,23 @@ def _names_bound_by(node: ast.AST) -> dict[str, int]:
             return dict.fromkeys(names, OTHER) if isinstance(node, ast.For | ast.While) else names
 
 
-def _maker_in(statement: ast.stmt) -> str | None:
-    """The last name of what an assignment calls."""
-    match getattr(statement, "value", None):
-        case ast.Call(ast.Name(name) | ast.Attribute(attr=name)):
-            return name
+def _makers_in(statement: ast.stmt) -> dict[str, str]:
+    """The names that are assigned a call's result, each with the last name of what is called."""
+    match statement:
+        case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
+            pairs = list(zip(targets, values, strict=False))
+        case ast.Assign([target], value) | ast.AnnAssign(target, _, value):
+            pairs = [(target, value)]
         case _:
-            return None
+            return {}
+    makers: dict[str, str] = {}
+    for pair in pairs:
+        match pair:
+            case ast.Name(name), ast.Call(ast.Name(maker) | ast.Attribute(attr=maker)):
+                makers[name] = maker
+            case _:
+                pass
+    return makers
 
 
 def _decorate_classes(node: ast.AST) -> None:
@@ -79,7 +97,8 @@ def _decorate_classes(node: ast.AST) -> None:
         for each in node.decorator_list:
             decorators += ast.copy_location(_method("keep_class"), each), each
         node.decorator_list = [*decorators, _at_start_of(node, _method("keep_class"))]
-    if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.expr):
+        _keep_names(node)
+    elif not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.expr):
         for child in ast.iter_child_nodes(node):
             _decorate_classes(child)
 

@@ -306,6 +306,34 @@ def test_an_event_that_is_compared_by_identity_is_still_taken(project, host, eve
     assert host.take() == ["Idle.leave", "Chase.enter"]
 
 
+def test_markers_in_a_class_or_on_one_line_stay_the_same_objects(project):
+    enemy = project.load("""
+        UP, DOWN = object(), object()
+        class Events:
+            HIT = object()
+            class Keys:
+                FIRE, JUMP = object(), object()
+            ALL = HIT, Keys.FIRE, Keys.JUMP
+        class Mode(Enum):
+            EASY = object()
+    """)
+    before = enemy.UP, enemy.DOWN, enemy.Events.HIT, enemy.Events.ALL, enemy.Mode.EASY
+    project.reload()
+    assert before == (enemy.UP, enemy.DOWN, enemy.Events.HIT, enemy.Events.ALL, enemy.Mode.EASY)
+
+
+def test_a_blackboard_and_a_manager_in_a_class_stay_the_same_objects(project):
+    world = project.load("""
+        class World:
+            BOARD = Blackboard()
+            TEAM = Blackboard(parent=BOARD)
+            ENEMIES = FsmManager()
+    """).World
+    world.BOARD["alarm"], manager = True, world.ENEMIES
+    project.reload()
+    assert (world.BOARD["alarm"], world.TEAM["alarm"], world.ENEMIES) == (True, True, manager)
+
+
 def test_a_marker_that_is_stored_as_it_is_made_agrees_with_its_name(project):
     enemy = project.load("""
         UP, DOWN = MOVES = object(), object()

@@ -168,3 +168,17 @@ def test_an_event_matches_as_its_class_is_now(project, host, is_running, pattern
     fsm = fsm if is_running else host.start(enemy.PLAN)
     assert fsm.send(eval(event, vars(events)))
     assert host.take() == ["Idle.leave", "Hurt.enter"]
+
+
+def test_a_value_in_init_follows_its_file_if_both_are_reloaded_together(project, host):
+    settings = project.load("SPEED = 1", "settings")
+    enemy = project.load("""
+        from . import settings
+        class Chase(FsmState):
+            def __init__(self):
+                self.speed = settings.SPEED
+    """)
+    fsm = host.start(enemy.Chase())
+    project.edit("= 1", "= 2", name="settings")
+    reload(settings, enemy)
+    assert fsm.current_state.speed == 2

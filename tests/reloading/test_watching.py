@@ -279,14 +279,42 @@ def test_a_taken_value_is_named_only_if_it_has_changed(project, capsys, old, new
     assert reports == ["reloaded settings.py.", *[notice] * is_named]
 
 
-def test_a_file_that_read_a_changed_value_at_its_top_follows_when_it_is_saved(project):
-    settings = project.load("SPEED = 1", "settings")
-    source = ENEMY.replace("SPEED = 1", "from . import settings; SPEED = settings.SPEED")
-    game = Game(project.load(source).GUARD, settings)
+@pytest.mark.parametrize(
+    ("defines", "reads"),
+    [
+        ("SPEED = 1", "from . import settings; SPEED = settings.SPEED"),
+        ("class Tuning: SPEED = 1", "from .settings import Tuning; SPEED = Tuning.SPEED"),
+        ("def speed(value = 1): return value", "from .settings import speed; SPEED = speed()"),
+    ],
+)
+def test_a_file_that_read_a_changed_value_at_its_top_follows_when_it_is_saved(
+    project, defines, reads
+):
+    settings = project.load(defines, "settings")
+    game = Game(project.load(ENEMY.replace("SPEED = 1", reads)).GUARD, settings)
     project.edit("= 1", "= 2", name="settings")
     assert game.speed_after() == 1
     project.edit()
     assert game.speed_after() == 2
+
+
+def test_a_value_that_was_taken_under_another_name_is_named(project, capsys):
+    settings = project.load("PACE = 1", "settings")
+    enemy = project.load(ENEMY.replace("SPEED = 1", "from .settings import PACE as SPEED"))
+    game = Game(enemy.GUARD, settings)
+    project.edit("= 1", "= 2", name="settings")
+    game.speed_after()
+    assert "enemy.py still has the old PACE" in capsys.readouterr().err
+
+
+def test_a_file_that_ran_before_the_one_that_it_now_imports_follows_when_it_is_saved(project):
+    enemy = project.load(ENEMY)
+    game = Game(enemy.GUARD, project.load("SPEED = 2", "settings"))
+    project.edit("= 2", "= 3", name="settings")
+    project.edit("SPEED = 1", "from .settings import SPEED")
+    assert game.speed_after() == 2
+    project.edit()
+    assert game.speed_after() == 3
 
 
 def test_it_stays_through_a_rewind_to_before_it_was_added(project):
