@@ -14,7 +14,6 @@ from .._serialization.attributes import attributes_of
 Factory = Callable[..., object]
 
 _ABSENT: Any = object()
-_REPEATS = 12  # so that a choice between two values is seldom taken for a constant
 
 
 class Defaults:
@@ -57,15 +56,7 @@ class Defaults:
         if before is None or after is None:
             return {}
         values = {name: before.get(name, _ABSENT) for name in after}
-        changed = {name: value for name, value in values.items() if not is_same(value, after[name])}
-        # A value from a counter, or from the game's own random generator, differs with no edit.
-        for _ in range(_REPEATS):
-            doubtful = [name for name in changed if type(changed[name]) is type(after[name])]
-            again = (_probe(new, sample) or {}) if doubtful else {}
-            for name in doubtful:
-                if not is_same(again.get(name), after[name]):
-                    del changed[name]
-        return changed
+        return {name: value for name, value in values.items() if not is_same(value, after[name])}
 
 
 def _probe(factory: Factory, sample: object) -> dict[str, Any] | None:

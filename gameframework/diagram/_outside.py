@@ -69,7 +69,7 @@ def look_outside(model: Model) -> Outside:
                 case ast.Call(ast.Attribute(_, "add_state"), [state]):
                     classes = _states(state.func, scope) if isinstance(state, ast.Call) else []
                     outside.added += classes
-                    outside.may_add_any |= not classes
+                    outside.may_add_any |= not (classes or isinstance(state, ast.Constant))
                 case ast.Attribute(_, verb) if verb in VERBS and node not in called:
                     outside.is_complete = False  # handed on, as in partial(fsm.change_state, X)
                 case _:

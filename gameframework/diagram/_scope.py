@@ -126,13 +126,8 @@ class Scope:
                 return [each for one in self.values_of(holder) for each in attribute(one, name)]
             case ast.IfExp(_, first, second):
                 return self.values_of(first) + self.values_of(second)
-            case ast.BoolOp(operator, options):
-                found: Values = []
-                for values in map(self.values_of, options):
-                    found += values
-                    if isinstance(operator, ast.Or) and all(is_subclass(v, object) for v in values):
-                        break
-                return found
+            case ast.BoolOp(_, options):
+                return [each for option in options for each in self.values_of(option)]
             case ast.NamedExpr(_, value):
                 return self.values_of(value)
             case ast.Subscript(table, key) | ast.Call(ast.Attribute(table, "get"), [key]):

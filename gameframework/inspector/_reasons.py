@@ -213,7 +213,8 @@ class Explainer:
     def _has_had_a_good_turn(self, failed_in: int) -> bool:
         """Its clock moves only in a turn, and each turn that fails notes the time again."""
         fsm = self._fsm
-        if self._polls_with_no_time():
+        has_interval = any(each.update_interval for each in _upwards_from(fsm))
+        if self._polls_with_no_time() and not has_interval:
             return failed_in < self._session.clock.frame
         time = fsm.current_state_time
         since = time - self._trace.times_at_failure.get(view.chart_of(fsm).suffix, time)

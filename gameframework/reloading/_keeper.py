@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from types import FunctionType, ModuleType
 from typing import Any, cast
 from weakref import proxy
@@ -105,23 +105,11 @@ class Keeper:
             if (kept := self._keep(self._before[name], new)) is not new:
                 namespace.update({key: kept for key, value in namespace.items() if value is new})
 
-    def keep_attribute(self, name: str) -> None:
-        """After `name = call()` in a class, so that the rest of its body sees the old object."""
-        before, namespace = self._scope_of_caller()
-        if isinstance(old := before.get(name), Blackboard | GameFramework | GameFrameworkModule):
-            namespace[name] = self._keep(old, namespace[name])
-
-    def _scope_of_caller(self) -> tuple[Mapping[str, object], dict[str, object]]:
-        """The old and the new names of the module or the class whose body is running."""
-        namespace = sys._getframe(2).f_locals
-        if namespace is self._namespace:
-            return self._before, namespace
-        old = self._classes.get(namespace["__qualname__"])
-        return {} if old is None else vars(old), namespace
-
     def keep_marker(self, name: str, maker: str) -> None:
         """After `name = maker(...)`. If that is its class, nothing else holds the new one yet."""
-        before, namespace = self._scope_of_caller()
+        namespace = sys._getframe(1).f_locals  # the module's, or that of a class's body
+        old_class = self._classes.get(namespace.get("__qualname__", ""), object)
+        before = self._before if namespace is self._namespace else vars(old_class)
         old, new = before.get(name), namespace.get(name)
         is_its_class = type(new).__name__ == maker or (maker == "Sentinel" and _is_sentinel(new))
         is_free = is_its_class and id(old) not in self._kept

@@ -120,11 +120,10 @@ class _Transaction:
         # A module comes after those that it imports, in sys.modules.
         order = {name: at for at, name in enumerate(list(sys.modules))}
         waiting, done = {each.__name__: each for each in modules}, set[str]()
-        self._remember_defaults(set(waiting))  # now, as one may read another's values
         while waiting:
+            self._remember_defaults(set(waiting))  # all now, as one may read another's values
             module = waiting.pop(min(waiting, key=lambda name: order.get(name, len(order))))
             done.add(module.__name__)
-            self._remember_defaults({module.__name__})
             fields = {cls: _fields_of(cls) for cls in classes_in(module)}
             self._run_module(module, waiting)
             for cls in fields:

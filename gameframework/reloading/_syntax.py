@@ -36,8 +36,6 @@ def _keep_names(scope: ast.Module | ast.ClassDef) -> None:
             if kind != OTHER and last[name] == at:
                 if isinstance(scope, ast.Module):
                     body.append(_call_after(statement, "keep_name", name, kind))
-                elif name in makers:
-                    body.append(_call_after(statement, "keep_attribute", name))
                 if name in makers:
                     body.append(_call_after(statement, "keep_marker", name, makers[name]))
     scope.body = body

@@ -45,7 +45,7 @@ class HotReload(GameFrameworkModule):
         self._recent: deque[WatchedFile] = deque(maxlen=_RECENT_FILES)
         self._saved: dict[WatchedFile, None] = {}  # since the last try
         self._failed: dict[WatchedFile, str] = {}  # each with what was reported
-        self._outdated: set[WatchedFile] = set()  # another file has been reloaded since they ran
+        self._outdated: set[WatchedFile] = set()  # they may have read another file's old values
         self._module_count = 0
         self._wait = self._deadline = 0.0
         for module in map(check_module, modules):
@@ -120,6 +120,7 @@ class HotReload(GameFrameworkModule):
 
     def _try(self, files: list[WatchedFile]) -> BaseException | None:
         before = {file.module: dict(vars(file.module)) for file in files if file.module}
+        is_edited = not all(file.is_running() for file in files)
         try:
             replacement = replace_code(list(before))
         except (Exception, SystemExit) as error:
@@ -134,14 +135,13 @@ class HotReload(GameFrameworkModule):
         else:
             _report(f"reloaded {names}.")
         self._discover()
-        self._outdated = {
-            each
-            for each in self._poll_queue
-            if each.module and each.module.__name__ != "__main__" and [each] != files
-        }
+        if is_edited:
+            self._outdated.update(self._reloadable_files())
+        if len(files) == 1 or not is_edited:  # or one may have run before another that it reads
+            self._outdated -= set(files)
         for module, values in before.items():
             if changed := changed_names(values, module):
-                self._report_old_copies(module, changed)
+                self._note_old_values(module, changed)
             for name in moved_classes(values, module):
                 _report(
                     f"{name} has moved to another file, which makes it a new class. "
@@ -149,10 +149,14 @@ class HotReload(GameFrameworkModule):
                 )
         return None
 
-    def _report_old_copies(self, module: ModuleType, changed: list[str]) -> None:
+    def _reloadable_files(self) -> list[WatchedFile]:
+        return [it for it in self._poll_queue if it.module and it.module.__name__ != "__main__"]
+
+    def _note_old_values(self, module: ModuleType, changed: list[str]) -> None:
         """Such files are not reloaded automatically, since that would reset their globals."""
         for importer, names in old_copies(module, changed):
-            watched = any(file.module is importer for file in self._outdated)
+            watched = [file for file in self._reloadable_files() if file.module is importer]
+            self._outdated.update(watched)
             _report(
                 f"{Path(file_of(importer) or '').name} still has the old {', '.join(names)}, which "
                 f"it imported with `from`. {'Save it too' if watched else 'Restart the game'}."

@@ -166,8 +166,9 @@ class Decoder:
         if type(content) is not _CONTENTS[name]:
             return True
         cls = next(cls for cls, each in self._codec._by_class.items() if each is entry)
-        names = field_names(cls)
-        return names >= {"type", "value"} or names <= {"type"} or has_own_asdict(cls)
+        names, tag = field_names(cls), set(_TAGGED.names)
+        # With fewer fields, either key may be an attribute that is not a field.
+        return names >= tag or names <= tag or has_own_asdict(cls)
 
     def _advice(self, field: Field) -> str:
         return about_place(self._whole.at("machine"), field.place) if self._chart else ""

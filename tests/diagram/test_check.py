@@ -672,8 +672,7 @@ def test_a_state_that_the_game_puts_in_a_table_counts_as_reached(load, new):
         ("go_by_keyword(fsm, to=D)", False),
         ("fsm.change_state(then)", False),
         ("go(fsm, then)", False),
-        ("fsm.change_state(D or B)", False),
-        ("fsm.change_state(None or B)", True),
+        ("fsm.owner.animator.add_state('run'); go(fsm)", True),
         ("self.__go(fsm)", True),
         ("match fsm.owner:\n   case [LATER]: fsm.change_state(LATER)", False),
     ],
@@ -715,6 +714,17 @@ def test_an_annotation_may_name_an_inner_class(load):
             def on_enter(self, fsm, event: "Hit"): ...
         GAME = Blueprint(A, D)
         GAME.add_transition(A, D, on=D.Hit, pass_event=True)
+    """
+
+    assert found(load(STATES, source).GAME) == []
+
+
+def test_the_fallback_of_a_table_is_reached(load):
+    source = """
+        TABLE = {"rat": B}
+        class D(FsmState):
+            def on_enter(self, fsm): fsm.change_state(TABLE.get(fsm.owner.seen) or C)
+        GAME = Blueprint(D, B, C)
     """
 
     assert found(load(STATES, source).GAME) == []

@@ -354,21 +354,6 @@ def test_an_attribute_that_starts_at_random_is_kept_and_takes_nothing_from_rando
     assert (random.getstate(), [fsm.get_state(enemy.Chase).side for fsm in machines]) == before
 
 
-def test_an_attribute_from_the_games_own_generator_is_kept(project):
-    project.load("import random; RNG = random.Random(1)", "dice")
-    enemy = project.load("""
-        from .dice import RNG
-        class Chase(FsmState):
-            def __init__(self):
-                self.side = RNG.choice([-1, 1])
-    """)
-    machines = [Fsm(Owner(), enemy.Chase()) for _ in range(20)]
-    before = [fsm.get_state(enemy.Chase).side for fsm in machines]
-    for _ in range(10):
-        project.reload()
-    assert [fsm.get_state(enemy.Chase).side for fsm in machines] == before
-
-
 def test_a_default_may_become_an_object_that_has_no_equality(project, host):
     enemy = project.load("""
         class Route: ...

@@ -322,18 +322,6 @@ def test_markers_in_a_class_or_on_one_line_stay_the_same_objects(project):
     assert before == (enemy.UP, enemy.DOWN, enemy.Events.HIT, enemy.Events.ALL, enemy.Mode.EASY)
 
 
-def test_a_blackboard_and_a_manager_in_a_class_stay_the_same_objects(project):
-    world = project.load("""
-        class World:
-            BOARD = Blackboard()
-            TEAM = Blackboard(parent=BOARD)
-            ENEMIES = FsmManager()
-    """).World
-    world.BOARD["alarm"], manager = True, world.ENEMIES
-    project.reload()
-    assert (world.BOARD["alarm"], world.TEAM["alarm"], world.ENEMIES) == (True, True, manager)
-
-
 def test_a_marker_that_is_stored_as_it_is_made_agrees_with_its_name(project):
     enemy = project.load("""
         UP, DOWN = MOVES = object(), object()

@@ -298,6 +298,17 @@ def test_a_file_that_read_a_changed_value_at_its_top_follows_when_it_is_saved(
     assert game.speed_after() == 2
 
 
+def test_saves_with_no_edit_reload_a_file_once_after_anothers_edit(project, capsys):
+    settings = project.load("SIZE = 1", "settings")
+    game = Game(project.load(ENEMY).GUARD, settings)
+    project.edit("= 1", "= 2", name="settings")
+    for name in "enemy", "settings", "enemy", "settings":
+        game.speed_after()
+        project.edit(name=name)
+    game.speed_after()
+    assert capsys.readouterr().err == f"HotReload: reloaded settings.py.\n{RELOADED}"
+
+
 def test_a_value_that_was_taken_under_another_name_is_named(project, capsys):
     settings = project.load("PACE = 1", "settings")
     enemy = project.load(ENEMY.replace("SPEED = 1", "from .settings import PACE as SPEED"))

@@ -340,15 +340,6 @@ def test_a_class_may_have_the_fields_of_a_tagged_value(token):
     assert type(loaded["token"]) is removed
 
 
-@pytest.mark.parametrize("hp", [3.0, 3.5, (3, 4)])
-def test_what_a_dump_returned_is_not_loaded_as_a_field_named_value(hp):
-    health = make_dataclass("Health", ["value"])
-    (board := Blackboard())["health"] = health(hp)
-    data = snapshot(board, codec=Codec().register(health, dump=lambda it: it.value, load=health))
-    with refused("has no fields", error=SnapshotError):
-        restore(board, data, codec=Codec().register(health))
-
-
 @pytest.mark.parametrize("kind", ["speed", "timer", "state", "set"])
 def test_a_field_named_value_can_be_dropped_whatever_the_field_type_holds(kind):
     old = make_dataclass("Buff", ["type", "value"])
@@ -356,6 +347,14 @@ def test_a_field_named_value_can_be_dropped_whatever_the_field_type_holds(kind):
     (board := Blackboard())["buff"] = old(kind, 3)
     restore(board, snapshot(board, codec=Codec().register(old)), codec=Codec().register(new))
     assert board["buff"] == new(kind, 0)
+
+
+def test_a_field_and_another_attribute_may_look_like_a_tagged_value():
+    setting = make_dataclass("Setting", ["value"])
+    (board := Blackboard())["setting"], codec = setting("12"), Codec().register(setting)
+    board["setting"].type = "int"
+    restore(loaded := Blackboard(), snapshot(board, codec=codec), codec=codec)
+    assert vars(loaded["setting"]) == {"value": "12", "type": "int"}
 
 
 def test_a_named_tuples_own_asdict_may_look_like_a_tagged_value():
