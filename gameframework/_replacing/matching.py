@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
 from types import FunctionType
 from typing import TypeVar
 
@@ -94,6 +95,21 @@ def outline_of(value: object) -> Hashable:
     return value if isinstance(value, type) else show(value)
 
 
+def _data_of(value: object) -> Hashable:
+    """What a function has captured, which tells apart those that one loop makes."""
+    if not isinstance(value, FunctionType):
+        return None
+    data: list[object] = [*(value.__defaults__ or ())]
+    for cell in value.__closure__ or ():
+        with suppress(ValueError):  # an empty cell
+            data.append(cell.cell_contents)
+    return tuple(map(show, data))
+
+
+def _conditions(transition: Transition) -> Hashable:
+    return _ends(transition), *map(outline_of, (transition.on, transition.when, transition.after))
+
+
 def _ends(transition: Transition) -> Hashable:
     ends = transition.source, transition.target
     return tuple([name_of(end) if isinstance(end, type) else end for end in ends])
@@ -107,7 +123,9 @@ _REGION_KEYS: tuple[Callable[[Spec], Hashable], ...] = (
 )
 _TRANSITION_KEYS: tuple[Callable[[Transition], Hashable], ...] = (
     lambda each: each,
-    lambda each: (_ends(each), *map(outline_of, (each.on, each.when, each.after))),
+    lambda each: (_conditions(each), _data_of(each.when), _data_of(each.after)),
+    lambda each: (_conditions(each), _data_of(each.when)),
+    _conditions,
     lambda each: (_ends(each), outline_of(each.on), callable(each.after)),
     lambda each: (_ends(each), each.is_polled),
 )

@@ -21,8 +21,8 @@ def merge(edited: Spec, *matches: Match) -> Spec:
     """
     by_blueprint, used = {each.old.blueprint: each for each in matches}, list[Match]()
 
-    def substitute(spec: Spec) -> Spec:
-        match = by_blueprint.get(spec.blueprint)
+    def substitute(spec: Spec, match: Match | None = None) -> Spec:
+        match = match or by_blueprint.get(spec.blueprint)
         if match is None:
             return _within(spec, substitute)
         used.append(match)
@@ -55,10 +55,14 @@ def _within(spec: Spec, change: Callable[[Spec], Spec]) -> Spec:
     return attrs.evolve(spec, states=tuple(states))
 
 
-def _merge(edited: Spec, match: Match, substitute: Callable[[Spec], Spec]) -> Spec:
+def _merge(edited: Spec, match: Match, substitute: Callable[[Spec, Match | None], Spec]) -> Spec:
     old, new = match.old, match.new
-    if new is None or edited.blueprint is not old.blueprint:  # it has been replaced on its own
-        return substitute(edited)
+    if new is None or edited.blueprint is not old.blueprint:
+        # It has been replaced on its own. That stands, unless its parent now has another child.
+        blueprint: Any = edited.blueprint
+        if new is None or blueprint is None or new.blueprint is old.blueprint:
+            return substitute(edited, None)
+        return substitute(edited, Match(blueprint._whole_spec(), new))
     kept, added = _split_states(edited, old)
     origins = {new: old for old, new in match.classes.items()}
     states: list[StateSpec] = []

@@ -132,13 +132,17 @@ class Move:
         core.set_entries(visit, unopened, self._entry(visit.arguments))
 
     def _follow_request(self, request: Request) -> None:
-        entry = self._entry(request.entry)
-        if entry is not None and entry.trigger is not None:
-            entry.trigger = self._firing(entry.trigger)
-        if entry is None or (request.entry.trigger is not None and entry.trigger is None):
+        entry, mode = request.entry, request.mode
+        if entry.trigger is not None:
+            firing = self._firing(entry.trigger)
+            if firing is None:
+                return pending.withdraw(request)
+            args = (entry.args or (firing.event,)) if firing.edge.transition.pass_event else ()
+            entry, mode = Entry(entry.target, args, entry.kwargs, firing), firing.edge.mode
+        if (moved := self._entry(entry)) is None:
             pending.withdraw(request)
         else:
-            request.entry = entry
+            request.entry, request.mode = moved, mode
 
     def _entry(self, entry: Entry | None) -> Entry | None:
         """The same call in the new chart, if its state is there and still takes its arguments."""

@@ -240,3 +240,72 @@ BOTH.nest(Rest, {beside})
         fsm.owner.take()
         manager.update(0.1)
         assert fsm.owner.take() == [1]
+
+
+@pytest.mark.parametrize("has_new_child", [False, True])
+def test_a_replaced_child_stands_until_its_parent_has_another(trace, manager, has_new_child):
+    def around(child):
+        outer = Blueprint(parent := make_state("Parent"))
+        outer.nest(parent, child)
+        return outer
+
+    first, second, third = (build(trace, f"A {to}", ("A", to, 1)) for to in "BCD")
+    fsm = manager.spawn(Hero(), outer := around(first))
+    manager.replace_blueprint(first, second)
+    fsm.children[0].add_transition(fsm.find_state("A"), fsm.find_state("A"), on="again")
+    manager.replace_blueprint(outer, around(third if has_new_child else first))
+    trace.take()
+    fsm.send("again")
+    run(manager, 10)
+    target = "D" if has_new_child else "C"
+    assert trace.take() == ["A.leave(False)", "A.enter", "A.leave(False)", f"{target}.enter"]
+
+
+@pytest.mark.parametrize("seconds", [60, 50])
+def test_a_sampled_delay_stays_with_its_row_of_the_data(manager, seconds):
+    def from_rows(**rows):
+        blueprint = Blueprint(wait := make_state("Wait"), act := make_state("Act"))
+
+        def add(kind, delay):
+            blueprint.add_transition(
+                wait, act, after=lambda fsm: delay, when=lambda fsm: fsm.owner == kind
+            )
+
+        for row in rows.items():
+            add(*row)
+        return blueprint
+
+    fsm = manager.spawn("ogre", old := from_rows(rat=1, ogre=60))
+    manager.update(0.5)
+    manager.replace_blueprint(old, from_rows(ogre=seconds))
+    manager.update(59)
+    assert stack_of(fsm) == "Wait"
+    manager.update(0.5)
+    assert stack_of(fsm) == "Act"
+
+
+@pytest.mark.parametrize("option", ["push", "pass_event"])
+@pytest.mark.parametrize("is_added", [False, True])
+def test_a_deferred_transition_fires_with_its_new_options(manager, option, is_added):
+    class Swing(FsmState):
+        def can_leave(self, fsm):
+            return fsm.current_state_time > 0
+
+        def on_pause(self, fsm):
+            fsm.owner.log.append("pause")
+
+    class Jump(FsmState):
+        def on_enter(self, fsm, event=None):
+            fsm.owner.log.append(event)
+
+    def declare(value):
+        blueprint = Blueprint(Swing, Jump)
+        blueprint.add_transition(Swing, Jump, on="jump", defer=True, **{option: value})
+        return blueprint
+
+    fsm = manager.spawn(Owner(), old := declare(not is_added))
+    fsm.send("jump")
+    manager.replace_blueprint(old, declare(is_added))
+    run(manager, 1)
+    with_option = {"push": ["pause", None], "pass_event": ["jump"]}[option]
+    assert fsm.owner.take() == (with_option if is_added else [None])
