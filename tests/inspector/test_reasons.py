@@ -705,28 +705,22 @@ def test_a_time_scale_of_0_stops_a_guard_only_with_an_interval(rig, interval, st
     assert fsm.is_in(Walk) is bool(interval)
 
 
-def test_a_parents_interval_does_not_stop_the_guard_of_a_child_with_a_time_scale_of_0(rig):
-    inner, plan = Blueprint(Idle, Walk), Blueprint(Combat)
-    inner.add_transition(Idle, Walk, when=never)
+@pytest.mark.parametrize(
+    ("state", "start"),
+    [(Idle, "Its guard was false."), (Faulty, "It is not tried: Faulty.on_update raised")],
+)
+def test_a_child_with_a_time_scale_of_0_keeps_its_reason_between_its_parents_updates(
+    rig, state, start
+):
+    inner, plan = Blueprint(state, Walk), Blueprint(Combat)
+    inner.add_transition(state, Walk, when=never)
     plan.nest(Combat, inner)
     fsm = watch(rig, plan)
     fsm.update_interval, fsm.children[0].time_scale = 0.5, 0
     rig.game.update(0.5)
     for _ in range(8):
         rig.game.update(0.125)
-        assert reasons(rig, fsm, 1) == ["Its guard was false."]
-
-
-def test_an_error_stays_the_reason_for_a_child_with_a_time_scale_of_0(rig):
-    inner, plan = Blueprint(Faulty, Walk), Blueprint(Combat)
-    inner.add_transition(Faulty, Walk, when=never)
-    plan.nest(Combat, inner)
-    fsm = watch(rig, plan)
-    fsm.update_interval, fsm.children[0].time_scale = 0.5, 0
-    rig.game.update(0.5)
-    for _ in range(8):
-        rig.game.update(0.125)
-        assert reasons(rig, fsm, 1)[0].startswith("It is not tried: Faulty.on_update raised")
+        assert reasons(rig, fsm, 1)[0].startswith(start)
 
 
 def test_a_delay_that_ends_in_every_frame_is_not_said_to_be_held_back(rig):
