@@ -96,14 +96,14 @@ def outline_of(value: object) -> Hashable:
 
 
 def _data_of(value: object) -> Hashable:
-    """What a function has captured, which tells apart those that one loop makes."""
+    """The text and numbers that a function has captured. They tell apart those from one loop."""
     if not isinstance(value, FunctionType):
         return None
     data: list[object] = [*(value.__defaults__ or ())]
     for cell in value.__closure__ or ():
         with suppress(ValueError):  # an empty cell
             data.append(cell.cell_contents)
-    return tuple(map(show, data))
+    return tuple([each for each in data if type(each) in (str, int, float)])
 
 
 def _conditions(transition: Transition) -> Hashable:
@@ -124,7 +124,6 @@ _REGION_KEYS: tuple[Callable[[Spec], Hashable], ...] = (
 _TRANSITION_KEYS: tuple[Callable[[Transition], Hashable], ...] = (
     lambda each: each,
     lambda each: (_conditions(each), _data_of(each.when), _data_of(each.after)),
-    lambda each: (_conditions(each), _data_of(each.when)),
     _conditions,
     lambda each: (_ends(each), outline_of(each.on), callable(each.after)),
     lambda each: (_ends(each), each.is_polled),

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections import ChainMap
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import attrs
@@ -14,22 +15,29 @@ from .._definition.transition import ANY, POP, Transition
 from .matching import Match
 
 
-def merge(edited: Spec, *matches: Match) -> Spec:
+def merge(edited: Spec, *matches: Match, takes_new_children: bool = False) -> Spec:
     """Describe a tree in which each match's new description takes the place of its old blueprint.
 
-    A transition goes if a state that it names has gone.
+    A transition goes if a state that it names has gone. A child that was replaced on its own stays,
+    unless `takes_new_children` and its parent now has another. A reload does not ask for that, as
+    it makes a child with no name again even if that is unchanged.
     """
     by_blueprint, used = {each.old.blueprint: each for each in matches}, list[Match]()
 
-    def substitute(spec: Spec, match: Match | None = None) -> Spec:
-        match = match or by_blueprint.get(spec.blueprint)
+    def substitute(spec: Spec, new_child: Spec | None = None) -> Spec:
+        blueprint: Any = spec.blueprint
+        match = by_blueprint.get(blueprint)
+        if takes_new_children and new_child is not None and blueprint is not None:
+            match = Match(blueprint._whole_spec(), new_child)
         if match is None:
             return _within(spec, substitute)
         used.append(match)
         return _merge(spec, match, substitute)
 
     def rename(spec: Spec) -> Spec:
-        transitions = [_renamed(each, classes) for each in spec.transitions]
+        # A child that was replaced on its own may keep classes that are new everywhere else.
+        names = ChainMap({each.cls: each.cls for each in spec.states}, classes)
+        transitions = [_renamed(each, names) for each in spec.transitions]
         return attrs.evolve(_within(spec, rename), transitions=tuple(transitions))
 
     merged = substitute(edited)
@@ -55,14 +63,10 @@ def _within(spec: Spec, change: Callable[[Spec], Spec]) -> Spec:
     return attrs.evolve(spec, states=tuple(states))
 
 
-def _merge(edited: Spec, match: Match, substitute: Callable[[Spec, Match | None], Spec]) -> Spec:
+def _merge(edited: Spec, match: Match, substitute: Callable[[Spec, Spec | None], Spec]) -> Spec:
     old, new = match.old, match.new
-    if new is None or edited.blueprint is not old.blueprint:
-        # It has been replaced on its own. That stands, unless its parent now has another child.
-        blueprint: Any = edited.blueprint
-        if new is None or blueprint is None or new.blueprint is old.blueprint:
-            return substitute(edited, None)
-        return substitute(edited, Match(blueprint._whole_spec(), new))
+    if new is None or edited.blueprint is not old.blueprint:  # it has been replaced on its own
+        return substitute(edited, new if new and new.blueprint is not old.blueprint else None)
     kept, added = _split_states(edited, old)
     origins = {new: old for old, new in match.classes.items()}
     states: list[StateSpec] = []
@@ -109,7 +113,7 @@ def _merge_transitions(edited: Spec, match: Match, new: Spec) -> tuple[Transitio
     return (*kept, *(each for each in edited.transitions if each not in known))
 
 
-def _renamed(transition: Transition, classes: dict[Any, Any]) -> Transition:
+def _renamed(transition: Transition, classes: Mapping[Any, Any]) -> Transition:
     ends = transition.source, transition.target, *transition.excluded
     source, target, *excluded = renamed = tuple([classes.get(each, each) for each in ends])
     if renamed == ends:

@@ -137,7 +137,7 @@ class Move:
             firing = self._firing(entry.trigger)
             if firing is None:
                 return pending.withdraw(request)
-            args = (entry.args or (firing.event,)) if firing.edge.transition.pass_event else ()
+            args = entry.args if firing.edge.transition.pass_event else ()
             entry, mode = Entry(entry.target, args, entry.kwargs, firing), firing.edge.mode
         if (moved := self._entry(entry)) is None:
             pending.withdraw(request)

@@ -132,7 +132,9 @@ def replace_blueprint(roots: Iterable[Machine], old: Blueprint[Any], new: Bluepr
         if has_old[chart] and not root._is_destroyed:
             whole = new._freeze() if chart.spec.blueprint is old else None
             if whole is None or chart.is_edited:
-                whole = compile_edits(merge(chart.spec, match), label(root))
+                whole = compile_edits(
+                    merge(chart.spec, match, takes_new_children=True), label(root)
+                )
             replacement.add(root, whole)
             count += 1
     if count:

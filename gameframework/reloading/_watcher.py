@@ -135,13 +135,14 @@ class HotReload(GameFrameworkModule):
         else:
             _report(f"reloaded {names}.")
         self._discover()
-        if is_edited:
+        changed = {module: changed_names(values, module) for module, values in before.items()}
+        if is_edited or any(changed.values()):
             self._outdated.update(self._reloadable_files())
         if len(files) == 1 or not is_edited:  # or one may have run before another that it reads
             self._outdated -= set(files)
         for module, values in before.items():
-            if changed := changed_names(values, module):
-                self._note_old_values(module, changed)
+            if changed[module]:
+                self._note_old_values(module, changed[module])
             for name in moved_classes(values, module):
                 _report(
                     f"{name} has moved to another file, which makes it a new class. "

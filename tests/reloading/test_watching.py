@@ -309,6 +309,18 @@ def test_saves_with_no_edit_reload_a_file_once_after_anothers_edit(project, caps
     assert capsys.readouterr().err == f"HotReload: reloaded settings.py.\n{RELOADED}"
 
 
+def test_a_value_passes_down_a_chain_of_files_in_any_order_of_saves(project):
+    settings = project.load("BASE = 1", "settings")
+    tuning = project.load("from . import settings; SPEED = 2 * settings.BASE", "tuning")
+    enemy = project.load(ENEMY.replace("SPEED = 1", "from . import tuning; SPEED = tuning.SPEED"))
+    game = Game(enemy.GUARD, settings, tuning)
+    project.edit("= 1", "= 5", name="settings")
+    for name in "enemy", "tuning", "enemy":
+        assert game.speed_after() == 2
+        project.edit(name=name)
+    assert game.speed_after() == 10
+
+
 def test_a_value_that_was_taken_under_another_name_is_named(project, capsys):
     settings = project.load("PACE = 1", "settings")
     enemy = project.load(ENEMY.replace("SPEED = 1", "from .settings import PACE as SPEED"))
