@@ -2,6 +2,7 @@
 
 import dis
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from inspect import isfunction, unwrap
 from types import CodeType, FunctionType, GetSetDescriptorType, MemberDescriptorType
@@ -27,6 +28,15 @@ def _functions_of(member: Any) -> list[Any]:
     if isinstance(member, property):
         return _functions_of(member.fget) + _functions_of(member.fset)
     return list(filter(is_function, (member, unwrap(member)))) if is_function(member) else []
+
+
+def closure_of(function: FunctionType) -> dict[str, object]:
+    """The variables that it has captured, but for those that have no value yet."""
+    values: dict[str, object] = {}
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        with suppress(ValueError):
+            values[name] = cell.cell_contents
+    return values
 
 
 def codes_of(member: object) -> list[CodeType]:

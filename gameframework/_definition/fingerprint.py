@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import enum
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 from types import FunctionType, NoneType
 from typing import Any
 from zlib import crc32
 
-from .bytecode import words_in
+from .bytecode import closure_of, words_in
 from .callables import label_of_function
 from .event_patterns import EventPattern, classes_in
 from .source import reassigned_around, syntax_of_file
@@ -67,7 +66,4 @@ def _constants_around(function: FunctionType) -> Iterator[object]:
     code = function.__code__
     module = syntax_of_file(code.co_filename, function.__globals__) if code.co_freevars else None
     changing = reassigned_around(module, code.co_firstlineno) if module else ()
-    for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
-        if name not in changing:
-            with suppress(ValueError):  # it has no value yet
-                yield cell.cell_contents
+    return (value for name, value in closure_of(function).items() if name not in changing)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import suppress
 from types import FunctionType
 from typing import TypeVar
 
 import attrs
 
+from .._definition.bytecode import closure_of
 from .._definition.hooks import name_of
 from .._definition.spec import Spec, StateSpec
 from .._definition.transition import Transition
@@ -99,10 +99,7 @@ def _data_of(value: object) -> Hashable:
     """The text and numbers that a function has captured. They tell apart those from one loop."""
     if not isinstance(value, FunctionType):
         return None
-    data: list[object] = [*(value.__defaults__ or ())]
-    for cell in value.__closure__ or ():
-        with suppress(ValueError):  # an empty cell
-            data.append(cell.cell_contents)
+    data = *(value.__defaults__ or ()), *closure_of(value).values()
     return tuple([each for each in data if type(each) in (str, int, float)])
 
 

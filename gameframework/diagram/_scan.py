@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from functools import partial
 from inspect import getattr_static
 from pathlib import PurePath
@@ -13,7 +12,7 @@ from typing import Any, cast
 
 import attrs
 
-from .._definition.bytecode import assigned_by, codes_of
+from .._definition.bytecode import assigned_by, closure_of, codes_of
 from .._definition.hooks import HOOK_PARAMETERS, overrides
 from .._definition.source import Definition, syntax_of
 from .._definition.state import FsmState
@@ -253,12 +252,8 @@ def _bind_parameters(
 
 
 def names_around(function: FunctionType) -> dict[str, object]:
-    names = dict(function.__globals__)
-    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
-        names[name] = UNKNOWN
-        with suppress(ValueError):  # the variable has no value yet
-            names[name] = cell.cell_contents
-    return names
+    unset = dict.fromkeys(function.__code__.co_freevars, UNKNOWN)
+    return {**function.__globals__, **unset, **closure_of(function)}
 
 
 def _assigned_attributes(cls: type) -> frozenset[str]:
