@@ -76,7 +76,7 @@ class Explainer:
         failure, refusal = self._trace.failed_turn, self._trace.refusal_of(entry.target)
         if failure and self._has_failed_since(refusal):
             return Reason("error", f"it is not tried: {failure.text}")
-        return self._outcome(refusal) if refusal else self._untried()
+        return self._outcome(refusal) if refusal and not self._is_over(refusal) else self._untried()
 
     def _polled(self, edge: Edge) -> Reason:
         tried, failure = self._last_poll_of(edge), self._trace.failed_turn
@@ -103,11 +103,18 @@ class Explainer:
             return Reason("pause", f"it is not tried: {self._standstill}")
         if tried is None:
             return self._skipped_visits(edge) or self._untried()
-        if tried.outcome == NOT_READY or tried.outcome in _BLOCKERS:
-            return self._untried()  # what held it back then is over
+        if self._is_over(tried):
+            return self._untried()
         if tried.outcome is TAKEN and self._restarts:
             return Reason("priority", f"it fires, so {self._restarts}")
         return self._outcome(tried)
+
+    def _is_over(self, tried: Try) -> bool:
+        """Whether what held it back then has ended. The caller has ruled out waits and blockers."""
+        if tried.outcome == REFUSED:
+            entered = view.entered_nodes(self._fsm.root)
+            return all(node.traits.name != tried.detail for node in entered)
+        return tried.outcome == NOT_READY or tried.outcome in _BLOCKERS
 
     def _polls_with_no_time(self) -> bool:
         """A time scale of 0 stops no update, unless that waits for an interval."""
