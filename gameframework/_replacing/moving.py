@@ -6,6 +6,7 @@ from typing import Any
 
 from .._definition.chart import Chart, Firing, Node
 from .._definition.hooks import name_of
+from .._errors import show
 from .._features.fade import Fade
 from .._features.visit import Entry, Visit
 from .._runtime import assembly, core, cues, fading, pending, transitions, tree
@@ -162,7 +163,8 @@ class Move:
         if source is not None and old not in match.old.transitions:
             return firing
         for edge in () if source is None else source.event_edges:
-            if edge.transition is match.transitions.get(old) and edge.transition.defer:
+            new = edge.transition
+            if new is match.transitions.get(old) and new.defer and show(new.on) == show(old.on):
                 return Firing(edge, firing.event, tree.machine_of(self.root, edge.source))
         return None
 

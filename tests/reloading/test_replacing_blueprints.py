@@ -316,6 +316,30 @@ def test_a_deferred_transition_fires_with_its_new_options(manager, option, is_ad
     assert fsm.owner.take() == expected
 
 
+@pytest.mark.parametrize(("name", "expected"), [("Kick", ["Kick"]), ("Push", [])])
+def test_a_waiting_request_is_dropped_if_its_transition_is_on_another_event(
+    manager, name, expected
+):
+    class Swing(FsmState):
+        def can_leave(self, fsm):
+            return fsm.current_state_time > 0
+
+    def note(fsm, event):
+        fsm.owner.log.append(type(event).__name__)
+
+    def declare(event):
+        blueprint = Blueprint(Swing, jump := make_state("Jump"))
+        blueprint.add_transition(Swing, jump, on=event, defer=True, action=note)
+        return blueprint
+
+    kick = type("Kick", (), {})
+    fsm = manager.spawn(Owner(), old := declare(kick))
+    fsm.send(kick())
+    manager.replace_blueprint(old, declare(type(name, (), {})))
+    run(manager, 1)
+    assert (fsm.owner.take(), fsm.pending_state) == (expected, None)
+
+
 def test_a_reload_of_its_parents_file_does_not_undo_a_childs_replacement(project, manager):
     enemy = project.load("""
         A, B, Parent = make_state("A"), make_state("B"), make_state("Parent")
