@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from .._definition.chart import Chart, Firing, Node
+from .._definition.chart import Chart, Edge, Firing, Node
 from .._definition.hooks import name_of
-from .._errors import show
 from .._features.fade import Fade
 from .._features.visit import Entry, Visit
 from .._runtime import assembly, core, cues, fading, pending, transitions, tree
@@ -163,8 +162,8 @@ class Move:
         if source is not None and old not in match.old.transitions:
             return firing
         for edge in () if source is None else source.event_edges:
-            new = edge.transition
-            if new is match.transitions.get(old) and new.defer and show(new.on) == show(old.on):
+            is_deferred = edge.transition is match.transitions.get(old) and edge.transition.defer
+            if is_deferred and _event_names(edge) == _event_names(firing.edge):
                 return Firing(edge, firing.event, tree.machine_of(self.root, edge.source))
         return None
 
@@ -182,3 +181,8 @@ class Move:
             if node is None:
                 break
         return match, node
+
+
+def _event_names(edge: Edge) -> set[str]:
+    """The classes in its `on=`. By name, as a new blueprint may come with new classes."""
+    return {cls.__name__ for cls in edge.on_classes or ()}

@@ -15,7 +15,7 @@ from weakref import WeakKeyDictionary, ref
 
 import attrs
 
-from .._definition.chart import Chart, Edge, Node
+from .._definition.chart import Edge, Node
 from .._definition.event_patterns import matches
 from .._definition.names import is_library_module
 from .._definition.timer import Timer
@@ -86,7 +86,6 @@ class Trace:
     first_epoch: int = 0
     began_with: str = ""
     """What happened at that frame and epoch, before which no try is known."""
-    chart: ref[Chart] | None = None
     visits: WeakKeyDictionary[Fsm[Any], _Visit] = attrs.Factory(WeakKeyDictionary[Fsm[Any], _Visit])
     refusals: dict[str, Try] = attrs.Factory(dict[str, Try])
     """The last for each target."""
@@ -98,10 +97,6 @@ class Trace:
     time_given: int = -1
     time_given_at: tuple[int, float] = (0, 0.0)
     """The game's frame and seconds when the tree last got any time."""
-
-    def begin(self, root: Fsm[Any], frame: int, occasion: str) -> None:
-        self.first_frame, self.first_epoch = frame, view.changes_in(root)
-        self.began_with, self.chart = occasion, ref(view.chart_of(root))
 
     def visit_of(self, fsm: Fsm[Any]) -> _Visit:
         visit, epoch = self.visits.get(fsm), view.epoch_of(fsm)
@@ -154,14 +149,15 @@ class Traces(Tracer):
         trace = self.of(root)
         trace.visits.clear()
         trace.refusals.clear()
-        trace.begin(root, self._clock.frame, occasion)
-        trace.time_given = -1
+        trace.first_frame, trace.first_epoch = self._clock.frame, view.changes_in(root)
+        trace.began_with, trace.time_given = occasion, -1
         self._sample(root)
 
     def notice_reload(self) -> None:
         """The tries of the old transitions have gone with them."""
         for root, trace in self._traces.items():
-            trace.begin(root, self._clock.frame, "the reload")
+            trace.first_frame, trace.first_epoch = self._clock.frame, view.changes_in(root)
+            trace.began_with = "the reload"
 
     def update(self, is_page_open: bool) -> None:
         """Call this between frames."""
@@ -180,8 +176,6 @@ class Traces(Tracer):
 
     def _sample(self, root: Fsm[Any]) -> None:
         trace, time = self.of(root), view.time_given(root)
-        if trace.chart and trace.chart() is not view.chart_of(root):  # it may have new transitions
-            trace.begin(root, self._clock.frame, "the edit")
         trace.timers.update(view.running_timers(root))
         if time != trace.time_given:
             trace.time_given, trace.time_given_at = time, (self._clock.frame, self._clock.seconds)

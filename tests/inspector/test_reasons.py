@@ -759,25 +759,3 @@ def test_a_refusal_is_not_blamed_on_a_state_that_has_since_been_left(rig):
     assert both() == ["Swing.can_leave refused."] * 2
     fsm.children[0].change_state(Walk)
     assert both() == ["It will be tried in the machine's next update. Step one frame to see."] * 2
-
-
-@pytest.mark.parametrize("is_replaced", [False, True])
-def test_a_new_transition_is_not_said_to_have_missed_what_came_before_it(rig, is_replaced):
-    old, new = Blueprint(Idle, Walk), Blueprint(Idle, Walk)
-    fsm = watch(rig, old)
-    rig.command("pause")
-    for _ in range(4):
-        fsm.change_state(Walk)
-        rig.command("step")
-        rig.command("step")
-        fsm.change_state(Idle)
-        rig.command("step")
-    fsm.send("hit")
-    for options in {"when": never}, {"on": "hit"}:
-        (new if is_replaced else fsm).add_transition(Idle, Walk, **options)
-    if is_replaced:
-        rig.manager.replace_blueprint(old, new)
-    assert reasons(rig, fsm) == [
-        "It will be tried in the machine's next update. Step one frame to see.",
-        f"Its event has not come since the {'reload' if is_replaced else 'edit'}.",
-    ]

@@ -340,6 +340,29 @@ def test_a_waiting_request_is_dropped_if_its_transition_is_on_another_event(
     assert (fsm.owner.take(), fsm.pending_state) == (expected, None)
 
 
+@pytest.mark.parametrize(
+    ("on", "edit"),
+    [("Command()", ()), ("Command | Swing", ("Command | Swing", "Swing | Command"))],
+)
+def test_a_waiting_request_outlasts_a_reload_that_makes_its_event_again(project, manager, on, edit):
+    enemy = project.load(f"""
+        class Command:
+            def __eq__(self, other):
+                return isinstance(other, Command)
+        class Swing(FsmState):
+            def can_leave(self, fsm):
+                return fsm.current_state_time > 0
+        class Jump(FsmState): ...
+        GUARD = Blueprint(Swing, Jump)
+        GUARD.add_transition(Swing, Jump, on={on}, defer=True)
+    """)
+    fsm = manager.spawn(Owner(), enemy.GUARD)
+    fsm.send(enemy.Command())
+    project.reload(*edit)
+    run(manager, 1)
+    assert stack_of(fsm) == "Jump"
+
+
 def test_a_reload_of_its_parents_file_does_not_undo_a_childs_replacement(project, manager):
     enemy = project.load("""
         A, B, Parent = make_state("A"), make_state("B"), make_state("Parent")
