@@ -26,6 +26,10 @@ class Rig:
 class Clip(FsmState[Rig]):
     stride: ClassVar[float]
 
+    def on_enter(self, fsm: Fsm[Rig]) -> None:
+        # A change with a fade time of 0 calls no on_fade.
+        fsm.owner.weights = {clip: fsm.weight(clip) for clip in (*fsm.owner.weights, type(self))}
+
     def on_fade(self, fsm: Fsm[Rig], weight: float) -> None:
         fsm.owner.weights[type(self)] = weight
 

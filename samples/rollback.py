@@ -1,7 +1,8 @@
 """Rollback: two copies of one fight guess each other's late inputs, rewind, and still agree.
 
 Run it with `python -m samples.rollback`. `--seed` chooses the fight, and `--delay` says how many
-frames late an input comes. There is no network code: the loop in `play_online` hands inputs over.
+frames late an input comes. With 0 it comes just after its own frame is played, so that still
+rewinds. There is no network code: the loop in `play_online` hands inputs over.
 """
 
 from __future__ import annotations
@@ -69,14 +70,14 @@ class Walk(FsmState[Fighter]):
 
 
 class Punch(FsmState[Fighter]):
-    @at(6 * DT)  # a cue can be rewound, and a script cannot
+    @at(0.1)  # a cue can be rewound, and a script cannot
     def strike(self, fsm: Fsm[Fighter]) -> None:
         if fsm.owner.is_near_rival():
             fsm.owner.rival.send(Hit(fsm.owner.fight.dice.randint(5, 15)))
 
 
 class Throw(FsmState[Fighter]):
-    @at(12 * DT)
+    @at(0.2)
     def release(self, fsm: Fsm[Fighter]) -> None:
         fsm.owner.fight.spawn(fsm.owner, FIREBALL)
 

@@ -63,8 +63,9 @@ def main() -> None:
         parser.error("--picture needs --demo")
     if options.picture and not options.picture.parent.is_dir():
         parser.error(f"--picture: there is no folder {options.picture.parent}")
-    if options.save and options.save.is_dir():
-        parser.error(f"--save: {options.save} is a folder, so add a file name")
+    for flag, path in ("--picture", options.picture), ("--save", options.save):
+        if path and path.is_dir():
+            parser.error(f"{flag}: {path} is a folder, so add a file name")
 
     if options.demo:
         os.environ["SDL_VIDEODRIVER"] = "dummy"

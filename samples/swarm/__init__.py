@@ -1,6 +1,6 @@
 """A million agents wander, flee from hunters and rest, as the rows of one batch.
 
-    python -m samples.swarm [--agents 1000000] [--seconds 6] [--picture swarm.png]
+    python -m samples.swarm [--agents 1000000] [--seconds 6] [--seed 1] [--picture swarm.png]
 
 It needs the `batch` extra and no display. The same seed always gives the same counts. Read it in
 this order:

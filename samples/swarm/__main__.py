@@ -28,6 +28,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--seed", type=positive, default=1)
     parser.add_argument("--picture", type=Path, help="write the last frame to this PNG file")
     options = parser.parse_args(arguments)
+    if options.picture and (options.picture.is_dir() or not options.picture.parent.is_dir()):
+        parser.error(f"--picture: {options.picture} must be a file in a folder that exists")
 
     with GameFramework() as game:
         field = game.add_module(Field(options.agents, options.seed))

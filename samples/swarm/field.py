@@ -1,5 +1,7 @@
 """The world. A place on it is a complex number, so one array holds both coordinates."""
 
+from functools import reduce
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -21,7 +23,7 @@ class Field(GameFrameworkModule):
         x, y = self.random.uniform(-SIZE / 2, SIZE / 2, (2, agents))
         self.position = (x + 1j * y).astype(np.complex64)
         self.velocity = np.zeros(agents, np.complex64)
-        self.angles = np.array([0.0, np.pi], np.float32)
+        self.angles = np.linspace(0, 2 * np.pi, len(ORBITS), endpoint=False, dtype=np.float32)
 
     def update(self, dt: float, real_dt: float) -> None:
         self.angles += HUNTER_SPEED / ORBITS * dt
@@ -31,14 +33,13 @@ class Field(GameFrameworkModule):
         return (ORBITS * np.exp(1j * self.angles)).astype(np.complex64)
 
     def away_from_hunters(self, rows: Rows) -> NDArray[np.complex64]:
-        """For each agent, the step from the nearer hunter to it."""
+        """For each agent, the step from the nearest hunter to it."""
         steps = np.subtract.outer(self.position[rows], self.hunters)
         return steps[np.arange(len(rows)), np.abs(steps).argmin(axis=1)]
 
     def is_near_a_hunter(self, rows: Rows, distance: float) -> NDArray[np.bool_]:
         position = self.position[rows]
-        first, second = (np.abs(position - hunter) for hunter in self.hunters)
-        return np.minimum(first, second) < distance
+        return reduce(np.minimum, (np.abs(position - hunter) for hunter in self.hunters)) < distance
 
     def move(self, rows: Rows, dt: float) -> None:
         self.position[rows] += self.velocity[rows] * dt

@@ -38,3 +38,13 @@ def test_the_rig_is_told_every_weight_and_ends_with_exact_ones():
         assert told == pytest.approx([fsm.weight(clip) for clip in CLIPS])
 
     assert rig.weights == {Walk: 0.0, Run: 1.0}
+
+
+def test_the_rig_follows_a_change_with_no_fade():
+    rig = Rig({Walk: 1.0})
+    fsm = Fsm(rig, MOVES)
+    fsm.fade_time = 0
+    fsm.start()
+    fsm.send("run")
+
+    assert rig.weights == {Walk: 0.0, Run: 1.0}

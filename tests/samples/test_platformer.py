@@ -203,6 +203,7 @@ def test_the_demo_ends_by_itself_and_makes_the_picture(tmp_path):
     [
         (["--picture", "frame.png"], "--picture needs --demo"),
         (["--demo", "--picture", "nowhere/frame.png"], "there is no folder nowhere"),
+        (["--demo", "--picture", "samples"], "samples is a folder"),
         (["--demo", "--save", "samples"], "samples is a folder"),
         (["--demo", "--reload"], "leave out --demo"),
     ],

@@ -103,6 +103,8 @@ def test_a_state_that_the_art_does_not_know_is_drawn(copy, play):
     [
         ("hero", "= 240.0,", "= 200.0,"),
         ("hero", "= 240.0,", "= 700.0,"),
+        ("hero", ", 600.0,", ", 500.0,"),
+        ("enemy", "= 1.5, 0.8", "= 1.5, 0"),
         ("hero", ", 720.0", ", 4000.0"),
         ("hero", "HEARTS = 3", "HEARTS = 5"),
         ("hero", "HEARTS = 3", "HEARTS = 1"),

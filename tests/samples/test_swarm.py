@@ -1,6 +1,7 @@
 import zlib
 
 import numpy as np
+import pytest
 
 from samples.swarm.__main__ import main
 from samples.swarm.field import Field
@@ -41,3 +42,21 @@ def test_the_picture_shows_each_state_and_the_hunters(capsys, tmp_path):
     lines = np.frombuffer(zlib.decompress(png[png.index(b"IDAT") + 4 : -16]), np.uint8)
     colours = set(map(tuple, lines.reshape(PIXELS, -1)[:, 1:].reshape(-1, 3).tolist()))
     assert colours >= {*COLOURS.values(), (255, 255, 255)}
+
+
+@pytest.mark.parametrize("orbits", [[18], [12, 24, 40]])
+def test_there_is_a_hunter_for_each_orbit(monkeypatch, orbits):
+    monkeypatch.setattr("samples.swarm.field.ORBITS", np.array(orbits, np.float32))
+    field = Field(len(orbits) + 1, seed=1)
+    field.position[:] = *(field.hunters + 1), 0
+    swarm = make_swarm(field)
+    swarm.update(0.25)
+    assert list(swarm.rows_in(Flee)) == list(range(len(orbits)))
+
+
+@pytest.mark.parametrize("name", ["", "nowhere/swarm.png"])
+def test_a_picture_that_cannot_be_written_is_refused_before_the_run(capsys, tmp_path, name):
+    with pytest.raises(SystemExit):
+        main(["--agents", "10", "--picture", str(tmp_path / name)])
+    printed = capsys.readouterr()
+    assert (printed.out, "must be a file in a folder that exists" in printed.err) == ("", True)

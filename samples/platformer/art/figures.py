@@ -8,8 +8,8 @@ from gameframework import Fsm
 
 from .. import enemy, hero
 from ..body import Body
-from ..enemy import FADE_SECONDS, Enemy, Phase, phase_of
-from ..hero import DASH_SPEED, Hero
+from ..enemy import Enemy, Phase, phase_of
+from ..hero import Hero
 from .pen import CORAL, CREAM, GOLD, INK, MINT, Pen, tag
 
 WIDTH, HEIGHT, FEET = 200, 80, (100, 74)
@@ -27,11 +27,11 @@ def draw_hero(window: pygame.Surface, fsm: Fsm[Hero], camera: int) -> None:
     is_hurt = fsm.is_in(hero.Hurt, hero.Dead)
     stride = 8 * sin(time * 18) if fsm.is_in(hero.Walk) else 5 if body.is_grounded else 9
     top = -40 if fsm.is_in(hero.Dash) else -48 + sin(time * 4)
-    if abs(body.vx) == DASH_SPEED:
+    if abs(body.vx) == hero.DASH_SPEED:
         for y, length in (-38, 44), (-25, 68), (-12, 36):
             pen.box(CREAM + "a0", -28 - length, y, length, 3, 1.5)
 
-    neck, flutter, wind = top + 26, 3 * sin(time * 14), abs(body.vx) / DASH_SPEED
+    neck, flutter, wind = top + 26, 3 * sin(time * 14), abs(body.vx) / hero.DASH_SPEED
     tip = neck + 12 * (1 - wind) - body.vy / 60 + flutter * wind
     pen.polygon(
         CORAL,
@@ -54,7 +54,7 @@ def draw_enemy(window: pygame.Surface, fsm: Fsm[Enemy], camera: int) -> None:
     body, time, pen = fsm.owner, fsm.current_state_time, Pen(WIDTH, HEIGHT, FEET)
     name = fsm.current_state_name or ""
     colour, phase = SLIME_COLOURS.get(name, MINT), phase_of(fsm)
-    fading = min(time / FADE_SECONDS, 1) if fsm.is_in(enemy.Dead) else 0
+    fading = min(time / (enemy.FADE_SECONDS or 1), 1) if fsm.is_in(enemy.Dead) else 0
     wobble = 2 * sin(time * (16 if fsm.is_in(enemy.Chase) else 7))
     squash = -6 if phase is Phase.WIND_UP else 8 if phase is Phase.LUNGE else wobble + 14 * fading
     half, height = 22 + squash, 36 - squash
