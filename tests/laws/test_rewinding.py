@@ -1,6 +1,6 @@
 """A game that keeps playing wrong inputs and rewinding ends exactly as one that never did.
 
-For a long run: `REWOUND_GAMES=2000 pytest tests/laws/test_rewinding.py`.
+For a long run: `REWOUND_GAMES=2000 REWOUND_SEED=2000 pytest tests/laws/test_rewinding.py`.
 """
 
 import gc
@@ -19,7 +19,7 @@ from gameframework.saving import SnapshotError, checkpoint, rewind, snapshot
 from .actions import Action
 from .games import FEATURES, World, assert_same
 
-COUNT = int(os.environ.get("REWOUND_GAMES", "10"))
+COUNT, FIRST = int(os.environ.get("REWOUND_GAMES", "10")), int(os.environ.get("REWOUND_SEED", "0"))
 MIXES = {
     "every feature": FEATURES,
     "no scripts": FEATURES - {"scripts"},
@@ -225,7 +225,7 @@ def play_straight(seed, features, steps):
 
 @pytest.mark.parametrize("mix", MIXES)
 def test_a_game_that_rewinds_has_the_trace_of_one_played_straight(mix):
-    first, tally = 10_000 * list(MIXES).index(mix), Counter()
+    first, tally = FIRST + 10_000 * list(MIXES).index(mix), Counter()
     for seed in range(first, first + COUNT):
         got = play_with_rewinds(seed, MIXES[mix], 60, tally)
         assert_same(got, play_straight(seed, MIXES[mix], 60), seed)  # as text, so to the last bit
