@@ -184,5 +184,5 @@ class Move:
 
 
 def _event_names(edge: Edge) -> set[str]:
-    """The classes in its `on=`. By name, as a new blueprint may come with new classes."""
-    return {cls.__name__ for cls in edge.on_classes or ()}
+    """The classes of its events. By name, as a new blueprint may come with new classes."""
+    return {cls.__name__ for cls in edge.on_classes or (type(edge.on),)}

@@ -316,9 +316,17 @@ def test_a_deferred_transition_fires_with_its_new_options(manager, option, is_ad
     assert fsm.owner.take() == expected
 
 
-@pytest.mark.parametrize(("name", "expected"), [("Kick", ["Kick"]), ("Push", [])])
-def test_a_waiting_request_is_dropped_if_its_transition_is_on_another_event(
-    manager, name, expected
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        (type("Kick", (), {}), type("Kick", (), {}), ["Kick"]),
+        (type("Kick", (), {}), type("Push", (), {}), []),
+        ("kick", "push", ["str"]),
+        ("kick", 7, []),
+    ],
+)
+def test_a_waiting_request_is_dropped_if_its_transition_takes_another_class_of_event(
+    manager, before, after, expected
 ):
     class Swing(FsmState):
         def can_leave(self, fsm):
@@ -332,10 +340,9 @@ def test_a_waiting_request_is_dropped_if_its_transition_is_on_another_event(
         blueprint.add_transition(Swing, jump, on=event, defer=True, action=note)
         return blueprint
 
-    kick = type("Kick", (), {})
-    fsm = manager.spawn(Owner(), old := declare(kick))
-    fsm.send(kick())
-    manager.replace_blueprint(old, declare(type(name, (), {})))
+    fsm = manager.spawn(Owner(), old := declare(before))
+    fsm.send(before() if isinstance(before, type) else before)
+    manager.replace_blueprint(old, declare(after))
     run(manager, 1)
     assert (fsm.owner.take(), fsm.pending_state) == (expected, None)
 
