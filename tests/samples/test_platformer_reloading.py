@@ -98,6 +98,24 @@ def test_a_state_that_the_art_does_not_know_is_drawn(copy, play):
     assert set(seen) == {"Stroll"}
 
 
+def test_a_dead_enemy_with_no_time_to_fade_is_drawn(copy, play):
+    copy.edit("= 1.5, 0.8", "= 1.5, 0")
+    seen = []
+
+    def script(game):
+        tap(pygame.K_RETURN)
+        wait(game, 1)
+        world = game.get_module(copy.module("session").Session).world
+        enemy = world.enemies[0]
+        enemy.owner.hp = 0
+        world.update(1 / 120)  # one step, as the next would destroy it
+        yield
+        seen.append(enemy.current_state_name)
+
+    play(script)
+    assert seen == ["Dead"]
+
+
 @pytest.mark.parametrize(
     ("name", "old", "new"),
     [

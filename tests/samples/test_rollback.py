@@ -1,7 +1,10 @@
+import shutil
+
 import pytest
 
 from samples import rollback
 from samples.rollback import Fighter, main, make_inputs, play_offline, play_online
+from tests.reloading.project import project_in
 
 
 def test_both_copies_rewind_and_end_as_the_one_with_no_delay(capsys):
@@ -25,6 +28,16 @@ def test_the_copies_agree_at_any_delay(seed, delay):
     for player in play_online(seed, inputs, delay):
         assert player.rewinds
         assert player.fight.outcome() == offline.outcome()
+
+
+def test_a_fireball_is_thrown_at_a_low_frame_rate(tmp_path):
+    with project_in(tmp_path) as project:  # a copy, since a cue's time is read on import
+        shutil.copy(rollback.__file__, project.path("rollback"))
+        project.edit("DT = 1 / 60", "DT = 1 / 20", name="rollback")
+        slow = project.module("rollback")
+        fight = slow.play_offline(1, [[slow.Button.THROW, slow.Button.NONE]] * 40)
+
+    assert [victim for _, victim, _ in fight.hits] == [1]
 
 
 def test_a_fighter_that_is_not_rewound_is_found_out(monkeypatch):
