@@ -56,10 +56,14 @@ class Idle(FsmState):
 class Jump(FsmState): ...
 
 
-def machine(**options):
+def declare(**options):
     plan = Blueprint(Idle, Jump)
     plan.add_transition(Idle, Jump, **options)
-    fsm = Fsm(Hero(), plan)
+    return plan
+
+
+def machine(**options):
+    fsm = Fsm(Hero(), declare(**options))
     fsm.start()
     return fsm
 
@@ -221,6 +225,17 @@ def test_a_buffered_key_is_saved_with_its_action():
     twin.update(1)
 
     assert (twin.is_in(Jump), seen) == (True, [press])
+
+
+@pytest.mark.parametrize(
+    ("edited", "expected"), [(key_down(pygame.K_ESCAPE), Jump), (event_of(pygame.QUIT), None)]
+)
+def test_a_buffered_key_outlasts_a_new_blueprint_only_if_that_names_it(manager, edited, expected):
+    fsm = manager.spawn(Hero(), old := declare(on=key_down(pygame.K_ESCAPE), defer=True))
+    fsm.set_data("busy", True)
+    fsm.send(events()["press"])
+    manager.replace_blueprint(old, declare(on=edited, defer=True))
+    assert fsm.pending_state is expected
 
 
 @pytest.mark.parametrize("move", [copy.deepcopy, lambda fsm: pickle.loads(pickle.dumps(fsm))])

@@ -3,6 +3,7 @@
 import copy
 import pickle
 from dataclasses import dataclass
+from enum import Enum
 from functools import partial
 
 import pytest
@@ -321,11 +322,15 @@ def test_a_deferred_transition_fires_with_its_new_options(manager, option, is_ad
     [
         (type("Kick", (), {}), type("Kick", (), {}), ["Kick"]),
         (type("Kick", (), {}), type("Push", (), {}), []),
-        ("kick", "push", ["str"]),
+        ("kick", "kick", ["str"]),
+        ("kick", "push", []),
         ("kick", 7, []),
+        (("use", 1), ("talk", "Bob", 2), []),
+        (Enum("Move", "KICK").KICK, Enum("Move", "KICK").KICK, ["Move"]),
+        (Enum("Move", "KICK").KICK, Enum("Move", "PUSH").PUSH, []),
     ],
 )
-def test_a_waiting_request_is_dropped_if_its_transition_takes_another_class_of_event(
+def test_a_waiting_request_is_dropped_if_its_transition_waits_for_another_event(
     manager, before, after, expected
 ):
     class Swing(FsmState):
