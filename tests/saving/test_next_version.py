@@ -191,6 +191,16 @@ def test_lambdas_are_told_apart_in_a_game_that_ships_without_its_source():
     assert (frames_until_change(load(fsm, new)), log) == (3, ["old"])
 
 
+def test_a_deferred_transition_on_a_new_event_gets_the_saved_one():
+    log = []
+    A, B = state("A", can_leave=lambda self, fsm: fsm.current_state_time > 2), state("B")
+    old, new = Blueprint(A, B), Blueprint(A, B)
+    for blueprint, event in (old, "kick"), (new, "push"):
+        blueprint.add_transition(A, B, on=event, defer=True, action=lambda _, it: log.append(it))
+    (fsm := started(old)).send("kick")
+    assert (frames_until_change(load(fsm, new)), log) == (3, ["kick"])
+
+
 def test_a_lambda_without_source_has_one_text_on_each_version_of_python():
     plan = Blueprint(A := state("A"), B := state("B"))
     delay = eval("lambda fsm: max([each * 1.5 for each in fsm.blackboard.get('all', [9])]) + 300")
