@@ -272,3 +272,13 @@ def test_with_no_action_an_event_that_cannot_be_copied_is_left_out(move):
 def test_a_transition_with_no_target_points_to_on_event():
     with pytest.raises(GameFrameworkError, match="stay in the state, use on_event"):
         Blueprint(FsmState).add_transition(ANY, None, on="hit", action=print)
+
+
+def test_it_cannot_register_a_callback_for_leaving(trace, abc):
+    A, B, _ = abc
+    plan = Blueprint(A, B)
+    plan.add_transition(A, B, action=lambda fsm: fsm.call_on_leave(print))
+    with refused("no state to leave"):
+        trace.run(plan).update(1)
+
+    assert trace.take() == ["A.update(1, 1)", "A.leave(False)", "B.enter"]

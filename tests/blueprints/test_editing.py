@@ -184,3 +184,11 @@ def test_a_destroyed_machine_cannot_be_edited(trace, abc):
         fsm.add_state(C())
     with pytest.raises(FsmDestroyedError):
         fsm.add_transition(A, B)
+
+
+def test_a_transition_that_on_event_adds_is_offered_that_event(trace):
+    A, B = trace.states("A B", "on_enter on_event")
+    trace.once("A.event", lambda fsm: fsm.add_transition(A, B, on="go") and None)
+
+    assert trace.started(A, B).send("go")
+    assert trace.take() == ["A.event('go')", "B.enter"]

@@ -189,3 +189,14 @@ def test_one_that_would_wait_is_refused(trace, states, options, words):
     with refused(words):
         fsm.add_transition(*states[:2], **{"immediate": True} | options)
     assert not fsm.remove_transition(*states[:2])
+
+
+def test_a_junction_that_on_enter_changes_to_is_tried_once(trace, abc):
+    A, B, C = abc
+    plan = Blueprint(A, B, C)
+    plan.add_transition(B, A, when=trace.guard("B", False), immediate=True)
+    plan.add_transition(C, A, when=trace.guard("C", False), immediate=True)
+    trace.once("B.enter", go(C))
+    trace.run(plan).change_state(B)
+
+    assert trace.take() == ["A.leave(False)", "B.enter", "B.leave(False)", "C.enter", "C?"]

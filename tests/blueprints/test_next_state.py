@@ -105,3 +105,46 @@ def test_of_the_calls_that_stop_only_a_reset_is_bound_for_a_state(trace, call, s
     call(fsm)
 
     assert (trace.take(), fsm.next_state) == ([f"{seen} B.leave(True)"], None)
+
+
+def test_a_change_from_on_pause_leaves_the_push_its_target(trace):
+    Top, Menu, Inner, Next = trace.states("Top Menu Inner Next", "on_pause")
+    plan = Blueprint(Top, Menu)
+    plan.nest(Top, Blueprint(Inner, Next))
+    trace.once("Menu Inner.pause", go(Next))
+    trace.run(plan).push_state(Menu)
+
+    assert trace.take() == ["Menu Inner.pause", "Menu Top.pause", "Menu Next.pause"]
+
+
+def test_a_stop_from_on_enter_is_bound_for_no_state(trace):
+    A, B = trace.states("A B", STACKED)
+    trace.once("- B.enter", Fsm.stop)
+    trace.started(A, B).change_state(B)
+
+    assert trace.take() == ["B A.leave(False)", "- B.enter", "- B.leave(True)"]
+
+
+@pytest.mark.parametrize(("is_destroyed", "seen"), [(False, "B"), (True, "None")])
+def test_on_leave_still_sees_it_after_adding_a_state_but_not_after_destroy(
+    trace, is_destroyed, seen
+):
+    def leave(fsm):
+        fsm.destroy() if is_destroyed else fsm.add_state(trace.state("C", "on_init")())
+        trace.add(f"then {getattr(fsm.next_state, '__name__', None)}")
+
+    A, B = trace.states("A B", "on_leave")
+    trace.once("B A.leave", leave)
+    trace.started(A, B).change_state(B)
+
+    assert trace.take() == ["B A.leave(False)", *["- C.init"] * (not is_destroyed), f"then {seen}"]
+
+
+def test_a_parent_no_longer_sees_a_deep_target_that_has_been_entered(trace):
+    A, Top, Deep, Beside = trace.states("A Top Deep Beside", "on_enter")
+    plan = Blueprint(A, Top)
+    plan.nest(Top, Blueprint(Deep), Blueprint(Beside))
+    trace.once("- Beside.enter", lambda fsm: trace.add(fsm.parent.next_state))
+    trace.run(plan).change_state(Deep)
+
+    assert trace.take() == ["Deep Top.enter", "- Deep.enter", "- Beside.enter", None]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from gameframework import Blueprint, Fsm
+from gameframework import Blueprint, Fsm, StateChange
 from tests.support import Boom, Hero, always, fail, refused
 
 
@@ -87,3 +87,13 @@ def test_an_observers_error_names_the_change(trace, abc):
     fsm.observe(fail())
     with pytest.raises(Boom, match="observer of Hero: A -> B"):
         fsm.change_state(abc[1])
+
+
+def test_one_observer_cannot_alter_the_change_that_the_next_gets(trace, abc):
+    fsm, changes = trace.started(*abc), []
+    fsm.observe(changes.append)
+    fsm.change_state(abc[1])
+
+    assert type(changes[0]) is StateChange
+    with pytest.raises(AttributeError):
+        changes[0].target = None

@@ -156,3 +156,24 @@ def test_an_error_in_on_update_names_the_state_that_acted(trace, stage):
 def test_text_is_no_flag(trace):
     with refused("transitions_first"):
         Blueprint(trace.state("A"), transitions_first="no")
+
+
+def test_a_child_that_its_parents_transition_enters_acts_but_gains_no_time(trace, abc):
+    A, B, C = abc
+    plan = Blueprint(A, transitions_first=True)
+    plan.nest(A, Blueprint(B, C))
+    plan.add_transition(A, C, after=1)
+    (fsm := trace.run(plan)).update(1)
+
+    assert trace.take() == ["B.leave(False)", "C.enter", "A.update(1, 1)", "C.update(1, 1)"]
+    assert fsm.children[0].current_state_time == 0
+
+
+def test_a_region_of_a_parent_that_another_region_enters_again_waits_for_the_next_frame(trace):
+    Top, Left, Right = trace.states("Top Left Right", "on_update")
+    plan = Blueprint(Top)
+    plan.nest(Top, Blueprint(Left), Blueprint(Right, transitions_first=True))
+    trace.once("Left.update", go(Top))
+    trace.run(plan).update(1)
+
+    assert trace.take() == ["Top.update(1, 1)", "Left.update(1, 1)"]

@@ -194,3 +194,13 @@ def test_an_owner_whose_method_was_added_as_a_guard_is_freed(trace, no_collector
     owner = weakref.ref(owner)
     fsm.destroy()
     assert owner() is None
+
+
+def test_on_destroy_sees_the_last_state_and_its_time(trace):
+    A, B = trace.states("A B", "on_destroy")
+    fsm = trace.started(A, B)
+    fsm.update(2)
+    trace.once("B.destroy", lambda fsm: trace.add((fsm.current_state_name, fsm.current_state_time)))
+    fsm.destroy()
+
+    assert trace.take() == ["A.destroy", "B.destroy", ("A", 2)]

@@ -91,7 +91,9 @@ def test_each_active_state_of_that_class_gets_its_own_machine_in_order(game):
     assert (str(page), page.machines) == (ALL, [fsm, fsm.children[0], fsm.children[2]])
 
 
-@pytest.mark.parametrize(("args", "kwargs"), [((), {}), ((1,), {}), ((1, 2), {"method": 3})])
+@pytest.mark.parametrize(
+    ("args", "kwargs"), [((), {}), ((1,), {}), ((1,), {"x": 2}), ((1, 2), {"method": 3})]
+)
 def test_the_arguments_are_passed_on(manager, args, kwargs):
     calls = []
 
@@ -444,3 +446,40 @@ def test_a_wrong_hook_decorator_is_refused():
         hook(while_covered="yes")
     with refused("which the machine itself calls"):
         hook(while_paused=True)(Scene.on_update)
+
+
+def test_a_time_scale_skips_nothing(game):
+    game[0].time_scale = 0
+
+    assert call(game[1], Scene.step) == ALL
+
+
+def test_a_child_of_a_paused_manager_counts_as_paused(manager):
+    legs = manager.spawn(Hero(), GAME).children[0]
+    manager.paused = True
+
+    assert (call(legs, Scene.step), call(legs, Scene.draw)) == ("", "Legs@0")
+
+
+def test_a_covered_state_that_leaves_during_the_call_is_skipped():
+    fsm = alone(Play(), Legs(), Menu())
+    fsm.push_state(Legs)
+    fsm.push_state(Menu)
+
+    assert call(fsm, Scene.draw, Play=go(Play)) == "Play@0"
+
+
+def test_a_state_that_is_entered_and_covered_during_the_call_is_skipped(manager):
+    _, other = manager.spawn(Hero(), Arms()), manager.spawn(Hero(), Play(), Legs(), Menu())
+
+    def cover(fsm):
+        other.push_state(Legs)
+        other.push_state(Menu)
+
+    assert call(manager, Scene.draw, Arms=cover) == "Arms@0 Play@0"
+
+
+def test_the_error_of_a_covered_state_is_noted(game):
+    game[0].push_state(Menu)
+    with pytest.raises(Boom, match=r"Raised in Play\.draw of"):
+        call(game[1], Scene.draw, Play=fail())

@@ -67,3 +67,10 @@ def test_pausing_a_game_warns_and_names_what_to_use():
     with pytest.warns(Warning, match="time_scale") as caught:
         game.paused = True
     assert [each.filename for each in caught] == [__file__]
+
+
+def test_paused_refuses_a_number_that_may_be_meant_as_seconds(trace):
+    fsm = trace.started(trace.state("A"))
+    with refused("paused is 2", "True or False"):
+        fsm.paused = 2
+    assert fsm.paused is False

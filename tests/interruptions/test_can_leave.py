@@ -228,3 +228,17 @@ def test_a_new_request_is_asked_once_though_on_update_removed_its_own_state(trac
         "A.update", lambda fsm: (fsm.change_state(B), fsm.remove_state(A), fsm.request_state(B))
     )
     assert stage.update(1) == ["A.update(1, 1)", "B.can_leave"]
+
+
+def test_a_parent_may_change_state_after_a_covered_child_has_been_asked(trace):
+    Top, Inner = trace.states("Top Inner", "can_leave")
+    Cover, Asked, Chosen = trace.states("Cover Asked Chosen", "on_enter")
+    plan = Blueprint(Top, Asked, Chosen)
+    plan.nest(Top, Blueprint(Inner, Cover))
+    fsm = trace.run(plan)
+    fsm.push_state(Cover)
+    trace.once("Inner.can_leave", always)
+    trace.once("Top.can_leave", go(Chosen))
+    fsm.request_state(Asked)
+
+    assert trace.take() == ["Cover.enter", "Inner.can_leave", "Top.can_leave", "Chosen.enter"]

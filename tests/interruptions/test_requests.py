@@ -239,3 +239,33 @@ def test_a_transition_is_not_deferred_to_a_state_that_can_leave_removed(trace):
     trace.always("A.can_leave", lambda fsm: True)
     assert (fsm.send("jump"), fsm.pending_state) == (False, None)
     assert trace.take() == ["A.can_leave"]
+
+
+def test_a_request_that_nothing_refuses_replaces_one_that_waits_in_another_region(trace):
+    Top, Left, Stand, Walk = trace.states("Top Left Stand Walk", "on_enter")
+    plan = Blueprint(Top)
+    plan.nest(Top, Blueprint(trace.state("Held", "can_leave"), Left), Blueprint(Stand, Walk))
+    fsm = trace.run(plan)
+    fsm.request_state(Left)
+    fsm.request_state(Walk)
+
+    assert (trace.take(), fsm.pending_state) == (["Held.can_leave", "Walk.enter"], None)
+
+
+@pytest.mark.parametrize(
+    ("kind", "asked"), [("plain", 1), ("locked", 2), ("scripted", 2), ("scaled", 2)]
+)
+def test_a_new_state_is_asked_as_often_in_its_first_frame_as_in_0_1_0(trace, kind, asked):
+    async def on_run(self, fsm):
+        await fsm.wait(1)
+
+    members = {"locked": {"can_leave": lambda self, fsm: True}, "scripted": {"on_run": on_run}}
+    A = trace.state("A", "on_update", **members.get(kind, {}))
+    B, C = trace.states("B C", "can_leave")
+    fsm = trace.started(A, B, C)
+    if kind == "scaled":
+        fsm.time_scale = 2
+    trace.once("A.update", lambda fsm: (fsm.change_state(B), fsm.request_state(C)))
+    fsm.update(0)
+
+    assert trace.take() == ["A.update(0, 0)", *["B.can_leave"] * asked]

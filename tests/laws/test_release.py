@@ -3,8 +3,10 @@
 For a long run: `RELEASE_GAMES=2000 RELEASE_SEED=0 pytest tests/laws/test_release.py`.
 About two games in a thousand then differ, by corrections that the release is not given below: a
 copy's script gets what was posted, a save keeps a cause and the transitions that fire once, and
-more saves load. Two rarer differences remain. A `can_leave` that starts a child counts as a change
-of state. And if `on_save` sends an event and then raises, the event is dropped, as after any error.
+more saves load. Three rarer differences remain. A `can_leave` that starts a child counts as a
+change of state. If `on_save` sends an event and then raises, the event is dropped, as after any
+error. And if an `on_update` changes state and then makes a request that is refused, that frame may
+call `can_leave` once more or once less: during a fade, or if the old state's script had returned.
 """
 
 import os

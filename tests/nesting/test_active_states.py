@@ -73,3 +73,13 @@ def test_is_in_finds_a_class_that_is_both_a_state_and_nested_in_another():
         fsm.change_state(target)
         answers.append(fsm.is_in(rest))
     assert answers == [True, False, True]
+
+
+def test_a_covered_state_that_leaves_while_the_caller_loops_is_not_given(trace):
+    A, B, C = trace.states("A B C", "")
+    fsm = trace.started(A, B, C)
+    fsm.push_state(B)
+    states = fsm.active_states(covered=True)
+    fsm.replace_state(C)
+
+    assert list(map(type, states)) == [A]

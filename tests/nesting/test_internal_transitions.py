@@ -7,7 +7,7 @@ import pytest
 
 from gameframework import ANY, DONE, Blueprint, Fsm, Timer
 from gameframework.saving import restore, snapshot
-from tests.support import Hero, always
+from tests.support import Hero, always, never
 
 
 class Family:
@@ -195,3 +195,29 @@ def test_one_with_a_cooldown_fires_again_unless_its_target_is_active(
     assert by_frame(stage, 2) == {1: ["Second.enter"]}
     fsm.change_state(f.First)
     assert by_frame(stage, 30) == {1: ["First.enter"], 7: ["Second.enter"]}
+
+
+def test_a_deferred_one_takes_a_child_out_of_a_final_state_once_it_agrees(trace):
+    Top, Next = trace.states("Top Next", "on_enter")
+    End = trace.state("End", "can_leave", is_final=True)
+    plan = Blueprint(Top)
+    plan.nest(Top, Blueprint(End, Next))
+    plan.add_transition(Top, Next, on="go", defer=True)
+    fsm = trace.run(plan)
+    trace.once("End.can_leave", never)
+    trace.once("End.can_leave", never)
+    fsm.send("go")
+    trace.once("End.can_leave", always)
+    fsm.update(1)
+
+    assert trace.take() == [*["End.can_leave"] * 3, "Next.enter"]
+
+
+def test_one_on_done_is_skipped_while_its_target_is_active(trace):
+    Top, End = trace.state("Top", ""), trace.state("End", "on_enter", is_final=True)
+    plan = Blueprint(Top)
+    plan.nest(Top, Blueprint(End))
+    plan.add_transition(Top, End, on=DONE)
+    trace.run(plan).update(1)
+
+    assert trace.take() == []

@@ -391,3 +391,19 @@ def test_a_reload_of_its_parents_file_does_not_undo_a_childs_replacement(project
     project.reload()
     manager.update(1)
     assert stack_of(fsm.children[0]) == "B"
+
+
+def test_a_transition_that_fires_once_in_a_visit_does_not_fire_again(manager, trace):
+    def declare():
+        blueprint = Blueprint(Top)
+        blueprint.nest(Top, Blueprint(First, Second))
+        blueprint.add_transition(Top, Second, after=1)
+        return blueprint
+
+    Top, First, Second = trace.states("Top First Second", "on_enter")
+    fsm = manager.spawn(Hero(), old := declare())
+    manager.update(1)
+    fsm.change_state(First)
+    manager.replace_blueprint(old, declare())
+    manager.update(1)
+    assert trace.take() == ["Top.enter", "First.enter", "Second.enter", "First.enter"]

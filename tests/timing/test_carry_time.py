@@ -7,7 +7,7 @@ import pytest
 
 from gameframework import ANY, DONE, POP, Blueprint, Fsm, Timer, TransitionLoopError, at
 from gameframework.saving import restore, snapshot
-from tests.support import VISIT, Hero, always, never, refused
+from tests.support import VISIT, Boom, Hero, always, fail, never, refused
 
 
 def cycle(trace, seconds, hooks=VISIT, **options):
@@ -501,3 +501,50 @@ def test_a_parent_whose_child_an_event_finishes_loses_no_time(trace, stage, fram
     lines = stage.update(*[1 / frames] * frames)
     assert lines == ["Idle.leave(False)", "End.leave(False)", "Top.leave(False)"]
     assert fsm.current_state_time == 1.0
+
+
+def test_the_setting_can_turn_it_off(trace, stage):
+    fsm = stage.run(cycle(trace, 0.25, "on_enter"))
+    fsm.carry_time = False
+    assert (stage.update(0.625), fsm.current_state_time) == (["B.enter"], 0)
+
+
+def test_the_error_of_a_delay_that_is_sampled_at_a_cut_is_noted(trace, stage):
+    stage.run(cycle(trace, fail()))
+    with pytest.raises(Boom, match=r"Raised in .*A -> B"):
+        stage.update(1)
+
+
+def test_a_state_that_its_cue_covers_does_nothing_more_at_that_moment(trace, stage):
+    Cover, B, Inner, Next = trace.states("Cover B Inner Next", "on_enter")
+    cue = at(0.25)(lambda self, fsm: fsm.push_state(Cover))
+    A = trace.scripted("A", lambda fsm: fsm.wait(0.25), "", cue=cue)
+    inner, blueprint = Blueprint(Inner, Next), Blueprint(A, B, Cover, carry_time=True)
+    inner.add_transition(Inner, Next, after=0.25)
+    blueprint.nest(A, inner)
+    blueprint.add_transition(A, B, after=0.25)
+    stage.run(blueprint)
+    assert stage.update(1) == ["Cover.enter"]
+
+
+@pytest.mark.parametrize("wait", [Fsm.next_frame, lambda fsm: fsm.wait(0)])
+def test_a_wait_for_the_next_frame_does_not_end_at_a_cut(trace, stage, wait):
+    cue = at(0.25)(lambda self, fsm: trace.add("cue"))
+    stage.run(Blueprint(trace.scripted("A", wait, cue=cue), carry_time=True))
+    assert stage.update(1) == ["cue", "A.update(1, 1)", "A.end", "A.finally"]
+
+
+def test_a_copy_restarts_its_script_before_the_first_cut(trace):
+    A = trace.scripted("A", lambda fsm: fsm.wait(0.25), restartable=True)
+    fsm = trace.run(Blueprint(A, carry_time=True))
+    copy.deepcopy(fsm).update(1)
+    assert trace.take() == ["A.run", "A.end", "A.finally", "A.update(1, 1)"]
+
+
+def test_a_state_is_not_done_at_a_cut_before_its_delay_has_passed(trace, stage):
+    A, B = trace.scripted("A", lambda fsm: fsm.wait(0.25), ""), trace.state("B", "on_enter")
+    blueprint = Blueprint(A, B, carry_time=True)
+    blueprint.add_transition(ANY, B, when=trace.guard("any", False))
+    blueprint.add_transition(A, B, on=DONE, after=2)
+    stage.run(blueprint)
+    assert stage.update(1) == ["A.end", "A.finally", "any?"]

@@ -187,3 +187,11 @@ def test_a_save_follows_cues_whose_times_have_changed(before, after, saved_at, t
     for _ in range(12):
         new.update(0.25)
     assert new.owner == times
+
+
+def test_a_state_that_on_update_enters_runs_no_cue_in_that_frame(trace, stage):
+    A = trace.state("A", "on_update", cue=at(0)(lambda self, fsm: trace.add("cue")))
+    stage.run(A)
+    trace.once("A.update", go(A))
+    assert stage.update(1) == ["A.update(1, 1)"]
+    assert stage.update(1) == ["A.update(1, 1)", "cue"]

@@ -178,3 +178,46 @@ def test_a_transition_that_has_fired_is_polled_again_once_it_gains_a_guard(trace
     stage.update(*[DT] * 10)
     manager.replace_blueprint(old, make(when=trace.guard("again", False)))
     assert stage.update(*[DT] * 40) == ["again?"] * 40
+
+
+@pytest.mark.parametrize("transitions_first", [False, True])
+@pytest.mark.parametrize("is_nested", [False, True])
+def test_a_transition_whose_cooldown_on_update_cancels_is_tried_in_its_usual_place(
+    trace, stage, transitions_first, is_nested
+):
+    Top, A, B = trace.state("Top", ""), *trace.states("A B", VISIT)
+    plan = Blueprint(A, B, transitions_first=transitions_first)
+    plan.add_transition(A, B, cooldown=RELOAD)
+    if is_nested:
+        inner, plan = plan, Blueprint(Top)
+        plan.nest(Top, inner)
+    stage.run(plan).timers.start(RELOAD, 100)
+    stage.update(*[DT] * 20)
+    trace.once("A.update", lambda fsm: fsm.timers.cancel(RELOAD))
+
+    changed = [] if transitions_first else ["A.leave(False)", "B.enter"]
+    assert stage.update(1) == ["A.update(1, 1)", *changed]
+
+
+@pytest.mark.parametrize("frames", [0, 20])
+def test_a_request_that_on_update_makes_is_tried_again_in_that_frame(trace, stage, frames):
+    A, B = trace.state("A", f"{VISIT} can_leave"), trace.state("B", VISIT)
+    stage.run(A, B)
+    stage.update(*[DT] * frames)
+    trace.once("A.update", lambda fsm: fsm.request_state(B))
+
+    assert stage.update(1) == ["A.update(1, 1)", "A.can_leave", "A.can_leave"]
+
+
+@pytest.mark.parametrize(("depth", "fast"), [(0, 0), (1, 0), (1, 1), (2, 0), (2, 1)])
+def test_a_busy_state_under_a_high_time_scale_leaves_on_its_frame(trace, stage, depth, fast):
+    A, B = trace.state("A", "on_update"), trace.state("B", "on_enter")
+    plan = Blueprint(A, B)
+    plan.add_transition(A, B, after=200 * DT)
+    for level in range(depth):
+        inner, plan = plan, Blueprint(Top := trace.state(f"Top{level}", ""))
+        plan.nest(Top, inner)
+    fsm = stage.run(plan)
+    (fsm.children[0] if fast else fsm).time_scale = 4
+
+    assert stage.update(*[DT] * 60) == [f"A.update({4 * DT}, {DT})"] * 50 + ["B.enter"]

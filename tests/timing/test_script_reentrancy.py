@@ -155,3 +155,52 @@ def test_a_script_goes_on_after_a_callback_is_registered_during_its_wait(trace, 
     fsm.call_on_leave(list)
     fsm.update(1)
     assert trace.take() == ["A.update(1, 1)", "A.end", "A.finally"]
+
+
+def test_a_wait_begun_during_on_update_does_not_take_the_place_of_one_that_was_due(trace, start):
+    async def body(fsm):
+        await fsm.wait_for("go", timeout=1)
+        await fsm.wait(5)
+
+    fsm = start(body)
+    trace.once("A.update", send("go"))
+    fsm.update(1)
+    assert trace.take() == ["A.update(1, 1)"]
+
+
+def test_the_error_of_a_when_that_left_the_state_is_raised_from_send(trace, start):
+    fsm = start(lambda fsm: fsm.wait_for(str, when=lambda _: (fsm.change_state(B(fsm)), fail()())))
+    with pytest.raises(Boom):
+        fsm.send("go")
+    assert trace.take() == ["A.finally", "A.leave(False)", "B.enter"]
+
+
+def test_a_script_that_its_when_covers_does_not_run_on(trace, start):
+    fsm = start(lambda fsm: fsm.wait_for(str, when=lambda _: fsm.push_state(B(fsm)) or True))
+    assert fsm.send("go")
+    assert trace.take() == ["B.enter"]
+
+
+def test_an_event_hook_that_a_script_triggers_cannot_wait(trace):
+    async def body(fsm):
+        await fsm.next_frame()
+        fsm.send("go")
+
+    fsm = trace.started(trace.scripted("A", body, "on_event"))
+    trace.once("A.event", lambda fsm: fsm.wait(1))
+    with refused("works only in one of this machine's scripts"):
+        fsm.update(1)
+    assert trace.take() == ["A.event('go')", "A.finally"]
+
+
+def test_a_copy_whose_restarted_script_leaves_takes_its_first_event(trace):
+    async def body(fsm):
+        if fsm.has_data("leave"):
+            fsm.change_state(B(fsm))
+        await fsm.wait(1)
+
+    A, Other = trace.scripted("A", body, "", restartable=True), trace.state("B", "on_event")
+    fsm = trace.started(A, Other)
+    fsm.set_data("leave", True)
+    assert copy.deepcopy(fsm).send("go")
+    assert trace.take() == ["A.run", "A.finally"]

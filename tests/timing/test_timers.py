@@ -284,3 +284,25 @@ def test_a_cooldown_of_no_length_lets_each_updates_posted_event_through(trace, s
     for _ in range(3):
         fsm.post("fire")
         assert stage.update(0.5) == ["A.enter"]
+
+
+def test_a_timer_that_is_started_again_comes_last_of_those_with_equal_times(trace):
+    fsm = trace.started(trace.state("A", "on_event"))
+    first, second = Timer("first", 1), Timer("second", 1)
+    for timer in first, second, first:
+        fsm.timers.start(timer)
+    fsm.update(1)
+    assert trace.take() == [f"A.event({second!r})", f"A.event({first!r})"]
+
+
+def test_an_overrun_drops_only_the_periods_that_repeating_timers_missed(trace):
+    fsm = trace.started(trace.state("A", ""))
+    once, slow = Timer("once", 0.75), Timer("slow", 4, repeat=True)
+    for timer in Timer("fast", 2**-16, repeat=True), once, slow:
+        fsm.timers.start(timer)
+    with pytest.raises(TransitionLoopError):
+        fsm.update(1)
+    assert [(fsm.timers.is_running(it), fsm.timers.remaining(it)) for it in (once, slow)] == [
+        (True, 0),
+        (True, 3),
+    ]

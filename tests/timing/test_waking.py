@@ -240,3 +240,17 @@ def test_a_busy_child_keeps_an_idle_parent_awake(trace, stage):
     root.nest(Camp, Blueprint(trace.state("Work", "on_update")))
     stage.run(root)
     assert stage.update(1, 2, 3) == ["Work.update(1, 1)", "Work.update(2, 2)", "Work.update(3, 3)"]
+
+
+def test_sleepers_wake_on_their_frames_beside_one_that_keeps_starting_its_delay_again(
+    trace, manager
+):
+    A, B = trace.state("A", ""), trace.state("B", "")
+    plan = Blueprint(A, B)
+    plan.add_transition(A, B, after=lambda fsm: fsm.owner)
+    *sleepers, restless = [manager.spawn(seconds, plan) for seconds in (900, 700, 800, 5000)]
+    for frame in range(1, 901):
+        manager.update(1)
+        if frame % 20 == 0:
+            restless.change_state(A)
+        assert [fsm.is_in(B) for fsm in sleepers] == [frame >= fsm.owner for fsm in sleepers]
