@@ -151,11 +151,15 @@ class Transition:
             object.__setattr__(self, "_saved_condition", text := self._describe_condition(True))
         return text
 
+    @property
+    def event_names(self) -> list[str]:
+        """The names of the classes in its `on=`, or of its value."""
+        return [each.__name__ for each in classes_in(self.on) or ()] or [_word(self.on)]
+
     def _describe_condition(self, is_for_save: bool) -> str:
         parts: list[str] = []
         if self.on is not NO_EVENT:
-            names = [each.__name__ for each in classes_in(self.on) or ()]
-            parts.append(f"on {' | '.join(names) or _word(self.on)}")
+            parts.append(f"on {' | '.join(self.event_names)}")
         if self.after is not None:
             after = self.after
             delay = label_of_function(after, is_for_save) if callable(after) else f"{after:g} s"

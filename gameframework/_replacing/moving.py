@@ -6,7 +6,6 @@ from typing import Any
 
 from .._definition.chart import Chart, Edge, Firing, Node
 from .._definition.hooks import name_of
-from .._errors import show
 from .._features.fade import Fade
 from .._features.visit import Entry, Visit
 from .._runtime import assembly, core, cues, fading, pending, transitions, tree
@@ -186,8 +185,6 @@ class Move:
 
 def _event_names(edge: Edge) -> set[str]:
     """What it waits for. By name, as a new blueprint may come with new classes and values."""
-    if edge.on_classes:
-        return {cls.__name__ for cls in edge.on_classes}
     kind = class_of(edge.on)
     has_address = kind.__repr__ is object.__repr__  # which differs each time that it is made
-    return {kind.__name__ if has_address else show(edge.on)}
+    return {kind.__name__} if has_address else set(edge.transition.event_names)

@@ -8,7 +8,7 @@ from functools import partial
 
 import pytest
 
-from gameframework import Blueprint, FsmManager, FsmState, make_state
+from gameframework import Blueprint, FsmManager, FsmState, Timer, make_state
 from gameframework.saving import restore, snapshot
 from tests.support import Hero, Trace, refused, stack_of
 
@@ -326,7 +326,8 @@ def test_a_deferred_transition_fires_with_its_new_options(manager, option, is_ad
         ("kick", "push", []),
         ("kick", 7, []),
         (("use", 1), ("talk", "Bob", 2), []),
-        (Enum("Move", "KICK").KICK, Enum("Move", "KICK").KICK, ["Move"]),
+        (Timer("kick", 1), Timer("kick", 2), ["Timer"]),
+        (Enum("Move", "KICK").KICK, Enum("Move", "PUSH KICK").KICK, ["Move"]),
         (Enum("Move", "KICK").KICK, Enum("Move", "PUSH").PUSH, []),
     ],
 )
