@@ -187,4 +187,4 @@ def _event_names(edge: Edge) -> set[str]:
     """What it waits for. By name, as a new blueprint may come with new classes and values."""
     kind = class_of(edge.on)
     has_address = kind.__repr__ is object.__repr__  # which differs each time that it is made
-    return {kind.__name__} if has_address else set(edge.transition.event_names)
+    return {kind.__name__, *([] if has_address else edge.transition.event_names)}

@@ -329,6 +329,7 @@ def test_a_deferred_transition_fires_with_its_new_options(manager, option, is_ad
         (Timer("kick", 1), Timer("kick", 2), ["Timer"]),
         (Enum("Move", "KICK").KICK, Enum("Move", "PUSH KICK").KICK, ["Move"]),
         (Enum("Move", "KICK").KICK, Enum("Move", "PUSH").PUSH, []),
+        (Enum("Move", "UP").UP, Enum("Menu", "UP").UP, []),
     ],
 )
 def test_a_waiting_request_is_dropped_if_its_transition_waits_for_another_event(

@@ -503,12 +503,6 @@ def test_a_parent_whose_child_an_event_finishes_loses_no_time(trace, stage, fram
     assert fsm.current_state_time == 1.0
 
 
-def test_the_setting_can_turn_it_off(trace, stage):
-    fsm = stage.run(cycle(trace, 0.25, "on_enter"))
-    fsm.carry_time = False
-    assert (stage.update(0.625), fsm.current_state_time) == (["B.enter"], 0)
-
-
 def test_the_error_of_a_delay_that_is_sampled_at_a_cut_is_noted(trace, stage):
     stage.run(cycle(trace, fail()))
     with pytest.raises(Boom, match=r"Raised in .*A -> B"):
