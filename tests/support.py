@@ -184,6 +184,11 @@ def push(target):
     return lambda fsm: fsm.push_state(target)
 
 
+def pause(fsm):
+    """A reaction that pauses the machine."""
+    fsm.paused = True
+
+
 def wake(fsm):
     """Make the machine's next turn an ordinary one. Only a setting that changes does that."""
     for _ in range(2):

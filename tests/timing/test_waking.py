@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from gameframework import DONE, Blueprint, Fsm, FsmManager, FsmState
-from tests.support import Hero
+from tests.support import Hero, pause
 
 DT = 1 / 8
 
@@ -157,10 +157,6 @@ def test_a_machine_that_was_stopped_for_a_while_starts_from_the_beginning(stage)
     assert fsm.current_state_time == 0
     fsm.start()
     assert frames_until_roaming(stage, fsm) == 8
-
-
-def pause(fsm):
-    fsm.paused = True
 
 
 def test_a_pause_by_a_posted_event_stops_the_rest_of_the_turn(trace, stage):
