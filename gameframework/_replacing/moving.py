@@ -183,8 +183,10 @@ class Move:
         return match, node
 
 
-def _event_names(edge: Edge) -> set[str]:
+def _event_names(edge: Edge) -> object:
     """What it waits for. By name, as a new blueprint may come with new classes and values."""
+    if edge.on_classes is not None:
+        return set(edge.transition.event_names)
     kind = class_of(edge.on)
     has_address = kind.__repr__ is object.__repr__  # which differs each time that it is made
-    return {kind.__name__, *([] if has_address else edge.transition.event_names)}
+    return kind.__name__, None if has_address else edge.transition.event_names

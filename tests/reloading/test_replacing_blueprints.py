@@ -2,11 +2,13 @@
 
 import copy
 import pickle
+from abc import ABCMeta
 from dataclasses import dataclass
 from enum import Enum
 from functools import partial
 
 import pytest
+from typing_extensions import TypeAliasType
 
 from gameframework import Blueprint, FsmManager, FsmState, Timer, make_state
 from gameframework.saving import restore, snapshot
@@ -322,6 +324,8 @@ def test_a_deferred_transition_fires_with_its_new_options(manager, option, is_ad
     [
         (type("Kick", (), {}), type("Kick", (), {}), ["Kick"]),
         (type("Kick", (), {}), type("Push", (), {}), []),
+        (type("Kick", (), {}), ABCMeta("Kick", (), {}), ["Kick"]),
+        (int, TypeAliasType("Number", int), ["int"]),
         ("kick", "kick", ["str"]),
         ("kick", "push", []),
         ("kick", 7, []),
@@ -330,6 +334,7 @@ def test_a_deferred_transition_fires_with_its_new_options(manager, option, is_ad
         (Enum("Move", "KICK").KICK, Enum("Move", "PUSH KICK").KICK, ["Move"]),
         (Enum("Move", "KICK").KICK, Enum("Move", "PUSH").PUSH, []),
         (Enum("Move", "UP").UP, Enum("Menu", "UP").UP, []),
+        (Enum("A", "B").B, Enum("B", "A").A, []),
     ],
 )
 def test_a_waiting_request_is_dropped_if_its_transition_waits_for_another_event(
