@@ -4,7 +4,7 @@ import enum
 from collections.abc import Container, Hashable
 from functools import partial
 from inspect import isroutine
-from random import Random
+from random import Random, SystemRandom
 from typing import Any
 
 from .._definition.names import module_of
@@ -19,8 +19,7 @@ _ON_SAVE = (
 )
 
 
-def how_to_save(value: object, registered: Container[type], has_on_save: bool) -> str:
-    cls = type(value)
+def how_to_save(value: object, cls: type, registered: Container[type], has_on_save: bool) -> str:
     if isroutine(value) or cls is partial:
         return (
             "Code is not saved: keep it in a state that leaves it out with on_save, and makes it "
@@ -32,11 +31,6 @@ def how_to_save(value: object, registered: Container[type], has_on_save: bool) -
         return (
             "A state's class is saved only with a machine that has that state, and no other of "
             "its name. Save its name, and look it up with fsm.find_state."
-        )
-    if cls is Random:
-        return (
-            "Save its state: pass codec=Codec().register(Random, dump=Random.getstate, load=...), "
-            "where load makes a Random and calls its setstate."
         )
     if module_of(cls) == "numpy" and isinstance(value, Hashable) and hasattr(value, "item"):
         return (
@@ -54,6 +48,16 @@ def how_to_save(value: object, registered: Container[type], has_on_save: bool) -
 def _how_to_register(cls: Any, has_on_save: bool) -> str:
     name = cls.__name__
     by_field, by_hand = f"register({name})", f"register({name}, dump=..., load=...)"
+    if issubclass(cls, Random) and not issubclass(cls, SystemRandom):
+        return (
+            f"Save its state: pass codec=Codec().register({name}, dump={name}.getstate, load=...), "
+            f"where load makes a {name} and calls its setstate."
+        )
+    if module_of(cls).startswith("numpy.random."):
+        return (
+            f"Save its state: pass codec=Codec().{by_hand}, where dump returns the state, such as "
+            "a Generator's bit_generator.state, and load gives it to a new one."
+        )
     has_fields, is_value = is_all_fields(cls), cls.__eq__ is not object.__eq__
     # A dataclass that can change may be an entity, though it has an ==.
     is_frozen = is_subclass(cls, tuple) or (

@@ -15,6 +15,7 @@ from typing import Any
 from .._definition.chart import Chart
 from .._definition.timer import Timer
 from .._errors import SnapshotError, show
+from .._fsm import Fsm, _ReleasedFsm
 from ._advice import how_to_save
 from ._codec import Codec, UndeclaredMemberError
 
@@ -25,10 +26,10 @@ _LARGEST_EXACT_INT = 2**53  # beyond it, JSON tools round
 class _UnsavableError(Exception):
     """Gathers the place of a fault on the way out, so that saving spends nothing on places."""
 
-    def __init__(self, value: object, problem: str, *, needs_advice: bool = False) -> None:
+    def __init__(self, value: object, problem: str, *, unknown: type | None = None) -> None:
         self.value = value
         self.problem = problem
-        self.needs_advice = needs_advice  # which depends on its place
+        self.unknown = unknown  # the class to give advice on, which depends on its place
         # From the inside out: each holder, and the words before and after its own place.
         self.trail: list[tuple[object, str, str]] = []
 
@@ -82,8 +83,8 @@ class Encoder:
     def _error(
         self, fault: _UnsavableError, place: str, has_on_save: bool = False
     ) -> SnapshotError:
-        if fault.needs_advice:
-            fault.problem += how_to_save(fault.value, self._codec._by_class, has_on_save)
+        if (cls := fault.unknown) is not None:
+            fault.problem += how_to_save(fault.value, cls, self._codec._by_class, has_on_save)
         place, problem = fault.explain(place)
         return SnapshotError(f"{self._who()}: cannot be saved, as {place} {problem}", place)
 
@@ -143,13 +144,15 @@ class Encoder:
         if cls is deque:
             limit = self._encode_part(value, value.maxlen, depth)
             return "deque", [self._encode_all(value, depth), limit]
+        if cls is _ReleasedFsm:  # to the game, a destroyed machine is still an Fsm
+            return self._encode_tagged(value, Fsm, depth)
         for node in self._chart.walk() if self._chart and isinstance(value, type) else ():
             if node.cls is value and state_classes(self._chart, node.traits.name) == {value}:
                 return "state", node.traits.name
         raise _UnsavableError(
             value,
             f"is {show(value)}, of type {cls.__name__}, which a snapshot cannot hold. ",
-            needs_advice=True,
+            unknown=cls,
         )
 
     def _encode_dict(self, value: dict[object, object], depth: int) -> list[list[object]]:

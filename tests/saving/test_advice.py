@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
-from random import Random
+from random import Random, SystemRandom
 
 import pytest
 
@@ -144,16 +144,53 @@ def test_on_save_is_not_advised_for_what_it_cannot_leave_out():
     assert "on_save" not in message_of(snapshot, on_board) + message_of(snapshot, posted)
 
 
-def test_the_advice_for_a_random_generator_works():
+@pytest.mark.parametrize("cls", [Random, type("Dice", (Random,), {})])
+def test_the_advice_for_a_random_generator_works(cls):
     def load(state):
-        (made := Random()).setstate(state)
+        (made := cls()).setstate(state)
         return made
 
-    fsm, codec = aiming_at(Random(1)), Codec().register(Random, dump=Random.getstate, load=load)
+    fsm, codec = aiming_at(cls(1)), Codec().register(cls, dump=cls.getstate, load=load)
 
-    assert "register(Random, dump=Random.getstate, load=...)" in message_of(snapshot, fsm)
+    name = cls.__name__
+    assert f"register({name}, dump={name}.getstate, load=...)" in message_of(snapshot, fsm)
     restore(twin := aiming_at(None), snapshot(fsm, codec=codec), codec=codec)
     assert twin.current_state.target.random() == Random(1).random()
+
+
+def test_a_generator_with_no_state_is_not_to_be_saved_by_it():
+    assert "getstate" not in message_of(snapshot, aiming_at(SystemRandom()))
+
+
+def test_the_advice_for_a_numpy_generator_works():
+    random = pytest.importorskip("numpy.random")
+
+    def load(state):
+        (made := random.default_rng()).bit_generator.state = state
+        return made
+
+    fsm = aiming_at(random.default_rng(1))
+    codec = Codec().register(random.Generator, dump=lambda it: it.bit_generator.state, load=load)
+
+    for each in (random.default_rng(), random.PCG64(), random.RandomState()):
+        advice = f"Save its state: pass codec=Codec().register({type(each).__name__}, dump="
+        assert advice in message_of(snapshot, aiming_at(each))
+    restore(twin := aiming_at(None), snapshot(fsm, codec=codec), codec=codec)
+    assert twin.current_state.target.random() == random.default_rng(1).random()
+
+
+def test_the_advice_for_a_machine_still_works_when_that_is_destroyed():
+    fsm = aiming_at(foe := aiming_at(None))
+    codec = Codec().register(Fsm, dump=lambda it: it.is_destroyed, load=lambda is_dead: is_dead)
+
+    for is_dead in (False, True):
+        if is_dead:
+            foe.destroy()
+        message = message_of(snapshot, fsm)
+        assert "of type Fsm, which" in message
+        assert "register(Fsm, dump=" in message
+        restore(twin := aiming_at(None), snapshot(fsm, codec=codec), codec=codec)
+        assert twin.current_state.target is is_dead
 
 
 def test_a_state_that_the_machine_lacks_is_to_be_saved_by_name():

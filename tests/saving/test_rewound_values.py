@@ -396,6 +396,19 @@ def test_an_object_whose_class_has_no_module_is_like_any_other():
         snapshot(fsm)
 
 
+def test_an_array_that_is_read_only_at_the_checkpoint_is_not_rewound():
+    np = pytest.importorskip("numpy")
+    (fsm := Fsm(Hero(), make_state("A")())).blackboard["maps"] = maps = [np.zeros(1), np.zeros(1)]
+    maps[0].flags.writeable = False
+    point = checkpoint(fsm)
+    for each in maps:
+        each.flags.writeable = True
+        each[0] = 1
+        each.flags.writeable = False
+    rewind(point)
+    assert [each[0] for each in maps] == [1, 0]
+
+
 def test_a_read_only_view_is_left_alone_and_a_writable_one_is_rewound():
     np = pytest.importorskip("numpy")
     fields = np.dtype([("x", "u1")])
