@@ -54,17 +54,15 @@ def advance(machine: Machine, script: Script, steps: int) -> None:
         return
     if wait.predicate is not None:
         try:
-            has_come = wait.predicate()
-        except Exception as error:
-            if not _still_awaits(machine, script, wait):
-                raise
-            return _resume(machine, script, None, error)
+            is_early = not wait.predicate()  # an array's truth value raises too
         except BaseException as error:
+            if isinstance(error, Exception) and _still_awaits(machine, script, wait):
+                return _resume(machine, script, None, error)
             annotate(error, machine, script.state, "on_run")
             raise
         if not _still_awaits(machine, script, wait):  # the predicate changed state
             return
-        if has_come:
+        if not is_early:
             return _resume(machine, script, None, None)
         if machine._ticks - machine._entered < script.deadline:
             return
@@ -88,13 +86,11 @@ def offer(machine: Machine, script: Script, event: object) -> bool:
     if wait.when is not None:
         try:
             is_wanted = bool(wait.when(event))
-        except Exception as raised:
-            if not _still_awaits(machine, script, wait):
+        except BaseException as raised:
+            if not (isinstance(raised, Exception) and _still_awaits(machine, script, wait)):
+                annotate(raised, machine, script.state, "on_run")
                 raise
             is_wanted, error = True, raised
-        except BaseException as raised:
-            annotate(raised, machine, script.state, "on_run")
-            raise
         if not (is_wanted and _still_awaits(machine, script, wait)):
             return not _still_awaits(machine, script, wait)  # if so, `when` has changed state
     begin_edit(machine, "take an event")

@@ -46,11 +46,32 @@ def test_a_predicates_error_is_raised_at_the_await(trace, start):
     assert trace.take() == ["A.update(1, 1)", "A.end", "A.finally"]
 
 
+def test_a_predicate_whose_result_has_no_truth_value_ends_the_script(trace, start):
+    class Mask:
+        __bool__ = fail()
+
+    fsm = start(lambda fsm: fsm.wait_until(Mask))
+    with pytest.raises(Boom) as caught:
+        fsm.update(1)
+    fsm.update(2)
+    assert caught.value.__notes__ == ["Raised in A.on_run of Fsm 'Hero'."]
+    assert trace.take() == ["A.update(1, 1)", "A.finally", "A.update(2, 2)"]
+
+
 def test_the_error_of_a_predicate_that_left_the_state_is_raised_from_the_frame(trace, start):
     fsm = start(lambda fsm: fsm.wait_until(lambda: (fsm.change_state(B(fsm)), fail()())))
-    with pytest.raises(Boom):
+    with pytest.raises(Boom) as caught:
         fsm.update(1)
+    assert caught.value.__notes__ == ["Raised in A.on_run of Fsm 'Hero'."]
     assert trace.take() == ["A.update(1, 1)", "A.finally", "A.leave(False)", "B.enter"]
+
+
+def test_the_error_of_a_when_that_left_the_state_names_the_script(trace, start):
+    fsm = start(lambda fsm: fsm.wait_for(1, when=lambda _: (fsm.change_state(B(fsm)), fail()())))
+    with pytest.raises(Boom) as caught:
+        fsm.send(1)
+    assert caught.value.__notes__ == ["Raised in A.on_run of Fsm 'Hero'."]
+    assert trace.take() == ["A.finally", "A.leave(False)", "B.enter"]
 
 
 def test_a_script_that_its_predicate_covers_does_not_run_on(trace, start):
