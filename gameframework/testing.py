@@ -140,7 +140,7 @@ def run_until(
         predicate: A function that takes the target or no arguments. It is called before the first
             frame and after each one. It may also be a state of the machine, or a procedure of the
             game. That is true if the machine is in the state, or has entered it during the run.
-        timeout: The limit, in game seconds and not real ones.
+        timeout: The limit on the sum of the frames' `dt`, before any `time_scale`.
 
     Raises:
         TimeoutError: The time ran out, or the target shut down or was destroyed. The message says

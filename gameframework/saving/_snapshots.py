@@ -200,7 +200,8 @@ def _check_subject(call: str, subject: object) -> None:
     elif isinstance(subject, GameFramework | GameFrameworkModule):
         raise SnapshotError(
             f"{call} takes one machine, not a whole {type(subject).__name__}. Call {call} on each "
-            "machine: `for fsm in manager` lists them, including that of the procedures. "
+            "machine, batch and shared blackboard. A loop over an FsmManager gives its machines, "
+            "including `procedures.fsm`, and one over a BatchManager gives its batches. "
             "To go back in time without a file, use checkpoint and rewind."
         )
     elif not isinstance(subject, Blackboard):
