@@ -25,8 +25,8 @@ class Variable(Generic[V]):
         factory: Makes the value when it is first read. The blackboard then stores it.
 
     Raises:
-        GameFrameworkError: The name is empty, the default is mutable, or there is both a default
-            and a factory.
+        GameFrameworkError: The name is empty, the default's class is unhashable, or there is both
+            a default and a factory. Other mutable defaults are not detected.
     """
 
     __slots__ = ("_default", "_factory", "_name")

@@ -9,7 +9,7 @@ from math import ceil
 from typing import Any, Self, TypeVar, cast
 from weakref import ref
 
-from ._definition.callables import function_error, without_arguments
+from ._definition.callables import function_error, is_always_true, without_arguments
 from ._definition.hooks import name_of
 from ._definition.state import FsmState
 from ._errors import GameFrameworkError, is_subclass, show
@@ -154,7 +154,7 @@ def run_until(
     watched = driver if _as_machine(target) is None else target
     awaited: Any = predicate
     goal = _Goal(_machine_for(target, awaited), awaited) if is_subclass(awaited, FsmState) else None
-    if goal is None and _makes_only_true_objects(awaited):
+    if goal is None and is_always_true(awaited):
         raise GameFrameworkError(
             f"run_until got the class {awaited.__name__}, which is not an FsmState. Give a "
             f"function, as in `lambda: len(batch.rows_in({awaited.__name__})) > 0` for a batch."
@@ -184,10 +184,6 @@ def run_until(
         for cancel in cancels.values():
             cancel()
     return frame * dt
-
-
-def _makes_only_true_objects(value: object) -> bool:
-    return isinstance(value, type) and not any(hasattr(value, it) for it in ("__bool__", "__len__"))
 
 
 def _driver_of(target: Updatable, who: str) -> Updatable:

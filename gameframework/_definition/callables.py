@@ -55,6 +55,16 @@ def is_plain_function(function: object, count: int) -> bool:
     return callable(function) and takes(function, count) and find_unrun(function, set()) is None
 
 
+def is_always_true(predicate: object) -> bool:
+    """Whether it is a class that can only make true objects, and so was given by mistake."""
+    return (
+        isinstance(predicate, type)
+        and predicate.__new__ is object.__new__
+        and type(predicate).__call__ is type.__call__
+        and not (hasattr(predicate, "__bool__") or hasattr(predicate, "__len__"))
+    )
+
+
 def function_error(function: object, parameters: tuple[str, ...], what: str) -> GameFrameworkError:
     """Say why `function` is not a plain function that takes these parameters."""
     example = f"lambda {', '.join(parameters)}".strip()

@@ -13,7 +13,7 @@ from .._errors import GameFrameworkError, is_subclass, show
 from .._flags import check_flag
 from .._integers import check_priority
 from .._seconds import check_amount
-from .callables import check_function, label_of_function
+from .callables import check_function, is_always_true, label_of_function
 from .event_patterns import EventPattern, classes_in, problem_with_pattern
 from .hooks import name_of
 from .state import FsmState
@@ -297,6 +297,11 @@ def _problem_with(transition: Transition) -> str | None:
     if when is DONE or isinstance(when, Timer):
         more = "" if when is DONE else _START_IT
         return f"when= takes a function. To wait for {_word(when)}, give it as on=.{more}"
+    if is_always_true(when):
+        return (
+            f"when= takes a function, not {show(when)}. Give an event's class as on=, or test a "
+            "state with `lambda fsm: fsm.is_in(State)`."
+        )
     if on is DONE and (transition.pass_event or transition.defer):
         option = "pass_event" if transition.pass_event else "defer"
         return f"{option}=True needs an event, but DONE is polled in every frame. Drop {option}."

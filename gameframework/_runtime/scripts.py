@@ -7,7 +7,12 @@ from math import inf
 from typing import Any, Final
 
 from .._clock import NEVER
-from .._definition.callables import function_error, is_plain_function, without_arguments
+from .._definition.callables import (
+    function_error,
+    is_always_true,
+    is_plain_function,
+    without_arguments,
+)
 from .._definition.event_patterns import matches, problem_with_pattern
 from .._definition.hooks import name_of
 from .._definition.transition import NO_EVENT
@@ -142,6 +147,7 @@ def _resume(machine: Machine, script: Script, value: object, error: BaseExceptio
         script.due = deadline if awaited.predicate is None else 0
     elif script.has_returned:
         script.due = NEVER
+        script.has_returned = script.unawaited is None  # or it fails here, and is not DONE
         _check_nothing_unawaited(machine, script)
     else:
         run_locked(root, partial(_abandon, machine, script, awaited))
@@ -223,6 +229,12 @@ def _timed_wait(seconds: float) -> TimedWait:
 
 
 def wait_until(machine: Machine, predicate: Any, timeout: object) -> Wait:
+    if is_always_true(predicate):
+        raise usage_error(
+            machine,
+            f"wait_until takes a function, not {show(predicate)}. For a state, write "
+            "`lambda: fsm.is_in(State)`. For an event, use wait_for.",
+        )
     check = without_arguments(predicate, machine)
     if check is None:
         raise function_error(predicate, (), f"{label(machine)}: wait_until's predicate")
@@ -232,6 +244,11 @@ def wait_until(machine: Machine, predicate: Any, timeout: object) -> Wait:
 def wait_for(machine: Machine, event: object, timeout: object, when: Any) -> Wait:
     if problem := problem_with_pattern(event, "wait_for", "Use wait_until for that."):
         raise usage_error(machine, problem)
+    if is_always_true(when):
+        raise usage_error(
+            machine,
+            f"wait_for's when takes a function, not {show(when)}. Give an event's class first.",
+        )
     if when is not None and not is_plain_function(when, 1):
         raise function_error(when, ("event",), f"{label(machine)}: wait_for's when")
     return begin_wait(machine, Wait("wait_for", check_timeout(machine, timeout), None, event, when))

@@ -105,6 +105,7 @@ WRONG_TRANSITIONS = {
     "no event to pass": (Idle, Chase, {"pass_event": True}, "pass_event"),
     "done has no event": (Idle, Chase, {"on": DONE, "pass_event": True}, "pass_event"),
     "done is not deferred": (Idle, Walk, {"on": DONE, "defer": True}, "Drop defer"),
+    "class as guard": (Idle, Walk, {"when": Run}, "not the class Run. Give an event's class as"),
     "done as guard": (Idle, Walk, {"when": DONE}, "To wait for DONE, give it as on="),
     "timer as guard": (Idle, Walk, {"when": Timer("fuse", 1)}, "timer fuse, give it as on="),
     "timer as after": (Idle, Walk, {"after": Timer("fuse", 1)}, "Write after=timer.seconds"),

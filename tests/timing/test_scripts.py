@@ -1,6 +1,8 @@
 import asyncio
+import sys
 import weakref
-from contextlib import suppress
+from contextlib import ExitStack, aclosing, suppress
+from dataclasses import make_dataclass
 from functools import partial
 
 import pytest
@@ -382,6 +384,61 @@ def test_a_forgotten_await_is_reported(script, goes_on):
 
     with refused("await"):
         script(body)
+
+
+def test_a_script_that_ends_with_a_forgotten_await_is_not_done(trace, stage, script, B):
+    async def body(fsm):
+        await fsm.next_frame()
+        fsm.wait(1)
+
+    fsm = script(body)
+    fsm.add_transition(type(fsm.current_state), B, on=DONE)
+    with refused("await"):
+        stage.update(1)
+    assert stage.update(1) == ["A.run", *END]
+
+
+@pytest.mark.parametrize(
+    ("wait", "advice"),
+    [
+        (lambda f: f.wait_until(f.find_state("B")), "fsm.is_in(State)"),
+        (lambda f: f.wait_until(Hit), "use wait_for"),
+        (lambda f: f.wait_for(object, when=make_dataclass("Hurt", ["damage"])), "class first"),
+    ],
+)
+def test_a_class_is_refused_as_a_predicate(script, wait, advice):
+    with refused("takes a function, not the class", advice):
+        script(wait)
+
+
+@pytest.mark.parametrize(
+    "predicate",
+    [
+        type("Ready", (), {"__bool__": lambda self: False}),
+        type("Ready", (), {"__len__": lambda self: 0}),
+        type("Ready", (), {"__new__": lambda cls: False}),
+        type("Check", (type,), {"__call__": lambda cls: False})("Ready", (), {}),
+    ],
+)
+def test_a_class_that_can_give_a_false_result_is_a_predicate(stage, script, predicate):
+    script(lambda fsm: fsm.wait_until(predicate))
+    assert stage.update(1) == ["A.run"]
+
+
+@pytest.mark.skipif(sys.version_info < (3, 13), reason="Python cannot close it at that await")
+def test_leaving_closes_an_async_generator_that_waits(trace, script, B):
+    async def lines(fsm):
+        with ExitStack() as cleanup:
+            cleanup.callback(fsm.blackboard.__setitem__, "is_hidden", True)
+            yield await fsm.wait(1)
+
+    async def body(fsm):
+        async with aclosing(lines(fsm)) as each:
+            await anext(each)
+
+    (fsm := script(body)).change_state(B)
+    assert fsm.blackboard["is_hidden"]
+    assert trace.take() == ["A.run", "A.finally", "A.leave(False)", "B.enter"]
 
 
 @pytest.mark.parametrize(
