@@ -28,7 +28,7 @@ from gameframework import (
 )
 from gameframework._reloads import count_reload
 from gameframework.saving import Checkpoint, SnapshotError, checkpoint, rewind, snapshot
-from tests.support import HOOKS, Boom, Hero, Trace, refused
+from tests.support import HOOKS, Boom, Hero, Trace, fail, refused
 
 
 def test_a_lone_machine_goes_back_and_ahead_with_no_hook_and_no_word_to_observers():
@@ -687,3 +687,69 @@ def test_an_on_checkpoint_may_read_a_sleeping_machine(trace, manager, read):
         frames = [(manager.update(1), trace.take())[1] for _ in range(3)]
         assert frames == [[], ["Go.enter"], ["Go.update(1, 1)"]]
         rewind(point)
+
+
+def test_an_on_rewind_without_on_checkpoint_gets_none_after_its_value_is_rewound():
+    @dataclass
+    class Meter:
+        level: int
+
+        def on_rewind(self, data):
+            trace.add(f"{self.level} {data}")
+
+    trace, fsm = Trace(), Fsm(Hero(), FsmState())
+    fsm.blackboard["meter"] = meter = Meter(1)
+    point = checkpoint(fsm)
+    meter.level = 2
+    rewind(point)
+    assert trace.take() == ["1 None"]
+
+
+def test_a_value_with_on_checkpoint_keeps_what_its_on_rewind_does_not_set():
+    @dataclass
+    class Meter:
+        level: int
+
+        def on_checkpoint(self): ...
+        def on_rewind(self, data): ...
+
+    (fsm := Fsm(Hero(), FsmState())).blackboard["meter"] = meter = Meter(1)
+    point = checkpoint(fsm)
+    meter.level = 2
+    rewind(point)
+    assert meter.level == 2
+
+
+def test_an_error_in_on_checkpoint_names_its_class():
+    class Broken(Unit):
+        on_checkpoint = fail()
+
+    with pytest.raises(Boom) as caught:
+        checkpoint(Fsm(Broken(print, "it"), FsmState()))
+    assert caught.value.__notes__ == ["Raised in Broken.on_checkpoint."]
+
+
+def test_a_module_that_was_added_since_can_join_another_game():
+    game = GameFramework()
+    point = checkpoint(game)
+    manager = game.get_module(FsmManager)
+    rewind(point)
+    assert (other := GameFramework()).add_module(manager).framework is other
+
+
+def test_a_rewind_takes_the_owner_from_a_child_machine_that_it_removes():
+    A, B, C = Trace().states("A B C")
+    blueprint = Blueprint(A, B)
+    blueprint.nest(B, Blueprint(C))
+    (fsm := Fsm(Hero(), blueprint)).start(B)
+    (child,) = fsm.children
+    before = checkpoint(fsm)
+    fsm.change_state(A)
+    fsm.remove_state(B)
+    after = checkpoint(fsm)
+    rewind(before)
+    assert child.owner is fsm.owner
+    rewind(after)
+    assert child.parent is None
+    with pytest.raises(FsmDestroyedError):
+        _ = child.owner

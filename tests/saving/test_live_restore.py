@@ -234,7 +234,8 @@ def test_an_attribute_with_a_default_on_the_class_goes_back_to_it(make):
     assert state.alerted is False
 
 
-def test_what_on_init_itself_sets_is_kept_though_the_class_has_a_default():
+@pytest.mark.parametrize("saved", [[], ["Roar"]])
+def test_what_on_init_itself_sets_is_kept_though_the_class_has_a_default(saved):
     class Base(FsmState):
         sound = volume = echo = None
 
@@ -248,7 +249,7 @@ def test_what_on_init_itself_sets_is_kept_though_the_class_has_a_default():
             self.echo = (lambda: self.sound)()
 
     (fsm := Fsm(Hero(), Idle(), roar := Roar())).start()
-    restore(fsm, snapshot(Fsm(Hero(), Idle())))
+    restore(fsm, save_from_before(*saved))
     assert vars(roar) == {"sound": "roar", "volume": 3, "echo": "roar"}
 
 
@@ -422,6 +423,7 @@ def made_once():
     return TakesFromAPool()
 
 
+@pytest.mark.parametrize("is_in_save", [True, False])
 @pytest.mark.parametrize("has_run", [True, False])
 @pytest.mark.parametrize(
     "make",
@@ -432,11 +434,11 @@ def made_once():
     + [OnInitHasItFilledIn, OnInitHasAComprehension, OnInitCallsAPartialMethod, made_once]
     + [partial(PostInitMaySetIt, 4)],
 )
-def test_set_up_is_kept_however_it_is_written(make, has_run):
+def test_set_up_is_kept_however_it_is_written(make, has_run, is_in_save):
     fsm = Fsm(Hero(), Idle(), state := make())
     if has_run:
         fsm.start()
-    restore(fsm, snapshot(Fsm(Hero(), Idle())))
+    restore(fsm, save_from_before(type(state).__name__) if is_in_save else save_from_before())
     assert state.speed == 4
 
 

@@ -445,3 +445,30 @@ def test_transitions_that_a_merge_gives_one_target_keep_their_own_delays(has_con
         data["machine"]["stack"][0]["conditions"].clear()
     restore(fsm := Fsm(Hero(), new), data, renamed={"Removed": "Kept"})
     assert snapshot(fsm)["machine"]["stack"][0]["delays"] == {"Kept": [2, 50]}
+
+
+def test_a_dropped_state_is_forgotten_as_the_previous_one_and_in_history_and_fades():
+    Out, In, Calm, Gone = map(state, ["Out", "In", "Calm", "Gone"])
+
+    def plan(*inner):
+        blueprint = Blueprint(In, Out)
+        blueprint.nest(In, Blueprint(*inner, fade_time=1), history=True)
+        return blueprint
+
+    (old := started(plan(Calm, Gone))).change_state(Gone)
+    old.update(1)
+    old.change_state(Calm)
+    (child,) = load(old, plan(Calm), renamed={"Gone": None}).children
+    assert (child.previous_state, child.weight(Calm)) == (None, 1)
+
+    old.change_state(Gone)
+    old.change_state(Out)
+    (fsm := load(old, plan(Calm), renamed={"Gone": None})).change_state(In)
+    assert fsm.is_in(Calm)
+
+
+@pytest.mark.parametrize("hook", ["on_save", "on_restore"])
+def test_what_on_save_returned_loads_if_either_hook_remains(hook):
+    hooks = {"on_save": lambda self, fsm: 7, "on_restore": lambda self, fsm, data: None}
+    old = started(Blueprint(state("A", **hooks)))
+    assert load(old, Blueprint(state("A", **{hook: hooks[hook]}))).current_state_name == "A"

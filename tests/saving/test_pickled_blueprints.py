@@ -265,3 +265,25 @@ PLAN = make_all()[sys.level]
     run(game=game, main="import sys; sys.level = 0; import game; save(game.PLAN)")
     assert run(main="import sys; sys.level = 0; load()") == "2"
     assert run(main="import sys; sys.level = 1; load()").startswith("refused")
+
+
+def test_a_pickle_gets_the_states_and_children_that_its_blueprint_has_gained(run):
+    first = "PLAN = Blueprint(Idle)\nPLAN.nest(Idle, Blueprint(Attack))\n"
+    run(plans=first, main="from plans import PLAN\nsave(PLAN)")
+    second = """
+class Flee(FsmState): ...
+class Hide(FsmState): ...
+class Hum(FsmState): ...
+PLAN = Blueprint(Flee, Idle)
+PLAN.nest(Idle, Blueprint(Attack), Blueprint(Hum))
+PLAN.nest(Flee, Blueprint(Hide))
+"""
+    main = """
+from plans import Flee
+with open("save", "rb") as file:
+    fsm = pickle.load(file)
+for step in lambda: fsm.update(1.0), lambda: fsm.change_state(Flee):
+    step()
+    print(fsm.current_state_name, *[each.current_state_name for each in fsm.children])
+"""
+    assert run(plans=second, main=main).splitlines() == ["Idle Attack Hum", "Flee Hide"]

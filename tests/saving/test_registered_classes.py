@@ -211,3 +211,50 @@ def test_a_field_that_asdict_renames_is_not_silently_given_its_default():
 
     with refused("maxHp", error=SnapshotError):
         reloaded(Stats(7))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"factory": lambda: 14},
+        {"default": attrs.Factory(lambda self: self.hp * 2, takes_self=True)},
+        {"default": 14},
+    ],
+)
+def test_an_added_attrs_field_gets_its_default_as_init_would_make_it(options):
+    after = attrs.make_class("Before", {"hp": attrs.field(), "added": attrs.field(**options)})
+    data = saved(Before(7, "old"), Codec().register(Before))
+    assert loaded(data, Codec().register(after)).added == 14
+
+
+@pytest.mark.skipif(not hasattr(attrs, "Converter"), reason="this attrs has no Converter")
+def test_an_added_fields_converter_may_take_the_instance_and_the_field():
+    converter = attrs.Converter(
+        lambda value, self, field: (value, self.hp, field.name), takes_self=True, takes_field=True
+    )
+    fields = {"hp": attrs.field(), "added": attrs.field(default=1, converter=converter)}
+    data = saved(Before(7, "old"), Codec().register(Before))
+    assert loaded(data, Codec().register(attrs.make_class("Before", fields))).added == (
+        1,
+        7,
+        "added",
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"name": ""}, "unusable"),
+        ({"name": 7}, "unusable"),
+        ({"dump": lambda: 0, "load": print}, "dump has the wrong number"),
+        ({"load": print}, "dump is None"),
+    ],
+)
+def test_a_wrong_registration_is_refused(options, words):
+    with refused(words):
+        Codec().register(Before, **options)
+
+
+def test_a_class_cannot_be_registered_again_under_another_name():
+    with refused("Register each class once"):
+        Codec().register(Before).register(Before, name="Other")

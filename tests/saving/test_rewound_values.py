@@ -91,6 +91,8 @@ def check_winds_back(value, alter, describe=repr):
         ([1, [2]], lambda it: (it[1].append(3), it.reverse())),
         ({"a": 1, "b": 2}, lambda it: it.update(a=it.pop("a"))),
         ({1}, lambda it: it.add(2)),
+        ({1}, lambda it: (it.clear(), it.add(1.0))),
+        (OrderedDict(a=1), lambda it: it.update(b=2)),
         (deque([1, 2], maxlen=2), lambda it: it.append(3)),
         (OrderedDict(a=1, b=2), lambda it: it.move_to_end("a")),
         (defaultdict(list, a=[1]), lambda it: (it["a"].clear(), it["b"])),
@@ -504,3 +506,20 @@ def test_a_proxys_own_attributes_are_rewound():
         proxy._self_turns = proxy.__wrapped__.hp = 0
         rewind(point)
         assert (proxy._self_turns, proxy.__wrapped__.hp) == (3, 1)
+
+
+def test_a_slot_is_rewound_beside_one_that_is_empty():
+    full, empty = Stats(), Stats()
+    del empty.hp
+    point = checkpoint(holding([full, empty]))
+    full.hp = empty.hp = 5
+    rewind(point)
+    assert (full.hp, hasattr(empty, "hp")) == (1, False)
+
+
+def test_a_sets_order_is_kept_if_it_has_not_changed():
+    cells = set(range(40))
+    for each in set(range(40)) - {1, 32}:  # a new set would put 32 first
+        cells.remove(each)
+    rewind(checkpoint(holding(cells)))
+    assert list(cells) == [1, 32]

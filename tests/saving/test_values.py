@@ -128,3 +128,24 @@ class Route(list):
 def test_a_registration_that_cannot_work_is_refused(cls, options, words):
     with refused(words):
         Codec().register(game.Hit).register(cls, **options)
+
+
+def test_a_full_deque_keeps_its_items_and_its_limit():
+    value = loaded(saved(deque("ab", maxlen=2)))
+    assert (list(value), value.maxlen) == (["a", "b"], 2)
+
+
+def test_a_deque_with_more_items_than_its_limit_is_refused():
+    data = json.dumps(saved(deque("ab", maxlen=77))).replace('["a", "b"], 77', '["a", "b"], 1')
+    with refused("damaged", error=SnapshotError):
+        loaded(json.loads(data))
+
+
+@pytest.mark.parametrize("value", [2**53, -(2**53)])
+def test_the_largest_exact_int_stands_as_it_is(value):
+    assert saved(value)["blackboard"][-1] == ["slot", value]
+
+
+def test_an_unsavable_key_is_told_from_an_unsavable_value():
+    with refused("as a key of blackboard['slot'] is", error=SnapshotError):
+        saved({object(): 1})
