@@ -10,15 +10,25 @@ def check_flag(value: object, what: str, who: object) -> bool:
     if value is True or value is False:
         return value
     if isinstance(value, str | bytes) or callable(value) or is_ambiguous_array(value):
-        raise GameFrameworkError(f"{who}: {what} is {show(value)}. Give True or False.")
+        raise _flag_error(value, what, who)
     return bool(value)
+
+
+def check_bool(value: object, what: str, who: object) -> bool:
+    """A stricter `check_flag`, for where a count, a tuple or a descriptor is a likely mistake."""
+    if not _is_bool(value):
+        raise _flag_error(value, what, who)
+    return bool(value)
+
+
+def _flag_error(value: object, what: str, who: object) -> GameFrameworkError:
+    return GameFrameworkError(f"{who}: {what} is {show(value)}. Give True or False.")
 
 
 def check_pause(value: object, who: object) -> object:
     """`check_flag` for a manager's `paused`, where a game may keep a count, reasons or None."""
     flag = check_flag(value, "paused", who)
-    is_plain = _is_numpy_bool(value) or (type(value) is int and value == flag)
-    return flag if is_plain else value
+    return flag if _is_bool(value) else value
 
 
 def is_array(value: object) -> bool:
@@ -31,6 +41,9 @@ def is_ambiguous_array(value: object) -> bool:
     return is_array(value) and prod(getattr(value, "shape", ())) != 1
 
 
-def _is_numpy_bool(value: object) -> bool:
+def _is_bool(value: object) -> bool:
+    """Python's, NumPy's, 0 or 1."""
+    if type(value) in (bool, int):
+        return value in (0, 1)
     dtype = getattr(value, "dtype", None) if is_array(value) else None
     return getattr(dtype, "kind", None) == "b" and getattr(value, "shape", None) == ()

@@ -1,3 +1,6 @@
+from dataclasses import dataclass
+
+import attrs
 import numpy as np
 import pytest
 
@@ -8,9 +11,11 @@ from gameframework import (
     GameFramework,
     GameFrameworkError,
     GameFrameworkModule,
+    Timer,
     make_state,
 )
 from gameframework._flags import check_flag
+from gameframework.batch import BatchState
 from tests.support import Hero, refused, stack_of
 
 
@@ -51,6 +56,31 @@ def test_a_states_setting_is_a_flag(setting):
     type("Last", (FsmState,), {setting: np.True_})
     with refused("Last", setting, "'no'"):
         type("Last", (FsmState,), {setting: "no"})
+
+
+@pytest.mark.parametrize("value", [property(lambda self: False), (False,), 2, None])
+@pytest.mark.parametrize(
+    ("base", "setting"),
+    [(FsmState, "is_final"), (FsmState, "restartable"), (BatchState, "is_final")],
+)
+def test_a_states_setting_is_not_true_by_accident(base, setting, value):
+    with refused("Last", setting, "plain class attribute"):
+        type("Last", (base,), {setting: value})
+
+
+@pytest.mark.parametrize("decorate", [dataclass(slots=True), attrs.define])
+def test_a_slotted_field_is_refused_as_a_states_setting(decorate):
+    class Last(FsmState):
+        is_final: bool = False
+
+    with refused("Last", "is_final", "not a field"):
+        decorate(Last)
+
+
+def test_a_count_is_refused_as_a_timers_repeat():
+    assert [Timer("poison", 1, repeat=it).repeat for it in (0, 1, np.True_)] == [False, True, True]
+    with refused("repeat is 3"):
+        Timer("poison", 1, repeat=3)
 
 
 def test_a_transition_takes_numpys_bools_and_integers():

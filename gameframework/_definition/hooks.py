@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Mapping
 
 from .._errors import GameFrameworkError, show, unwrap_class
-from .._flags import check_flag
+from .._flags import check_bool
 from .._seconds import check_amount
 from .callables import check_runs_at_once
 from .signatures import accepts, signature_of_method
@@ -48,7 +48,7 @@ def check_state_class(state_class: type, base: type) -> None:
     check_fade_out_time(state_class)
     for setting in ("is_final", "restartable"):
         what = f"{setting} (a plain class attribute, not a field, property or method)"
-        check_flag(getattr(state_class, setting), what, state_class.__name__)
+        check_bool(getattr(state_class, setting), what, state_class.__name__)
 
 
 def check_state_name(state_class: type) -> None:
@@ -100,6 +100,8 @@ def _check_hook(state_class: type, hook: str, parameters: tuple[str, ...]) -> No
         # Both, as a descriptor such as partialmethod hides its function when it is read.
         for each in function, inspect.getattr_static(state_class, hook):
             check_runs_at_once(each, where, f"Write a plain `{usage}`; only on_run may wait.")
+    elif inspect.isasyncgenfunction(function):
+        raise GameFrameworkError(f"{where} has a `yield`. In `{usage}`, wait with `await`.")
     elif not any(map(inspect.iscoroutinefunction, (function, inspect.unwrap(function)))):
         raise GameFrameworkError(f"{where} is a script, so it must be async. Write `{usage}`.")
     signature = signature_of_method(state_class, hook)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, final
 
 from .._errors import GameFrameworkError, show
-from .._flags import check_flag
+from .._flags import check_bool
 from .._pickling import FORMAT, blank, check_format
 from .._seconds import check_amount, check_period
 
@@ -35,7 +35,7 @@ class Timer:
                 f'A Timer cannot be named {show(name)}. Give text, as in Timer("reload", 1.5).'
             )
         self._name = str.__str__(name)
-        self._repeat = check_flag(repeat, "repeat", f"Timer {name!r}")
+        self._repeat = check_bool(repeat, "repeat", f"Timer {name!r}")
         self._seconds = self._check_seconds(seconds)
 
     def _check_seconds(self, seconds: object) -> float:

@@ -10,7 +10,7 @@ from .._definition.cues import cues_of
 from .._definition.hooks import HOOK_PARAMETERS, check_fade_out_time, check_hooks, check_state_name
 from .._definition.signatures import accepts, signature_of_method
 from .._errors import GameFrameworkError
-from .._flags import check_flag
+from .._flags import check_bool
 from ._arrays import Rows, Verdict
 
 if TYPE_CHECKING:
@@ -101,4 +101,4 @@ def check_batch_state_class(cls: type[BatchState[Any]]) -> None:
             "Compare batch.times[rows] in on_update, or use a transition with after=."
         )
     check_state_name(cls)
-    check_flag(cls.is_final, "is_final (a plain class attribute)", cls.__name__)
+    check_bool(cls.is_final, "is_final (a plain class attribute)", cls.__name__)
