@@ -5,7 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, cast
 
-from .._errors import GameFrameworkError, show
+from .._errors import GameFrameworkError, is_subclass, show
+from .bytecode import is_function
 from .signatures import accepts, signature_of_method, takes
 from .source import label_of_lambda
 from .wrappers import find_unrun, is_async
@@ -57,12 +58,13 @@ def is_plain_function(function: object, count: int) -> bool:
 
 def is_always_true(predicate: object) -> bool:
     """Whether it is a class that can only make true objects, and so was given by mistake."""
-    return (
-        isinstance(predicate, type)
-        and predicate.__new__ is object.__new__
-        and type(predicate).__call__ is type.__call__
-        and not (hasattr(predicate, "__bool__") or hasattr(predicate, "__len__"))
-    )
+    if not isinstance(predicate, type) or hasattr(predicate, "__bool__"):
+        return False
+    cls: Any = predicate
+    if is_subclass(cls, tuple) and getattr(cls, "_fields", ()):
+        return True
+    may_return_anything = is_function(cls.__new__) or is_function(type(predicate).__call__)
+    return not (may_return_anything or hasattr(cls, "__len__"))
 
 
 def function_error(function: object, parameters: tuple[str, ...], what: str) -> GameFrameworkError:

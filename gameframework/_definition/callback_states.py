@@ -11,6 +11,7 @@ from typing_extensions import TypeVar
 
 from .._errors import GameFrameworkError, show
 from .callables import check_function, check_runs_at_once, name_of_function
+from .cues import is_cue
 from .signatures import accepts, signature_of
 from .state import FsmState
 
@@ -58,6 +59,11 @@ def make_state(
         body["on_enter"] = _enter_hook(on_enter, f"{name}'s on_enter")
     if on_update is not None:
         check_function(on_update, ("fsm", "dt"), f"{name}'s on_update")
+        if is_cue(on_update):
+            raise GameFrameworkError(
+                f"{name}'s on_update runs in every frame, so it cannot have @at or @every. "
+                "Put the cue in a subclass of FsmState."
+            )
 
         def update(self: object, fsm: Fsm[T], dt: float, real_dt: float) -> None:
             on_update(fsm, dt)

@@ -15,6 +15,10 @@ from .signatures import takes
 F = TypeVar("F", bound=Callable[[Any, Any], object])
 
 _TIMES: Final = "_gameframework_cue_times"
+# Each with the attribute that holds its function.
+_WRAPPERS: Final[dict[type, str]] = {
+    classmethod: "__func__", staticmethod: "__func__", property: "fget",
+}  # fmt: skip
 
 CueRecord = tuple[str, float, bool, int]
 """A cue's key, its seconds, whether it repeats, and how often it has run in a visit."""
@@ -81,17 +85,22 @@ def _check_method(method: Callable[..., object], where: str) -> None:
         raise GameFrameworkError(f"The cue {where} has the wrong parameters. {fix}")
 
 
+def is_cue(value: object) -> bool:
+    return is_function(value) and hasattr(value, _TIMES)
+
+
 def cues_of(state_class: type, base: type) -> tuple[Cue, ...]:
     """In order of definition, base classes first. An override keeps a cue's time."""
     times: dict[str, tuple[tuple[float, bool], ...]] = {}
     for cls in reversed(state_class.__mro__):
         for name, value in vars(cls).copy().items():
-            if is_function(value) and hasattr(value, _TIMES):
+            kind = type(cast("object", value))
+            if is_cue(value):
                 times[name] = getattr(value, _TIMES)
-            elif type(value) is classmethod and hasattr(cast("Any", value).__func__, _TIMES):
+            elif kind in _WRAPPERS and is_cue(getattr(value, _WRAPPERS[kind])):
                 raise GameFrameworkError(
-                    f"The cue {cls.__name__}.{name} is a class method. "
-                    f"Remove @classmethod, and write `def {name}(self, fsm)`."
+                    f"The cue {cls.__name__}.{name} would never run. "
+                    f"Remove @{kind.__name__}, and write `def {name}(self, fsm)`."
                 )
     cues: list[Cue] = []
     for name, own in times.items():
@@ -105,4 +114,9 @@ def cues_of(state_class: type, base: type) -> tuple[Cue, ...]:
         if callable(method):
             keys = [name, *(f"{name}#{number}" for number in range(2, len(own) + 1))]
             cues += [Cue(key, name, *time) for key, time in zip(keys, own, strict=True)]
+        elif method is not None:
+            raise GameFrameworkError(
+                f"{where} is {show(method)}, which hides a base class's cue. For a new time, "
+                "override the method and give it @at or @every. To remove the cue, set it to None."
+            )
     return tuple(cues)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from enum import Enum
 from traceback import walk_tb
 from typing import Any
 
@@ -51,8 +52,10 @@ def class_as_event_error(event: Any, who: str) -> GameFrameworkError:
         return GameFrameworkError(
             f"{who}: got the state {name} as an event. To enter it, call change_state({name})."
         )
+    members: Any = event.__members__ if issubclass(event, Enum) else ()
+    right = next((f"{name}.{each}" for each in members), f"{name}()")
     return GameFrameworkError(
-        f"{who}: got the class {name} as an event. Write {name}(), not {name}."
+        f"{who}: got the class {name} as an event. Write {right}, not {name}."
     )
 
 

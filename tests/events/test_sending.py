@@ -190,3 +190,8 @@ def test_a_long_burst_is_not_an_endless_exchange(trace, fsm):
     trace.once("A.event", lambda fsm: any([fsm.send(n) for n in range(1, 2000)]))  # noqa: C419
     fsm.send(0)
     assert trace.take() == [f"A.event({n})" for n in range(2000)]
+
+
+def test_an_enums_class_is_refused_with_one_of_its_members(trace):
+    with refused("Write Button.PUNCH, not Button."):
+        trace.started(trace.state("A")).send(Enum("Button", "PUNCH KICK"))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from gameframework import Blueprint, Fsm, FsmState, TransitionLoopError, at, every
+from gameframework import Blueprint, Fsm, FsmState, TransitionLoopError, at, every, function_state
 from gameframework.saving import restore, snapshot
 from tests.support import BAD_TIMES, VISIT, Boom, Hero, fail, go, refused
 
@@ -42,11 +42,6 @@ def test_cues_run_after_on_update_and_before_the_script_and_the_transitions(trac
     blueprint.add_transition(A, A, after=0.5, when=trace.guard("ready", False))
     stage.run(blueprint)
     assert stage.update(0.5) == ["A.update(0.5, 0.5)", "A.hit", "A.end", "A.finally", "ready?"]
-
-
-def test_a_class_method_is_refused_as_a_cue(trace):
-    with refused("A.hit", "Remove @classmethod"):
-        trace.state("A", "", hit=classmethod(at(0.5)(lambda cls, fsm: None)))
 
 
 def test_a_long_frame_runs_all_in_order_of_time_and_then_of_definition(trace, stage):
@@ -195,3 +190,23 @@ def test_a_state_that_on_update_enters_runs_no_cue_in_that_frame(trace, stage):
     trace.once("A.update", go(A))
     assert stage.update(1) == ["A.update(1, 1)"]
     assert stage.update(1) == ["A.update(1, 1)", "cue"]
+
+
+@pytest.mark.parametrize("wrapper", [classmethod, staticmethod, property])
+def test_a_cue_that_is_not_a_plain_method_is_refused(trace, wrapper):
+    with refused("A.hit would never run", f"Remove @{wrapper.__name__}"):
+        trace.state("A", "", hit=wrapper(at(0.5)(lambda self, fsm: None)))
+
+
+def test_a_cue_is_removed_by_none_and_by_no_other_value(trace):
+    A = trace.state("A", "", **cue(trace, "hit", at(0.5)))
+    for cls in A, trace.state("Quiet", "", A, hit=None):
+        trace.started(cls).update(1)
+        assert trace.take() == ["A.hit"] * (cls is A)
+    with refused("Fast.hit is 0.2", "set it to None"):
+        trace.state("Fast", "", A, hit=0.2)
+
+
+def test_a_function_state_cannot_be_a_cue():
+    with refused("runs in every frame"):
+        function_state(every(1)(lambda fsm, dt: None))

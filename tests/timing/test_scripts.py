@@ -1,6 +1,7 @@
 import asyncio
 import sys
 import weakref
+from collections import namedtuple
 from contextlib import ExitStack, aclosing, suppress
 from dataclasses import make_dataclass
 from functools import partial
@@ -403,6 +404,8 @@ def test_a_script_that_ends_with_a_forgotten_await_is_not_done(trace, stage, scr
     [
         (lambda f: f.wait_until(f.find_state("B")), "fsm.is_in(State)"),
         (lambda f: f.wait_until(Hit), "use wait_for"),
+        (lambda f: f.wait_until(Boom), "use wait_for"),
+        (lambda f: f.wait_until(namedtuple("Hurt", "damage")), "use wait_for"),
         (lambda f: f.wait_for(object, when=make_dataclass("Hurt", ["damage"])), "class first"),
     ],
 )
@@ -554,3 +557,11 @@ def test_waiting_for_done_warns_at_the_games_line(trace):
     with pytest.warns(UserWarning, match="does not end.*wait_until") as caught:
         trace.started(state)
     assert [each.filename for each in caught] == [__file__]
+
+
+def test_a_script_that_yields_is_told_to_await(trace):
+    async def on_run(self, fsm):
+        yield fsm.wait(1)
+
+    with refused("has a `yield`", "wait with `await`"):
+        trace.state("A", on_run=on_run)
