@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, cast
 
-from .._errors import GameFrameworkError, is_subclass, show
+from .._errors import GameFrameworkError, show
 from .bytecode import is_function
 from .signatures import accepts, signature_of_method, takes
 from .source import label_of_lambda
@@ -61,8 +61,8 @@ def is_always_true(predicate: object) -> bool:
     if not isinstance(predicate, type) or hasattr(predicate, "__bool__"):
         return False
     cls: Any = predicate
-    if is_subclass(cls, tuple) and getattr(cls, "_fields", ()):
-        return True
+    if getattr(cls, "_fields", ()) and getattr(cls, "__len__", None) is vars(tuple)["__len__"]:
+        return True  # a named tuple
     may_return_anything = is_function(cls.__new__) or is_function(type(predicate).__call__)
     return not (may_return_anything or hasattr(cls, "__len__"))
 

@@ -9,12 +9,13 @@ from .._clock import ticks_to_wait, to_ticks
 from .._errors import GameFrameworkError, show
 from .._seconds import check_amount, check_period
 from .bytecode import is_function
-from .callables import check_runs_at_once
+from .callables import check_runs_at_once, problem_with_method
 from .signatures import takes
 
 F = TypeVar("F", bound=Callable[[Any, Any], object])
 
 _TIMES: Final = "_gameframework_cue_times"
+_FIX: Final = "Write a plain `def name(self, fsm)`; only on_run may wait."
 # Each with the attribute that holds its function.
 _WRAPPERS: Final[dict[type, str]] = {
     classmethod: "__func__", staticmethod: "__func__", property: "fget",
@@ -71,18 +72,13 @@ def _marker(name: str, given: object, check: Callable[..., float]) -> Callable[[
             raise GameFrameworkError(
                 f"@{name} got {show(method)}. Put it on a method, as in `def strike(self, fsm)`."
             )
-        _check_method(method, method.__qualname__)
+        check_runs_at_once(method, where := f"The cue {method.__qualname__}", _FIX)
+        if not takes(method, 2):
+            raise GameFrameworkError(f"{where} has the wrong parameters. {_FIX}")
         setattr(method, _TIMES, ((seconds, name == "every"), *getattr(method, _TIMES, ())))
         return method
 
     return mark
-
-
-def _check_method(method: Callable[..., object], where: str) -> None:
-    fix = "Write a plain `def name(self, fsm)`; only on_run may wait."
-    check_runs_at_once(method, f"The cue {where}", fix)
-    if not takes(method, 2):
-        raise GameFrameworkError(f"The cue {where} has the wrong parameters. {fix}")
 
 
 def is_cue(value: object) -> bool:
@@ -109,9 +105,9 @@ def cues_of(state_class: type, base: type) -> tuple[Cue, ...]:
             raise GameFrameworkError(
                 f"{where} is a hook, so it cannot be a cue. Give it a new name."
             )
-        if is_function(method):
-            _check_method(method, where)
         if callable(method):
+            if problem := problem_with_method(method, state_class, name, 1):
+                raise GameFrameworkError(f"The cue {where} {problem} {_FIX}")
             keys = [name, *(f"{name}#{number}" for number in range(2, len(own) + 1))]
             cues += [Cue(key, name, *time) for key, time in zip(keys, own, strict=True)]
         elif method is not None:

@@ -210,3 +210,14 @@ def test_a_cue_is_removed_by_none_and_by_no_other_value(trace):
 def test_a_function_state_cannot_be_a_cue():
     with refused("runs in every frame"):
         function_state(every(1)(lambda fsm, dt: None))
+
+
+def test_an_override_of_any_kind_is_checked_as_it_will_be_called(trace):
+    async def waits(cls, fsm): ...
+
+    A = trace.state("A", "", **cue(trace, "hit", at(0.5)))
+    for wrong in classmethod(waits), classmethod(lambda cls: 0), staticmethod(lambda self, fsm: 0):
+        with refused("The cue B.hit", "Write a plain"):
+            trace.state("B", "", A, hit=wrong)
+    trace.started(trace.state("B", "", A, hit=staticmethod(lambda fsm: trace.add("hit")))).update(1)
+    assert trace.take() == ["hit"]

@@ -419,6 +419,7 @@ def test_a_class_is_refused_as_a_predicate(script, wait, advice):
     [
         type("Ready", (), {"__bool__": lambda self: False}),
         type("Ready", (), {"__len__": lambda self: 0}),
+        type("Ready", (namedtuple("Ready", "fsm"),), {"__len__": lambda self: 0}),
         type("Ready", (), {"__new__": lambda cls: False}),
         type("Check", (type,), {"__call__": lambda cls: False})("Ready", (), {}),
     ],
