@@ -3,6 +3,8 @@
 import base64
 import copy
 import json
+from functools import reduce
+from operator import getitem
 from random import Random
 
 import numpy as np
@@ -275,3 +277,65 @@ def test_a_state_that_the_save_lacks_keeps_the_arguments_that_it_was_made_with()
     data = snapshot(FsmBatch(object(), Sit(), capacity=1))
     restore(FsmBatch(object(), Sit(), fly := Fly(9.0), capacity=1), data)
     assert fly.speed == 9.0
+
+
+def fading_from_flee():
+    """Row 0 is in Idle, half faded in. Row 1 is free, and Flee alone has an attribute."""
+    batch = FsmBatch(Crowd(), Idle(), Flee(), capacity=2, fade_time=0.2)
+    batch.add_transition(Idle, Flee, after=lambda _, rows: np.full(len(rows), 9.0))
+    batch.spawn(1, Flee)
+    batch.change_state(0, Idle)
+    batch.update(0.2)
+    data = snapshot(batch)
+    data["batch"]["states"][0][1].clear()
+    return data
+
+
+def packed(*numbers, kind="<f8"):
+    return base64.b64encode(np.array(numbers, kind).tobytes()).decode()
+
+
+@pytest.mark.parametrize(
+    ("path", "wrong", "words"),
+    [
+        (["tags"], packed(0, 2, kind="<i2"), "-1 to 1"),
+        (["targets"], packed(-1, 0, kind="<i2"), "-1, for a free row"),
+        (["times"], packed(-1, 0), "a time of at least 0"),
+        (["times"], packed(0, 1), "0, for a free row"),
+        (["delays", 0, "seconds"], packed(-1, 0), "a delay"),
+        (["delays", 0, "seconds"], packed(np.inf, 0), "a delay"),
+        (["fades", "rows"], packed(0b01000000, kind="u1"), "a mask of live rows"),
+        (["fades", "rows"], packed(0b00100000, kind="u1"), "a mask of live rows"),
+        (["fades", "durations"], packed(np.nan), "a duration"),
+        (["fades", "from", 1], packed(-0.5), "a weight"),
+        (["states", 1, 1], {"on_enter": 1}, "not an attribute that Flee can hold"),
+    ],
+)
+def test_a_number_or_a_name_that_no_batch_could_have_is_refused(path, wrong, words):
+    data = fading_from_flee()
+    reduce(getitem, path[:-1], data["batch"])[path[-1]] = wrong
+    with refused(words, error=SnapshotError):
+        restore(make_batch(), data)
+
+
+@pytest.mark.parametrize("has_attribute", [True, False])
+def test_a_removed_states_attributes_and_weight_are_lost_only_if_it_is_dropped(has_attribute):
+    data, batch = fading_from_flee(), FsmBatch(Crowd(), Idle(), capacity=0)
+    if has_attribute:
+        data["batch"]["fades"] = None
+    else:
+        data["batch"]["states"][1][1].clear()
+    with refused("'Flee'", "renamed=", error=SnapshotError):
+        restore(batch, data)
+    restore(batch, data, renamed={"Flee": None})
+    assert batch.weights(Idle).tolist() == [1, 0]
+
+
+def test_a_state_that_has_rows_cannot_be_dropped():
+    with refused("'Idle', which `renamed` drops", error=SnapshotError):
+        restore(make_batch(), fading_from_flee(), renamed={"Idle": None})
+
+
+def test_two_states_that_both_have_attributes_cannot_be_merged():
+    with refused("some would be lost", error=SnapshotError):
+        restore(make_batch(), snapshot(in_the_thick_of_it()), renamed={"Flee": "Idle"})

@@ -439,3 +439,27 @@ def test_carried_time_is_cut_at_the_new_moments(project, host):
     project.reload("at(9)", "at(1.25)", "after=50", "after=1.5", "", junction)
     assert host.run(dt=1) == [1.25, "Idle.leave", "Chase.enter", "Chase.leave", "Flee.enter"]
     assert fsm.current_state_time == 0.5
+
+
+def test_a_state_whose_argument_is_not_kept_gains_nothing_and_goes_on(project, host):
+    enemy = project.load("""
+        class Walk(FsmState):
+            def __init__(self, pace):
+                self.speed = 2 * pace
+            def on_update(self, fsm, dt, real_dt): fsm.owner.log.append(["old", vars(self)])
+    """)
+    host.start(enemy.Walk(3))
+    project.reload('"old"', '"new"', "2 * pace", "2 * pace; self.steps = 0")
+    assert host.run() == [["new", {"speed": 6}]]
+
+
+def test_a_reload_leaves_the_random_modules_numbers_as_they_were(project, host):
+    enemy = project.load("""
+        import random
+        class Walk(FsmState):
+            def __init__(self): self.speed = random.random()
+    """)
+    state = host.start(enemy.Walk()).current_state
+    speed, numbers = state.speed, random.getstate()
+    project.reload()
+    assert (state.speed, random.getstate()) == (speed, numbers)

@@ -5,7 +5,7 @@ import pickle
 
 import pytest
 
-from gameframework import Fsm, FsmState
+from gameframework import Blackboard, Fsm, FsmState
 from gameframework.reloading import reload
 from gameframework.saving import restore, snapshot
 
@@ -400,3 +400,81 @@ def test_an_int_member_that_is_put_back_with_another_value_is_a_new_one(project)
     project.reload("BAT = 2", "pass")
     project.reload("pass", "BAT = 3")
     assert (bat, Kind.BAT, Kind.BAT.value) == (2, 3, 3)
+
+
+def test_a_static_or_class_method_that_was_stored_runs_the_new_code(project):
+    enemy = project.load("""
+        class Rules:
+            @staticmethod
+            def reach(): return 10
+            @classmethod
+            def speed(cls): return 10
+    """)
+    stored = enemy.Rules.reach, enemy.Rules.speed
+    project.reload("10", "20")
+    assert [each() for each in stored] == [20, 20]
+
+
+def test_a_blackboard_keeps_its_parent_unless_the_file_gives_it_one(project):
+    enemy = project.load("WORLD = Blackboard()\nBOARD = Blackboard()\n")
+    enemy.BOARD.parent = level = Blackboard()
+    project.reload()
+    assert enemy.BOARD.parent is level
+    project.reload("BOARD = Blackboard()", "BOARD = Blackboard(parent=WORLD)")
+    assert enemy.BOARD.parent is enemy.WORLD
+
+
+def test_a_name_that_now_stands_for_another_blackboard_does_not_merge_the_two(project):
+    enemy = project.load("RED, BLUE = Blackboard(), Blackboard()\nOURS = RED\nBLUE['flag'] = 1\n")
+    project.reload("OURS = RED", "OURS = BLUE")
+    assert (enemy.OURS is enemy.BLUE, "flag" in enemy.RED) == (True, False)
+
+
+def test_a_variant_may_take_the_name_of_the_blueprint_that_it_extends(project, host):
+    enemy = project.load("""
+        class Idle(Recorded): pass
+        class Walk(Recorded): pass
+        GUARD = Blueprint(Idle)
+        GUARD = GUARD.extend(Walk)
+        GUARD.add_transition(Idle, Walk, after=10)
+    """)
+    host.start(enemy.GUARD)
+    project.reload("after=10", "after=0.1")
+    assert host.run() == ["Idle.leave", "Walk.enter"]
+
+
+@pytest.mark.parametrize(
+    ("empty", "add", "listed"),
+    [
+        ("{}", "KINDS[cls.__name__] = cls", dict.values),
+        ("[]", "KINDS.append(cls)", list),
+        ("set()", "KINDS.add(cls)", list),
+    ],
+)
+@pytest.mark.parametrize("is_made_again", [True, False])
+def test_a_registry_of_subclasses_has_the_old_class_once(
+    project, empty, add, listed, is_made_again
+):
+    base = f"KINDS = {empty}\nclass Item:\n    def __init_subclass__(cls): {add}\n"
+    if not is_made_again:
+        project.write("items", base)
+        base = "from .items import *\n"
+    enemy = project.load(f"{base}class Sword(Item): pass\n")
+    sword = enemy.Sword
+    project.reload()
+    assert list(listed(enemy.KINDS)) == [sword]
+
+
+def test_a_subclass_that_a_decorator_makes_derives_from_the_old_class(project):
+    enemy = project.load("""
+        def with_elite(cls):
+            cls.Elite = type("Elite", (cls,), {})
+            return cls
+        class Base: pass
+        class Armoured: pass
+        @with_elite
+        class Orc(Base): pass
+    """)
+    orc = enemy.Orc
+    project.reload("Orc(Base)", "Orc(Armoured)")
+    assert (enemy.Orc, enemy.Orc.Elite.__bases__) == (orc, (orc,))

@@ -3,6 +3,7 @@
 import copy
 import pickle
 from abc import ABCMeta
+from contextlib import nullcontext
 from dataclasses import dataclass
 from enum import Enum
 from functools import partial
@@ -414,3 +415,66 @@ def test_a_transition_that_fires_once_in_a_visit_does_not_fire_again(manager, tr
     manager.replace_blueprint(old, declare())
     manager.update(1)
     assert trace.take() == ["Top.enter", "First.enter", "Second.enter", "First.enter"]
+
+
+def test_a_request_still_waits_if_its_transition_was_removed_from_the_one_machine(trace, manager):
+    Swing, Jump = trace.state("Swing", "can_leave"), trace.state("Jump", "on_enter")
+
+    def declare():
+        blueprint = Blueprint(Swing, Jump)
+        blueprint.add_transition(Swing, Jump, on="jump", defer=True)
+        return blueprint
+
+    trace.always("Swing.can_leave", lambda fsm: fsm.current_state_time > 0)
+    fsm = manager.spawn(Hero(), old := declare())
+    fsm.send("jump")
+    fsm.remove_transition(Swing, Jump)
+    manager.replace_blueprint(old, declare())
+    trace.take()
+    manager.update(1)
+    assert trace.take() == ["Swing.can_leave", "Jump.enter"]
+
+
+def test_a_request_for_a_child_machine_that_has_gone_is_dropped(trace, manager):
+    Swing, Up, Hum = trace.state("Swing", "can_leave"), *trace.states("Up Hum", "on_enter")
+    Air = trace.state("Air", "on_enter")
+
+    def declare(*children):
+        blueprint = Blueprint(Swing, Air)
+        blueprint.nest(Air, *map(Blueprint, children))
+        return blueprint
+
+    trace.always("Swing.can_leave", lambda fsm: fsm.current_state_time > 0)
+    fsm = manager.spawn(Hero(), old := declare(Up, Hum))
+    fsm.request_state(Hum)
+    manager.replace_blueprint(old, declare(Up))
+    trace.take()
+    manager.update(1)
+    assert (trace.take(), fsm.pending_state) == ([], None)
+
+
+def test_history_follows_a_state_to_its_new_class(trace, manager):
+    def declare():
+        Air, Ground, Up, Down = trace.states("Air Ground Up Down", "on_enter")
+        blueprint = Blueprint(Air, Ground)
+        blueprint.nest(Air, Blueprint(Up, Down), history=True)
+        return blueprint
+
+    fsm = manager.spawn(Hero(), old := declare())
+    fsm.change_state(fsm.children[0].find_state("Down"), 7)
+    fsm.change_state(fsm.find_state("Ground"))
+    manager.replace_blueprint(old, declare())
+    trace.take()
+    fsm.change_state(fsm.find_state("Air"))
+    assert trace.take() == ["Air.enter", "Down.enter(7)"]
+
+
+@pytest.mark.parametrize("machines", [0, 1])
+def test_a_new_childs_blueprint_is_frozen_once_a_machine_has_it(trace, manager, machines):
+    Air, Up, Down = trace.states("Air Up Down")
+    (blueprint := Blueprint(Air)).nest(Air, old := Blueprint(Up))
+    for _ in range(machines):
+        manager.spawn(Hero(), blueprint)
+    manager.replace_blueprint(old, new := Blueprint(Up, Down))
+    with refused("frozen") if machines else nullcontext():
+        new.add_transition(Up, Down, after=1)
