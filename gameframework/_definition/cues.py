@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from inspect import getattr_static
 from typing import Any, Final, TypeVar, cast
 
 from .._clock import ticks_to_wait, to_ticks
@@ -15,6 +16,7 @@ from .signatures import takes
 F = TypeVar("F", bound=Callable[[Any, Any], object])
 
 _TIMES: Final = "_gameframework_cue_times"
+_CLASS_TIMES: Final = "__cue_times__"  # a special name, which a reload does not keep as data
 _FIX: Final = "Write a plain `def name(self, fsm)`; only on_run may wait."
 # Each with the attribute that holds its function.
 _WRAPPERS: Final[dict[type, str]] = {
@@ -85,10 +87,18 @@ def is_cue(value: object) -> bool:
     return is_function(value) and hasattr(value, _TIMES)
 
 
+def record_cue_times(state_class: type) -> None:
+    """Keep them on the class too, so that a cue is still one while `mock.patch` replaces it."""
+    members = vars(state_class).items()
+    if times := {name: getattr(value, _TIMES) for name, value in members if is_cue(value)}:
+        setattr(state_class, _CLASS_TIMES, times)
+
+
 def cues_of(state_class: type, base: type) -> tuple[Cue, ...]:
     """In order of definition, base classes first. An override keeps a cue's time."""
     times: dict[str, tuple[tuple[float, bool], ...]] = {}
     for cls in reversed(state_class.__mro__):
+        times |= vars(cls).get(_CLASS_TIMES, {})
         for name, value in vars(cls).copy().items():
             kind = type(cast("object", value))
             if is_cue(value):
@@ -100,12 +110,14 @@ def cues_of(state_class: type, base: type) -> tuple[Cue, ...]:
                 )
     cues: list[Cue] = []
     for name, own in times.items():
-        method, where = getattr(state_class, name), f"{state_class.__name__}.{name}"
+        method, where = getattr(state_class, name, None), f"{state_class.__name__}.{name}"
         if hasattr(base, name):
             raise GameFrameworkError(
                 f"{where} is a hook, so it cannot be a cue. Give it a new name."
             )
         if callable(method):
+            # A descriptor such as partialmethod hides its function when it is read.
+            check_runs_at_once(getattr_static(state_class, name), f"The cue {where}", _FIX)
             if problem := problem_with_method(method, state_class, name, 1):
                 raise GameFrameworkError(f"The cue {where} {problem} {_FIX}")
             keys = [name, *(f"{name}#{number}" for number in range(2, len(own) + 1))]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, ParamSpec, Protocol, TypeVar
 
-from .cues import cues_of
+from .cues import cues_of, record_cue_times
 from .hooks import check_state_class
 
 if TYPE_CHECKING:
@@ -49,6 +49,7 @@ class FsmState(Generic[T_contra]):
         super().__init_subclass__(**kwargs)
         check_state_class(cls, FsmState)
         cues_of(cls, FsmState)  # which checks them
+        record_cue_times(cls)
 
     def on_init(self, fsm: Fsm[T_contra], /) -> None:
         """Called once when the machine is made, for each state in the order given."""

@@ -463,3 +463,18 @@ def test_a_reload_leaves_the_random_modules_numbers_as_they_were(project, host):
     speed, numbers = state.speed, random.getstate()
     project.reload()
     assert (state.speed, random.getstate()) == (speed, numbers)
+
+
+@pytest.mark.parametrize("other", ["", "@at(9)"])
+def test_a_method_that_loses_its_decorator_is_no_cue(project, host, other):
+    enemy = project.load(f"""
+        class Punch(FsmState):
+            @every(0.1)
+            def hit(self, fsm): fsm.owner.log.append("hit")
+            {other}
+            def rest(self, fsm): pass
+    """)
+    host.start(enemy.Punch())
+    assert host.run() == ["hit"]
+    project.reload("@every(0.1)", "")
+    assert host.run() == []

@@ -4,6 +4,8 @@ import copy
 import json
 import pickle
 from dataclasses import dataclass, field
+from functools import partialmethod
+from unittest import mock
 
 import pytest
 
@@ -216,8 +218,18 @@ def test_an_override_of_any_kind_is_checked_as_it_will_be_called(trace):
     async def waits(cls, fsm): ...
 
     A = trace.state("A", "", **cue(trace, "hit", at(0.5)))
-    for wrong in classmethod(waits), classmethod(lambda cls: 0), staticmethod(lambda self, fsm: 0):
+    unfit = classmethod(lambda cls: 0), staticmethod(lambda self, fsm: 0)
+    for wrong in classmethod(waits), partialmethod(waits), *unfit:
         with refused("The cue B.hit", "Write a plain"):
             trace.state("B", "", A, hit=wrong)
     trace.started(trace.state("B", "", A, hit=staticmethod(lambda fsm: trace.add("hit")))).update(1)
     assert trace.take() == ["hit"]
+
+
+def test_a_patched_cue_keeps_its_time_and_runs_again_after_the_patch(trace, stage):
+    A = trace.state("A", "", **cue(trace, "hit", at(0.5)))
+    with mock.patch.object(A, "hit", side_effect=lambda fsm: trace.add("mock")):
+        patched = stage.run(A)
+        assert (stage.update(0.25), stage.update(0.25)) == ([], ["mock"])
+    trace.started(A).update(0.5)
+    assert (trace.take(), patched.is_running) == (["A.hit"], True)
