@@ -103,6 +103,9 @@ def test_a_removed_child_machine_comes_and_goes():
     assert (fsm.children, child.is_destroyed, child.current_state_name) == ((child,), False, "C")
     rewind(after)
     assert (fsm.has_state(B), child.is_destroyed, child.current_state) == (False, True, None)
+    assert child.parent is None
+    with pytest.raises(FsmDestroyedError):
+        _ = child.owner
 
 
 def test_a_deferred_transition_runs_its_action_again_with_its_event_as_it_was():
@@ -735,21 +738,3 @@ def test_a_module_that_was_added_since_can_join_another_game():
     manager = game.get_module(FsmManager)
     rewind(point)
     assert (other := GameFramework()).add_module(manager).framework is other
-
-
-def test_a_rewind_takes_the_owner_from_a_child_machine_that_it_removes():
-    A, B, C = Trace().states("A B C")
-    blueprint = Blueprint(A, B)
-    blueprint.nest(B, Blueprint(C))
-    (fsm := Fsm(Hero(), blueprint)).start(B)
-    (child,) = fsm.children
-    before = checkpoint(fsm)
-    fsm.change_state(A)
-    fsm.remove_state(B)
-    after = checkpoint(fsm)
-    rewind(before)
-    assert child.owner is fsm.owner
-    rewind(after)
-    assert child.parent is None
-    with pytest.raises(FsmDestroyedError):
-        _ = child.owner
