@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any, cast
 
 from .._errors import GameFrameworkError, show
-from .bytecode import is_function
 from .signatures import accepts, signature_of_method, takes
 from .source import label_of_lambda
 from .wrappers import find_unrun, is_async
@@ -63,8 +62,8 @@ def is_always_true(predicate: object) -> bool:
     cls: Any = predicate
     if getattr(cls, "_fields", ()) and getattr(cls, "__len__", None) is vars(tuple)["__len__"]:
         return True  # a named tuple
-    may_return_anything = is_function(cls.__new__) or is_function(type(predicate).__call__)
-    return not (may_return_anything or hasattr(cls, "__len__"))
+    is_ordinary = inspect.isbuiltin(cls.__new__) and type(predicate).__call__ is type.__call__
+    return is_ordinary and not hasattr(cls, "__len__")
 
 
 def function_error(function: object, parameters: tuple[str, ...], what: str) -> GameFrameworkError:

@@ -91,18 +91,20 @@ def record_cue_times(state_class: type) -> None:
     """Keep them on the class too, so that a cue is still one while `mock.patch` replaces it."""
     members = vars(state_class).items()
     if times := {name: getattr(value, _TIMES) for name, value in members if is_cue(value)}:
-        setattr(state_class, _CLASS_TIMES, times)
+        type.__setattr__(state_class, _CLASS_TIMES, times)  # a metaclass may refuse
 
 
 def cues_of(state_class: type, base: type) -> tuple[Cue, ...]:
     """In order of definition, base classes first. An override keeps a cue's time."""
     times: dict[str, tuple[tuple[float, bool], ...]] = {}
     for cls in reversed(state_class.__mro__):
-        times |= vars(cls).get(_CLASS_TIMES, {})
+        recorded = vars(cls).get(_CLASS_TIMES, {})
         for name, value in vars(cls).copy().items():
             kind = type(cast("object", value))
             if is_cue(value):
                 times[name] = getattr(value, _TIMES)
+            elif name in recorded:
+                times[name] = recorded[name]
             elif kind in _WRAPPERS and is_cue(getattr(value, _WRAPPERS[kind])):
                 raise GameFrameworkError(
                     f"The cue {cls.__name__}.{name} would never run. "
@@ -110,15 +112,15 @@ def cues_of(state_class: type, base: type) -> tuple[Cue, ...]:
                 )
     cues: list[Cue] = []
     for name, own in times.items():
-        method, where = getattr(state_class, name, None), f"{state_class.__name__}.{name}"
+        method, where = getattr(state_class, name), f"{state_class.__name__}.{name}"
         if hasattr(base, name):
             raise GameFrameworkError(
                 f"{where} is a hook, so it cannot be a cue. Give it a new name."
             )
         if callable(method):
             # A descriptor such as partialmethod hides its function when it is read.
-            check_runs_at_once(getattr_static(state_class, name), f"The cue {where}", _FIX)
-            if problem := problem_with_method(method, state_class, name, 1):
+            defined = getattr_static(state_class, name)
+            if problem := problem_with_method(defined, state_class, name, 1):
                 raise GameFrameworkError(f"The cue {where} {problem} {_FIX}")
             keys = [name, *(f"{name}#{number}" for number in range(2, len(own) + 1))]
             cues += [Cue(key, name, *time) for key, time in zip(keys, own, strict=True)]

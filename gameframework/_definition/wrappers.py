@@ -42,6 +42,8 @@ def find_unrun(function: object, seen: set[int]) -> object | None:
     if isinstance(function, partial | partialmethod | singledispatchmethod):
         return find_unrun(wrapper.func, seen)
     cls = type(function)
+    if cls is classmethod or cls is staticmethod:
+        return find_unrun(wrapper.__func__, seen)
     if hasattr(cls, "cache_info"):  # functools.cache, which has no source
         return find_unrun(getattr(function, "__wrapped__", None), seen)
     call = cls.__call__ if callable(function) else None

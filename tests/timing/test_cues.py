@@ -233,3 +233,31 @@ def test_a_patched_cue_keeps_its_time_and_runs_again_after_the_patch(trace, stag
         assert (stage.update(0.25), stage.update(0.25)) == ([], ["mock"])
     trace.started(A).update(0.5)
     assert (trace.take(), patched.is_running) == (["A.hit"], True)
+
+
+def test_a_deleted_override_takes_its_time_with_it(trace):
+    A = trace.state("A", "", **cue(trace, "hit", at(0.5)))
+    B = trace.state("B", "", A, **cue(trace, "hit", at(5)))
+    del B.hit
+    trace.started(B).update(1)
+    assert trace.take() == ["B.hit"]
+
+
+def test_a_class_that_takes_no_new_attribute_can_have_a_cue(trace):
+    class Frozen(type):
+        def __setattr__(cls, name, value):
+            if name != "__parameters__":  # which Generic sets
+                raise AttributeError(name)
+            super().__setattr__(name, value)
+
+    trace.started(Frozen("A", (FsmState,), cue(trace, "hit", at(0.5)))).update(1)
+    assert trace.take() == ["A.hit"]
+
+
+def test_a_mixins_cue_can_be_patched_on_the_states_class(trace):
+    A = type("A", (type("Mixin", (), cue(trace, "hit", at(0.5))), FsmState), {})
+    with mock.patch.object(A, "hit", side_effect=lambda fsm: trace.add("mock")):
+        (patched := trace.started(A)).update(1)
+        assert trace.take() == ["mock"]
+    trace.started(A).update(1)
+    assert (trace.take(), patched.is_running) == (["A.hit"], True)

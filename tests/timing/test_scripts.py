@@ -4,7 +4,7 @@ import weakref
 from collections import namedtuple
 from contextlib import ExitStack, aclosing, suppress
 from dataclasses import make_dataclass
-from functools import partial
+from functools import cache, partial
 
 import pytest
 
@@ -421,6 +421,7 @@ def test_a_class_is_refused_as_a_predicate(script, wait, advice):
         type("Ready", (), {"__len__": lambda self: 0}),
         type("Ready", (namedtuple("Ready", "fsm"),), {"__len__": lambda self: 0}),
         type("Ready", (), {"__new__": lambda cls: False}),
+        type("Ready", (), {"__new__": cache(lambda cls: False)}),
         type("Check", (type,), {"__call__": lambda cls: False})("Ready", (), {}),
     ],
 )
