@@ -16,7 +16,7 @@ def check_flag(value: object, what: str, who: object) -> bool:
 
 def check_bool(value: object, what: str, who: object) -> bool:
     """A stricter `check_flag`, for where a count, a tuple or a descriptor is a likely mistake."""
-    if not _is_bool(value):
+    if not (value is None or _is_bool(value)):
         raise _flag_error(value, what, who)
     return bool(value)
 

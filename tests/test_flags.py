@@ -58,7 +58,7 @@ def test_a_states_setting_is_a_flag(setting):
         type("Last", (FsmState,), {setting: "no"})
 
 
-@pytest.mark.parametrize("value", [property(lambda self: False), (False,), 2, None])
+@pytest.mark.parametrize("value", [property(lambda self: False), (False,), 2])
 @pytest.mark.parametrize(
     ("base", "setting"),
     [(FsmState, "is_final"), (FsmState, "restartable"), (BatchState, "is_final")],
