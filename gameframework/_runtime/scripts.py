@@ -244,7 +244,7 @@ def wait_until(machine: Machine, predicate: Any, timeout: object) -> Wait:
 def wait_for(machine: Machine, event: object, timeout: object, when: Any) -> Wait:
     if problem := problem_with_pattern(event, "wait_for", "Use wait_until for that."):
         raise usage_error(machine, problem)
-    if is_always_true(when):
+    if when is not None and is_always_true(when):
         raise usage_error(
             machine,
             f"wait_for's when takes a function, not {show(when)}. Give an event's class first.",
