@@ -239,22 +239,3 @@ def test_an_added_fields_converter_may_take_the_instance_and_the_field():
         7,
         "added",
     )
-
-
-@pytest.mark.parametrize(
-    ("options", "words"),
-    [
-        ({"name": ""}, "unusable"),
-        ({"name": 7}, "unusable"),
-        ({"dump": lambda: 0, "load": print}, "dump has the wrong number"),
-        ({"load": print}, "dump is None"),
-    ],
-)
-def test_a_wrong_registration_is_refused(options, words):
-    with refused(words):
-        Codec().register(Before, **options)
-
-
-def test_a_class_cannot_be_registered_again_under_another_name():
-    with refused("Register each class once"):
-        Codec().register(Before).register(Before, name="Other")

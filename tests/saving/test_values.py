@@ -122,7 +122,12 @@ class Route(list):
         (range, {"dump": repr}, "load"),
         (str, {"dump": repr, "load": repr}, "as it is"),
         (game.Hit, {}, "once"),
+        (game.Hit, {"name": "Other"}, "Register each class once"),
         (game.Bag, {"name": "Hit"}, "name="),
+        (game.Bag, {"name": ""}, "unusable"),
+        (game.Bag, {"name": 7}, "unusable"),
+        (game.Bag, {"dump": lambda: 0, "load": print}, "dump has the wrong number"),
+        (game.Bag, {"load": print}, "dump is None"),
     ],
 )
 def test_a_registration_that_cannot_work_is_refused(cls, options, words):

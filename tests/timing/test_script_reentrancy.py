@@ -66,14 +66,6 @@ def test_the_error_of_a_predicate_that_left_the_state_is_raised_from_the_frame(t
     assert trace.take() == ["A.update(1, 1)", "A.finally", "A.leave(False)", "B.enter"]
 
 
-def test_the_error_of_a_when_that_left_the_state_names_the_script(trace, start):
-    fsm = start(lambda fsm: fsm.wait_for(1, when=lambda _: (fsm.change_state(B(fsm)), fail()())))
-    with pytest.raises(Boom) as caught:
-        fsm.send(1)
-    assert caught.value.__notes__ == ["Raised in A.on_run of Fsm 'Hero'."]
-    assert trace.take() == ["A.finally", "A.leave(False)", "B.enter"]
-
-
 def test_a_script_that_its_predicate_covers_does_not_run_on(trace, start):
     start(lambda fsm: fsm.wait_until(lambda: fsm.push_state(B(fsm)) or True)).update(1)
     assert trace.take() == ["A.update(1, 1)", "B.enter"]
@@ -191,8 +183,9 @@ def test_a_wait_begun_during_on_update_does_not_take_the_place_of_one_that_was_d
 
 def test_the_error_of_a_when_that_left_the_state_is_raised_from_send(trace, start):
     fsm = start(lambda fsm: fsm.wait_for(str, when=lambda _: (fsm.change_state(B(fsm)), fail()())))
-    with pytest.raises(Boom):
+    with pytest.raises(Boom) as caught:
         fsm.send("go")
+    assert caught.value.__notes__ == ["Raised in A.on_run of Fsm 'Hero'."]
     assert trace.take() == ["A.finally", "A.leave(False)", "B.enter"]
 
 
