@@ -19,8 +19,20 @@ from .module import GameFrameworkModule
 
 M = TypeVar("M", bound=GameFrameworkModule)
 
-# A state's name for it, and those of C#.
-_MISNAMED_HOOKS = {"on_update": "update", "Update": "update", "Shutdown": "shutdown"}
+# In the style of a state's hooks, and as in C#.
+_MISNAMED_HOOKS = {
+    "on_update": "update",
+    "on_shutdown": "shutdown",
+    "Update": "update",
+    "Shutdown": "shutdown",
+}
+
+# A manager's settings that games set here by mistake, each with what to set instead.
+_MISPLACED_SETTINGS = {
+    "paused": "game.get_module(FsmManager).paused to stop the machines, or "
+    "game.time_scale = 0 to stop game time",
+    "error_handler": "game.get_module(FsmManager).error_handler",
+}
 
 
 class GameFramework:
@@ -48,11 +60,10 @@ class GameFramework:
     if not TYPE_CHECKING:  # or checkers would allow any attribute
 
         def __setattr__(self, name: str, value: object) -> None:
-            if name == "paused" and not _has_own_pause(type(self)):
+            if name in _MISPLACED_SETTINGS and not _has_own(type(self), name):
                 warnings.warn(
-                    "GameFramework has no `paused`, so setting it pauses nothing. Set "
-                    "game.get_module(FsmManager).paused to stop the machines, or "
-                    "game.time_scale = 0 to stop game time.",
+                    f"GameFramework has no `{name}`, so setting it does nothing. "
+                    f"Set {_MISPLACED_SETTINGS[name]}.",
                     stacklevel=2,
                 )
             super().__setattr__(name, value)
@@ -150,7 +161,8 @@ class GameFramework:
     def _check_open(self, name: str) -> None:
         if self._is_shut_down:
             raise GameFrameworkError(
-                f"Cannot add {name}: the GameFramework is shut down. Make a new GameFramework."
+                f"Cannot add {name}: the GameFramework is shut down. Make a new GameFramework. "
+                "If a hook needs the module during shutdown, get it once before that."
             )
 
     def update(self, dt: float, real_dt: float | None = None) -> None:
@@ -197,12 +209,12 @@ class GameFramework:
         self.shutdown()
 
 
-def _has_own_pause(cls: type) -> bool:
-    """Whether a subclass declares `paused`, or has a method that may use it."""
+def _has_own(cls: type, name: str) -> bool:
+    """Whether a subclass declares that attribute, or has a method that may use it."""
     members = [member for each in cls.__mro__ for member in vars(each).copy().values()]
-    return hasattr(cls, "paused") or any(
+    return hasattr(cls, name) or any(
         has_compiled_code(member)
-        or (isinstance(member, FunctionType) and "paused" in member.__code__.co_names)
+        or (isinstance(member, FunctionType) and name in member.__code__.co_names)
         for member in members
     )
 

@@ -204,8 +204,9 @@ class FsmManager(GameFrameworkModule):
     def _check_free(self, owner_type: type[object], name: str | None) -> None:
         if self._is_shut_down:
             raise self._usage_error(
-                "it is shut down and takes no more machines. Make a new manager. To empty one and "
-                "go on using it, write `for fsm in manager: fsm.destroy()` in place of shutdown()."
+                "it is shut down and takes no more machines. In a hook that shutdown() also runs, "
+                "such as on_leave, test its is_shut_down first. To start again, make a new "
+                "manager. To empty one and keep it, destroy() its machines in place of shutdown()."
             )
         assembly.check_key(owner_type, "" if name is None else name)
         if name is not None and (taken := self.get_fsm(owner_type, name)):
@@ -251,7 +252,8 @@ class FsmManager(GameFrameworkModule):
     def get_all_fsms(self, owner_type: type | None = None) -> list[Fsm[Any]]:
         """The machines in the order that they were added: all, or those of an owner type.
 
-        An owner type includes its subclasses.
+        An owner type includes the classes that inherit from it, but not those that only fit a
+        `Protocol` or are registered with an ABC.
 
         Raises:
             GameFrameworkError: `owner_type` is not a class or None.
@@ -298,7 +300,7 @@ class FsmManager(GameFrameworkModule):
         """Send an event to every machine, or to those of an owner type. Return how many took it.
 
         Every machine gets the event, even if a hook raises an error. Errors go to `error_handler`,
-        or are raised at the end.
+        or are raised at the end. An error that the handler itself raises ends the broadcast.
 
         Raises:
             GameFrameworkError: The event is a class, not an instance.

@@ -35,7 +35,8 @@ class GameFrameworkModule:
             name = type(self).__name__
             raise GameFrameworkError(
                 f"This {name} is not in a GameFramework. "
-                f"Get it with game.get_module({name}), or pass it to game.add_module."
+                f"Get it with game.get_module({name}), or pass it to game.add_module. "
+                "If you make the module yourself, its __init__ cannot use `framework` yet."
             )
         return self._framework
 

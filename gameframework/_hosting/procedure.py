@@ -95,7 +95,8 @@ class ProcedureManager(GameFrameworkModule):
         if self._fsm is None:
             raise GameFrameworkError(
                 f"{type(self).__name__} has no procedures yet. "
-                "Call initialize(Launch(), Menu(), ...) first."
+                "Call initialize(Launch(), Menu(), ...) first. "
+                "In on_init, which initialize calls, use the hook's own `fsm`."
             )
         return self._fsm
 

@@ -221,7 +221,13 @@ def test_a_faulty_module_is_refused_when_added(game, members):
 
 
 @pytest.mark.parametrize(
-    ("wrong", "right"), [("on_update", "update"), ("Update", "update"), ("Shutdown", "shutdown")]
+    ("wrong", "right"),
+    [
+        ("on_update", "update"),
+        ("on_shutdown", "shutdown"),
+        ("Update", "update"),
+        ("Shutdown", "shutdown"),
+    ],
 )
 def test_a_misnamed_hook_warns_unless_the_module_has_the_right_one_too(game, wrong, right):
     def method(self, *args): ...
@@ -239,6 +245,11 @@ def test_setting_paused_warns_at_the_callers_line_and_keeps_the_value(cls):
     with pytest.warns(UserWarning, match=r"FsmManager\)\.paused.*time_scale = 0") as caught:
         game.paused = True
     assert (caught[0].filename, game.paused) == (__file__, True)
+
+
+def test_setting_error_handler_on_the_game_warns(game):
+    with pytest.warns(UserWarning, match=r"Set game.get_module\(FsmManager\)\.error_handler"):
+        game.error_handler = print
 
 
 def test_a_subclass_with_its_own_paused_gets_no_warning():
