@@ -85,17 +85,17 @@ def _identity_of(event: object) -> list[object]:
 
 
 def timers_of(session: Session, fsm: Fsm[Any]) -> dict[str, Timer]:
-    """Those that have run, or that its transitions or its active states' methods name."""
+    """Those that have run, or that its transitions or its active states name."""
     named: list[object] = []
     for node in view.chart_of(fsm).walk():
         for edge in node.polled_edges + node.event_edges:
-            named += edge.cooldown, edge.on
+            named += edge.cooldown, edge.on, edge.transition.when, edge.transition.action
     for machine in view.active_machines(fsm):
         named += _patterns_of(machine)
         for base in type(machine.current_state).__mro__:
-            for method in vars(base).values():
-                if type(method) is FunctionType:
-                    named += map(method.__globals__.get, method.__code__.co_names)
+            named += vars(base).values()
+    for function in [each for each in named if type(each) is FunctionType]:
+        named += map(function.__globals__.get, function.__code__.co_names)
     named += *view.running_timers(fsm), *session.traces.of(fsm).timers  # a reload outdates these
     timers = [each for each in named if type(each) is Timer]
     return dict(sorted({timer.name: timer for timer in reversed(timers)}.items()))
@@ -108,12 +108,25 @@ def _patterns_of(machine: Fsm[Any]) -> Iterator[object]:
     if node is not None:
         yield from (edge.on for edge in node.event_edges)
         if node.has_event:
-            yield from _patterns_in(unwrap(getattr_static(node.cls, "on_event")))
+            for hook in _event_hooks_of(node.cls):
+                yield from _patterns_in(hook)
 
 
-def _patterns_in(hook: object) -> Iterator[object]:
+def _event_hooks_of(cls: type) -> Iterator[FunctionType]:
+    """Its `on_event`, and those of its bases that each passes the event on to."""
+    for base in cls.__mro__:
+        if "on_event" in vars(base):
+            if _is_ours(hook := unwrap(vars(base)["on_event"])):
+                return
+            yield hook
+            names, callers = hook.__code__.co_names, (it.__name__ for it in base.__mro__[1:])
+            if "on_event" not in names or {"super", *callers}.isdisjoint(names):
+                return
+
+
+def _patterns_in(hook: FunctionType) -> Iterator[object]:
     """What an `on_event` compares its event with: by `isinstance`, `==`, `is`, `in` or `match`."""
-    body = syntax_of(hook) if type(hook) is FunctionType else None
+    body = syntax_of(hook)
     if body is None or len(parameters := [*body.args.posonlyargs, *body.args.args]) < 3:
         return
     event, names = parameters[2], _names_of(hook)

@@ -170,8 +170,8 @@ class Explainer:
             return self._timer("timer", name, edge.on) or Reason("timer", f"{name} is not running")
         if view.epoch_of(fsm) <= self._trace.first_epoch:
             return Reason("event", f"its event has not come since {self._trace.began_with}")
-        since = " since this state was uncovered" if view.was_covered(fsm) else ""
-        return Reason("event", f"its event has not come{since}")
+        since = "since this state was uncovered" if view.was_covered(fsm) else "in this visit"
+        return Reason("event", f"its event has not come {since}")
 
     def _wait(self, edge: Edge) -> Reason | None:
         """Its delay, its cooldown or DONE, in the order that the runtime asks."""

@@ -88,7 +88,9 @@ class Describer:
         if kind in (str, bytes, bytearray):
             return repr(value[: _MAX_LENGTH + 1])
         if kind is float:
-            return repr(float(f"{value:.6g}"))
+            rounded = float(f"{value:.6g}")
+            # 0.9999999 shown as 1.0 would hide why `>= 1` is false.
+            return repr(value if rounded.is_integer() else rounded)
         if kind in (int, bool) or value is None:
             return repr(value)
         if kind.__repr__ in _ENUM_REPRS and value.name is not None:  # an empty Flag has none

@@ -270,6 +270,16 @@ def test_timers_are_listed_started_and_cancelled(rig):
     ]
 
 
+def test_timers_in_guards_and_class_attributes_are_listed(rig):
+    class Aim(FsmState[Guard]):
+        fuse = Timer("fuse", 3.0)
+
+    plan = Blueprint(Aim, Idle)
+    plan.add_transition(Aim, Idle, when=lambda fsm: fsm.timers.is_running(RELOAD))
+    timers = rig.read(rig.manager.spawn(Guard(), plan))["timers"]
+    assert [each["name"] for each in timers] == ["fuse", "reload"]
+
+
 def commands_for(rig, fsm):
     fsm.timers.start(RELOAD)
     fsm.blackboard["hp"] = 1
@@ -326,6 +336,24 @@ def test_each_event_that_on_event_tests_for_is_offered_and_taken(rig):
         rig.send(fsm, name)
     assert taken == offered
     assert set(taken) == {"Hit", *map(repr, [*jumps, *moves, ("go", 1), "halt", ("open", "door")])}
+
+
+def test_a_base_class_offers_its_events_only_if_it_is_given_them(rig):
+    class Base(FsmState[Guard]):
+        def on_event(self, fsm, event):
+            return event == "hit"
+
+    class Extends(Base):
+        def on_event(self, fsm, event):
+            return event == "jump" or super().on_event(fsm, event)
+
+    class Replaces(Extends):
+        def on_event(self, fsm, event):
+            return event == "wake" or fsm.owner.hud.on_event(event)
+
+    for state, names in (Extends, ["'jump'", "'hit'"]), (Replaces, ["'wake'"]):
+        events = rig.read(rig.manager.spawn(Guard(), state()))["events"]
+        assert [each["name"] for each in events] == names
 
 
 def test_only_the_start_of_a_large_collection_is_offered(rig):

@@ -103,7 +103,7 @@ def test_each_transition_has_its_one_reason(rig):
         "The timer fuse is not running.",
     ]
     fsm.change_state(Swing)
-    assert reasons(rig, fsm)[6] == "Its event has not come."
+    assert reasons(rig, fsm)[6] == "Its event has not come in this visit."
 
 
 def test_the_reason_is_traced_however_long_the_machine_has_been_steady(rig):
@@ -501,7 +501,7 @@ def test_an_event_from_before_a_save_is_not_denied(rig):
     restore(fsm, snapshot(fsm))
     assert reasons(rig, fsm) == ["Its event has not come since the restore."]
     fsm.change_state(Idle)
-    assert reasons(rig, fsm) == ["Its event has not come."]
+    assert reasons(rig, fsm) == ["Its event has not come in this visit."]
 
 
 @pytest.mark.parametrize("frames", [0, 1])

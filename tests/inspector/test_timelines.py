@@ -121,13 +121,15 @@ def test_an_event_is_shown_as_it_was_when_it_came(rig):
     fsm = rig.manager.spawn(Guard(), plan)
     rig.game.update(0.0)
     hit, bag = Hit(None), ["rope"]
-    for hit.what in 1 / 3, "axe", bag:
+    for hit.what in 1 / 3, 1 - 1e-9, 1234567.0, "axe", bag:
         fsm.send(hit)
     bag.clear()
     del hit.what
     fsm.send(hit)
     assert rig.timeline(fsm, "cause") == [
         ("on Hit(what=0.333333)",),
+        ("on Hit(what=0.999999999)",),
+        ("on Hit(what=1234567.0)",),
         ("on Hit(what='axe')",),
         ("on Hit(what=['rope'])",),
         ("on <Hit: its repr raised AttributeError>",),

@@ -16,7 +16,7 @@ export async function ask(path, query = {}, options = {}) {
 export async function command(name, query) {
   const address = `command/${name}?${new URLSearchParams(query)}`;
   const response = await fetch(address, { method: "POST" }).catch(() => null);
-  if (!response) return { problem: "The game could not be reached." };
+  if (!response) return { problem: "No answer came. The game may have ended." };
   if (response.ok) return response.json();
   const field = decodeURIComponent(response.headers.get("Refused-Field") ?? "");
   return { problem: await response.text(), field };
