@@ -105,7 +105,12 @@ def _load(address: str) -> Any:
     try:
         with redirect_stdout(sys.stderr):  # what a module prints must not end up in a diagram
             found: Any = import_module(module_name)
-    except (Exception, SystemExit) as error:
+    except (SystemExit, KeyboardInterrupt) as error:
+        raise GameFrameworkError(
+            f"cannot import {place}: it was stopped by {error!r}{_place_of(error)}. If importing "
+            'it starts the game, put that code under `if __name__ == "__main__":`.'
+        ) from error
+    except Exception as error:
         raise GameFrameworkError(
             f"cannot import {place}: {type(error).__name__}: {error}{_place_of(error)}"
         ) from error

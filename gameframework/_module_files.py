@@ -13,6 +13,8 @@ def make_importable(path: Path) -> str:
     Importing by that name, and not by path, gives the very classes that the game's other modules
     import, and lets relative imports work.
     """
+    if not path.exists():
+        raise GameFrameworkError(f"there is no file {path.absolute()}. Check the path.")
     if path.suffix != ".py" or not path.is_file():
         raise GameFrameworkError(f"{path} is not a Python file. Give the path of a .py file.")
     if "." in path.stem:

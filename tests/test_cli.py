@@ -27,6 +27,8 @@ class Good: ...
 def run(tmp_path):
     (tmp_path / "game.py").write_text(GAME, encoding="utf-8")
     (tmp_path / "broken.py").write_text("\n1 / 0")
+    (tmp_path / "quits.py").write_text("import sys; sys.exit(0)")
+    (tmp_path / "loops.py").write_text("import signal; signal.default_int_handler(2, None)")
 
     def run(arguments, program=MODULE, **variables):
         return subprocess.run(
@@ -85,7 +87,9 @@ def test_check_exits_with_1_only_on_findings(run):
     [
         ("check game", "game is not MODULE:NAME."),
         ("check game.py", "game.py is not MODULE:NAME. For GUARD in"),
-        ("check gone.py:GOOD", "gone.py is not a Python file."),
+        ("check gone.py:GOOD", "there is no file "),
+        ("check quits:X", "cannot import quits: it was stopped by SystemExit(0) (quits.py:1). If"),
+        ("check loops:X", "cannot import loops: it was stopped by KeyboardInterrupt() (loops.py:1"),
         ("check ./:GOOD", ". is not a Python file."),
         ("check game.py:GOD", "game.py has no GOD. Did you mean GOOD?"),
         ("check broken.py:X", "cannot import broken.py: ZeroDivisionError"),

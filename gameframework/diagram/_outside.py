@@ -44,6 +44,8 @@ def look_outside(model: Model) -> Outside:
         scope = Scope(ast.Pass(), namespace, {})
         nodes = list(ast.walk(syntax)) if syntax else []
         called = {node.func for node in nodes if isinstance(node, ast.Call)}
+        for value in _values_stored_by(nodes):
+            outside.entered += _states(value, scope)
         for node in nodes:
             match node:
                 case ast.Call(ast.Attribute(_, verb), [first, *rest]) if verb in VERBS:
@@ -64,8 +66,6 @@ def look_outside(model: Model) -> Outside:
                     if any(each.arg in ("push", "replace", None) for each in options):
                         outside.stacked += _states(target, scope)
                     outside.entered += (s for s in _states(target, scope) if s not in declared)
-                case ast.Assign([ast.Subscript()], value):  # a table that a hook may choose from
-                    outside.entered += _states(value, scope)
                 case ast.Call(ast.Attribute(_, "add_state"), [state]):
                     classes = _states(state.func, scope) if isinstance(state, ast.Call) else []
                     outside.added += classes
@@ -75,6 +75,26 @@ def look_outside(model: Model) -> Outside:
                 case _:
                     pass
     return outside
+
+
+def _values_stored_by(nodes: list[ast.AST]) -> Iterator[ast.expr]:
+    """What is put in a table, an attribute or a global, from which a hook may take its target."""
+    rebound = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
+    for node in nodes:
+        match node:
+            case ast.Call(ast.Attribute(_, "append" | "insert"), [*_, value]):
+                yield value
+            case ast.Assign(value=value) | ast.AnnAssign(value=ast.expr() as value):
+                targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+                if any(
+                    isinstance(each, ast.Subscript | ast.Attribute)
+                    or (isinstance(each, ast.Name) and each.id in rebound)
+                    for target in targets
+                    for each in ast.walk(target)
+                ):
+                    yield from value.elts if isinstance(value, ast.Tuple) else [value]
+            case _:
+                pass
 
 
 def _is_of_a_machine(member: ast.Attribute) -> bool:

@@ -20,7 +20,7 @@ def advice_for_shadowed(winner: Transition, loser: Transition, source: Node) -> 
     if winner.immediate and not loser.immediate:
         return "Give the other a guard, or drop its immediate=True."
     if winner.on is NO_EVENT and winner.when is None and loser.after not in (None, 0, winner.after):
-        return "Give the other a guard, or a longer delay."  # it fires sooner, at any priority
+        return "Give the other a guard, or remove one."  # it fires sooner, at any priority
     return "Give it a higher priority, or the other a guard."
 
 

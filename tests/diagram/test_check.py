@@ -728,3 +728,29 @@ def test_the_fallback_of_a_table_is_reached(load):
     """
 
     assert found(load(STATES, source).GAME) == []
+
+
+@pytest.mark.parametrize(
+    ("target", "store"),
+    [
+        ("MOVES[-1]", "MOVES.append(C)"),
+        ("MOVES[0]", "MOVES.insert(0, C)"),
+        ("self.following", "Pick.following = C"),
+        ("self.following", "Pick.following: type = C"),
+        ("self.following", "last = Pick.following = C"),
+        ("self.following", "speed, Pick.following = 2, C"),
+        ("NEXT", "global NEXT; NEXT = C"),
+    ],
+)
+def test_a_state_that_the_game_stores_counts_as_reached(load, target, store):
+    source = f"""
+        MOVES, NEXT = [B], B
+        class Pick(FsmState):
+            following = B
+            def on_enter(self, fsm):
+                fsm.change_state({target})
+        def enrage():
+            {store}
+        GAME = Blueprint(Pick, A, B, C)
+    """
+    assert found(load(STATES, source).GAME) == [("unreachable", "A")]
