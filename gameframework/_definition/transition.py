@@ -259,9 +259,9 @@ def declare(
     if declared[0].action is not None:
         check_function(declared[0].action, parameters, f"{where}: the action")
     if declared[0].when is not None:
-        guard = (
-            "a guard (when=) with no event (on=)" if declared[0].is_polled else "the guard (when=)"
-        )
+        guard = "the guard (when=)"
+        if declared[0].is_polled:
+            guard += " of on=DONE" if declared[0].on is DONE else " with no event (on=)"
         check_function(declared[0].when, parameters, f"{where}: {guard}")
     return declared
 

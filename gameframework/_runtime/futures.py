@@ -69,7 +69,8 @@ def wait_future(machine: Machine, future: Any, timeout: object, cancel: object) 
         raise usage_error(
             machine,
             f"wait_future got {show(future)}. "
-            "Give a future or a task, as from executor.submit(...) or asyncio.create_task(...).",
+            "Give a future or a task, as from executor.submit(...) or asyncio.create_task(...). "
+            "For an engine's own, such as Panda3D's, use wait_until(future.done).",
         )
     cancels = cancel is True or check_flag(cancel, "cancel", label(machine))
     # asyncio runs callbacks some time after the fact, so its futures are polled in every frame.

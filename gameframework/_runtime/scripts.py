@@ -156,7 +156,7 @@ def _resume(machine: Machine, script: Script, value: object, error: BaseExceptio
 def _abandon(machine: Machine, script: Script, awaited: object, root: Machine) -> None:
     """Close a script that has outlived its visit, or awaits what no machine can give."""
     if not isinstance(awaited, Wait):
-        what = "something from asyncio" if awaited is None else show(awaited)
+        what = "something from asyncio or an engine" if awaited is None else show(awaited)
         collect(root, _foreign_error(machine, script, what))
     close(root, machine, script)
 

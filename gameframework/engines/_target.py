@@ -1,10 +1,13 @@
 """What an engine can drive."""
 
+from inspect import isroutine
 from typing import Protocol
 
 from .._definition.callables import check_runs_at_once
 from .._definition.signatures import takes
 from .._errors import GameFrameworkError, show
+
+_END_FLAGS = "is_shut_down", "is_destroyed"
 
 
 class Updatable(Protocol):
@@ -20,8 +23,14 @@ def check_target(target: object, who: str) -> None:
     if isinstance(target, type) or not callable(update) or not takes(update, 2):
         raise GameFrameworkError(f"{who} cannot update {show(target)}. {fix}")
     check_runs_at_once(update, f"{who}: {type(target).__name__}.update", fix)
+    for flag in _END_FLAGS:
+        if isroutine(getattr(target, flag, None)):
+            raise GameFrameworkError(
+                f"{who}: {type(target).__name__}.{flag} is a method, which is always true, so no "
+                "frame would run. Make it a property or an attribute, or give it another name."
+            )
 
 
 def has_ended(target: object) -> bool:
     """Whether the target says that it wants no more frames."""
-    return bool(getattr(target, "is_shut_down", False) or getattr(target, "is_destroyed", False))
+    return any(getattr(target, flag, False) for flag in _END_FLAGS)

@@ -1,7 +1,7 @@
 """What to do about a value that cannot be saved, loaded or rewound."""
 
 import enum
-from collections.abc import Container, Hashable
+from collections.abc import Collection, Hashable
 from functools import partial
 from inspect import isroutine
 from random import Random, SystemRandom
@@ -19,7 +19,7 @@ _ON_SAVE = (
 )
 
 
-def how_to_save(value: object, cls: type, registered: Container[type], has_on_save: bool) -> str:
+def how_to_save(value: object, cls: type, registered: Collection[type], has_on_save: bool) -> str:
     if isroutine(value) or cls is partial:
         return (
             "Code is not saved: keep it in a state that leaves it out with on_save, and makes it "
@@ -32,12 +32,13 @@ def how_to_save(value: object, cls: type, registered: Container[type], has_on_sa
             "A state's class is saved only with a machine that has that state, and no other of "
             "its name. Save its name, and look it up with fsm.find_state."
         )
+    own_codec = " In place of Codec(), use the codec that you already pass." if registered else ""
     if module_of(cls) == "numpy" and isinstance(value, Hashable) and hasattr(value, "item"):
         return (
             "It is a NumPy scalar: store value.item() in its place, or pass "
-            f"codec=Codec().register(numpy.{cls.__name__}, dump=..., load=...)."
+            f"codec=Codec().register(numpy.{cls.__name__}, dump=..., load=...).{own_codec}"
         )
-    fix = _how_to_register(cls, has_on_save)
+    fix = _how_to_register(cls, has_on_save) + own_codec
     if module_of(cls).partition(".")[0] == "pygame" and cls.__name__ in _IN_PYGAMES_CODEC:
         fix += " gameframework.engines.pygame.codec() has it registered already."
     if base := next((each for each in cls.__mro__ if each in registered), None):

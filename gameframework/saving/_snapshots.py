@@ -213,7 +213,8 @@ def _check_subject(call: str, subject: object) -> None:
 def _check_codec(subject: Machine | Blackboard | Batch, codec: Codec | None) -> Codec:
     if codec is not None and type(codec) is not Codec:
         raise SnapshotError(
-            f"{_label(subject)}: codec is {show(codec)}. Pass Codec().register(...)."
+            f"{_label(subject)}: codec is {show(codec)}. "
+            "Pass a Codec, such as Codec().register(...) or the result of engines.pygame.codec()."
         )
     return codec or _NO_CODEC
 

@@ -32,6 +32,14 @@ def test_what_cannot_be_updated_is_refused_at_the_call(call, target):
         call(target)
 
 
+@pytest.mark.parametrize("call", [*ADAPTERS.values(), engines.FixedStep])
+@pytest.mark.parametrize("flag", ["is_shut_down", "is_destroyed"])
+def test_a_method_in_place_of_a_flag_is_refused(call, flag):
+    world = type("World", (), {"update": lambda self, dt, real_dt: None, flag: lambda self: False})
+    with pytest.raises(GameFrameworkError, match=f"World.{flag} is a method"):
+        call(world())
+
+
 @pytest.mark.parametrize("engine", ADAPTERS)
 @pytest.mark.parametrize("cap", [0, -1, math.nan, "1"])
 def test_a_bad_cap_is_refused(game, engine, cap):

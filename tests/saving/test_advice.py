@@ -53,6 +53,12 @@ def test_saving_an_entity_as_its_id_is_advised_before_saving_a_copy():
     assert "exact class" not in message
 
 
+def test_a_codec_that_is_passed_is_to_be_kept():
+    message = message_of(snapshot, aiming_at(Creep()), codec=Codec().register(game.Hit))
+
+    assert message.endswith("In place of Codec(), use the codec that you already pass.")
+
+
 def test_an_enum_is_only_to_be_registered():
     message = message_of(snapshot, aiming_at(enum.Enum("Mood", "calm").calm))
 
