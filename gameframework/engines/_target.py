@@ -7,8 +7,6 @@ from .._definition.callables import check_runs_at_once
 from .._definition.signatures import takes
 from .._errors import GameFrameworkError, show
 
-_END_FLAGS = "is_shut_down", "is_destroyed"
-
 
 class Updatable(Protocol):
     """A framework, a manager, a lone machine, a `FixedStep`, or an object of the game's own."""
@@ -23,7 +21,7 @@ def check_target(target: object, who: str) -> None:
     if isinstance(target, type) or not callable(update) or not takes(update, 2):
         raise GameFrameworkError(f"{who} cannot update {show(target)}. {fix}")
     check_runs_at_once(update, f"{who}: {type(target).__name__}.update", fix)
-    for flag in _END_FLAGS:
+    for flag in "is_shut_down", "is_destroyed":
         if isroutine(getattr(target, flag, None)):
             raise GameFrameworkError(
                 f"{who}: {type(target).__name__}.{flag} is a method, which is always true, so no "
@@ -33,4 +31,4 @@ def check_target(target: object, who: str) -> None:
 
 def has_ended(target: object) -> bool:
     """Whether the target says that it wants no more frames."""
-    return any(getattr(target, flag, False) for flag in _END_FLAGS)
+    return bool(getattr(target, "is_shut_down", False) or getattr(target, "is_destroyed", False))
