@@ -87,7 +87,7 @@ def test_check_exits_with_1_only_on_findings(run):
     [
         ("check game", "game is not MODULE:NAME."),
         ("check game.py", "game.py is not MODULE:NAME. For GUARD in"),
-        ("check gone.py:GOOD", "there is no file "),
+        ("check gone.py:GOOD", "there is no file {folder}gone.py. Check the path."),
         ("check quits:X", "cannot import quits: it was stopped by SystemExit(0) (quits.py:1). If"),
         ("check loops:X", "cannot import loops: it was stopped by KeyboardInterrupt() (loops.py:1"),
         ("check ./:GOOD", ". is not a Python file."),
@@ -106,8 +106,9 @@ def test_check_exits_with_1_only_on_findings(run):
         ("diagram game:GOOD -o gone/a.dot", "cannot write gone"),
     ],
 )
-def test_a_mistake_is_answered_in_one_line(run, arguments, answer):
+def test_a_mistake_is_answered_in_one_line(run, tmp_path, arguments, answer):
     result = run(arguments)
+    answer = answer.format(folder=f"{tmp_path}{os.sep}")
 
     (line,) = result.stderr.removeprefix("loading\n").splitlines()
     assert line.startswith(f"gameframework: {answer}")
