@@ -1,8 +1,9 @@
 """What an engine can drive."""
 
-from inspect import isroutine
+from inspect import getattr_static, ismethod
 from typing import Protocol
 
+from .._definition.bytecode import is_function
 from .._definition.callables import check_runs_at_once
 from .._definition.signatures import takes
 from .._errors import GameFrameworkError, show
@@ -22,7 +23,8 @@ def check_target(target: object, who: str) -> None:
         raise GameFrameworkError(f"{who} cannot update {show(target)}. {fix}")
     check_runs_at_once(update, f"{who}: {type(target).__name__}.update", fix)
     for flag in "is_shut_down", "is_destroyed":
-        if isroutine(getattr(target, flag, None)):
+        member = getattr_static(target, flag, None)  # a property may not be ready to run yet
+        if is_function(member) or ismethod(member):
             raise GameFrameworkError(
                 f"{who}: {type(target).__name__}.{flag} is a method, which is always true, so no "
                 "frame would run. Make it a property or an attribute, or give it another name."

@@ -1,5 +1,6 @@
 import math
 import sys
+from functools import cached_property
 
 import numpy as np
 import pytest
@@ -38,6 +39,25 @@ def test_a_method_in_place_of_a_flag_is_refused(call, flag):
     world = type("World", (), {"update": lambda self, dt, real_dt: None, flag: lambda self: False})
     with pytest.raises(GameFrameworkError, match=f"World.{flag} is a method"):
         call(world())
+
+
+@pytest.mark.parametrize("decorator", [property, cached_property])
+def test_a_game_can_make_its_fixed_step_before_its_flag_can_be_read(decorator):
+    class World:
+        def __init__(self):
+            self.fixed = engines.FixedStep(self, 0.5)
+            self.players, self.steps = ["Ann"], []
+
+        @decorator
+        def is_shut_down(self):
+            return not vars(self)["players"]
+
+        def update(self, dt, real_dt):
+            self.steps.append(dt)
+
+    world = World()
+    world.fixed.update(1.0)
+    assert world.steps == [0.5, 0.5]
 
 
 @pytest.mark.parametrize("engine", ADAPTERS)
