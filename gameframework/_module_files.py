@@ -1,5 +1,6 @@
 """The name under which a game would import one of its files."""
 
+import os
 import sys
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,7 +14,7 @@ def make_importable(path: Path) -> str:
     Importing by that name, and not by path, gives the very classes that the game's other modules
     import, and lets relative imports work.
     """
-    if not path.exists():
+    if not os.path.exists(path):  # Path.exists raises for a name that is too long
         raise GameFrameworkError(f"there is no file {path.absolute()}. Check the path.")
     if path.suffix != ".py" or not path.is_file():
         raise GameFrameworkError(f"{path} is not a Python file. Give the path of a .py file.")

@@ -88,6 +88,7 @@ def test_check_exits_with_1_only_on_findings(run):
         ("check game", "game is not MODULE:NAME."),
         ("check game.py", "game.py is not MODULE:NAME. For GUARD in"),
         ("check gone.py:GOOD", "there is no file {folder}gone.py. Check the path."),
+        pytest.param(f"check {'a' * 300}.py:GOOD", "there is no file", id="long name"),
         ("check quits:X", "cannot import quits: it was stopped by SystemExit(0) (quits.py:1). If"),
         ("check loops:X", "cannot import loops: it was stopped by KeyboardInterrupt() (loops.py:1"),
         ("check ./:GOOD", ". is not a Python file."),

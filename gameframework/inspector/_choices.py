@@ -114,14 +114,18 @@ def _patterns_of(machine: Fsm[Any]) -> Iterator[object]:
 
 def _event_hooks_of(cls: type) -> Iterator[FunctionType]:
     """Its `on_event`, and those of its bases that each passes the event on to."""
+    named: set[str] = set()
+    is_called = True
     for base in cls.__mro__:
-        if "on_event" in vars(base):
-            if _is_ours(hook := unwrap(vars(base)["on_event"])):
-                return
-            yield hook
-            names, callers = hook.__code__.co_names, (it.__name__ for it in base.__mro__[1:])
-            if "on_event" not in names or {"super", *callers}.isdisjoint(names):
-                return
+        is_called |= base.__name__ in named
+        if is_called and "on_event" in vars(base):
+            names: tuple[str, ...] = ()
+            if not _is_ours(hook := unwrap(vars(base)["on_event"])):
+                yield hook
+                code = hook.__code__
+                names = code.co_names + code.co_freevars if "on_event" in code.co_names else ()
+            named.update(names)
+            is_called = "super" in names
 
 
 def _patterns_in(hook: FunctionType) -> Iterator[object]:

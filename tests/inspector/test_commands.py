@@ -351,9 +351,25 @@ def test_a_base_class_offers_its_events_only_if_it_is_given_them(rig):
         def on_event(self, fsm, event):
             return event == "wake" or fsm.owner.hud.on_event(event)
 
-    for state, names in (Extends, ["'jump'", "'hit'"]), (Replaces, ["'wake'"]):
-        events = rig.read(rig.manager.spawn(Guard(), state()))["events"]
-        assert [each["name"] for each in events] == names
+    class Skips(Extends):
+        def on_event(self, fsm, event):
+            return Base.on_event(self, fsm, event)
+
+    class Mixin:
+        def on_event(self, fsm, event):
+            return event == "mix"
+
+    class Both(Mixin, Base):
+        def on_event(self, fsm, event):
+            return Mixin.on_event(self, fsm, event) or Base.on_event(self, fsm, event)
+
+    def offered(state):
+        return [each["name"] for each in rig.read(rig.manager.spawn(Guard(), state()))["events"]]
+
+    assert offered(Extends) == ["'jump'", "'hit'"]
+    assert offered(Replaces) == ["'wake'"]
+    assert offered(Skips) == ["'hit'"]
+    assert offered(Both) == ["'mix'", "'hit'"]
 
 
 def test_only_the_start_of_a_large_collection_is_offered(rig):
