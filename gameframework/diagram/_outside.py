@@ -17,6 +17,7 @@ from ._scan import VERBS, is_state
 from ._scope import UNKNOWN, Named, Scope
 
 STACKING_VERBS = ("push_state", "replace_state")
+_STORING_METHODS = ("append", "extend", "insert", "setdefault", "update")
 
 
 @attrs.define
@@ -44,8 +45,9 @@ def look_outside(model: Model) -> Outside:
         scope = Scope(ast.Pass(), namespace, {})
         nodes = list(ast.walk(syntax)) if syntax else []
         called = {node.func for node in nodes if isinstance(node, ast.Call)}
-        for value in _values_stored_by(nodes):
-            outside.entered += _states(value, scope)
+        stored = _states_stored_by(nodes, scope)
+        outside.entered += stored
+        outside.stacked += stored
         for node in nodes:
             match node:
                 case ast.Call(ast.Attribute(_, verb), [first, *rest]) if verb in VERBS:
@@ -77,14 +79,34 @@ def look_outside(model: Model) -> Outside:
     return outside
 
 
+def _states_stored_by(nodes: list[ast.AST], scope: Scope) -> list[Any]:
+    parts = [part for value in _values_stored_by(nodes) for part in _unpack(value)]
+    values = (value for part in parts for value in scope.values_of(part))
+    # Most are not states, and asking a proxy for its class would run the game's code.
+    return [each for each in values if issubclass(type(each), type | Named) and is_state(each)]
+
+
+def _unpack(value: ast.expr) -> list[ast.expr]:
+    """The items of a collection that is written out, at any depth, or else the value itself."""
+    match value:
+        case ast.List(items) | ast.Tuple(items) | ast.Set(items) | ast.Dict(_, items):
+            return [part for item in items for part in _unpack(item)]
+        case _:
+            return [value]
+
+
 def _values_stored_by(nodes: list[ast.AST]) -> Iterator[ast.expr]:
     """What is put in a table, an attribute or a global, from which a hook may take its target."""
     rebound = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
     for node in nodes:
         match node:
-            case ast.Call(ast.Attribute(_, "append" | "insert"), [*_, value]):
+            case ast.Call(ast.Attribute(_, method), [*_, value]) if method in _STORING_METHODS:
                 yield value
-            case ast.Assign(value=value) | ast.AnnAssign(value=ast.expr() as value):
+            case (
+                ast.Assign(value=value)
+                | ast.AugAssign(value=value)
+                | ast.AnnAssign(value=ast.expr() as value)
+            ):
                 targets = node.targets if isinstance(node, ast.Assign) else [node.target]
                 if any(
                     isinstance(each, ast.Subscript | ast.Attribute)
@@ -92,7 +114,7 @@ def _values_stored_by(nodes: list[ast.AST]) -> Iterator[ast.expr]:
                     for target in targets
                     for each in ast.walk(target)
                 ):
-                    yield from value.elts if isinstance(value, ast.Tuple) else [value]
+                    yield value
             case _:
                 pass
 
@@ -112,10 +134,11 @@ def _modules_that_know(model: Model) -> Iterator[dict[str, Any]]:
     homes = {node.cls.__module__ for node in model.scans}
     packages = {home.rpartition(".")[0] for home in homes} - {""}
     blueprints = [node.chart.spec.blueprint for node in model.scans]
+    bound = homes | {home.partition(".")[0] for home in homes}  # `import game.states` binds `game`
     things: list[object] = [
         *(node.cls for node in model.scans),
         *(each for each in blueprints if each is not None),
-        *(sys.modules[home] for home in homes if home in sys.modules),
+        *(sys.modules[name] for name in bound if name in sys.modules),
     ]
     wanted = set(map(id, things))
     for name, module in list(sys.modules.items()):

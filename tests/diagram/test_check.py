@@ -198,6 +198,16 @@ def test_a_state_that_another_module_may_enter_is_reached(load, statement):
     assert found(game.GAME) == []
 
 
+def test_a_module_that_imports_the_states_by_a_dotted_name_is_read(load, tmp_path):
+    game = load(STATES, C_IS_CUT_OFF)
+    (tmp_path / "dotted").mkdir()
+    (tmp_path / f"{game.__name__}.py").rename(tmp_path / "dotted" / "states.py")
+
+    main = load("import dotted.states", "def steer(fsm): fsm.change_state(dotted.states.C)")
+
+    assert found(main.dotted.states.GAME) == []
+
+
 @pytest.mark.parametrize("target", ["fsm.previous_state", "self.then"])
 def test_a_target_known_only_at_run_time_may_be_any_state(load, target):
     source = f"""
@@ -740,11 +750,16 @@ def test_the_fallback_of_a_table_is_reached(load):
         ("self.following", "last = Pick.following = C"),
         ("self.following", "speed, Pick.following = 2, C"),
         ("NEXT", "global NEXT; NEXT = C"),
+        ("MOVES[-1]", "global MOVES; MOVES = [B, C]"),
+        ("MOVES[-1]", "global MOVES; MOVES += [C]"),
+        ("MOVES[-1]", "MOVES.extend([C])"),
+        ("TABLE[fsm.owner]", "TABLE.update({1: C})"),
+        ("TABLE[fsm.owner]", "TABLE.setdefault(1, C)"),
     ],
 )
 def test_a_state_that_the_game_stores_counts_as_reached(load, target, store):
     source = f"""
-        MOVES, NEXT = [B], B
+        MOVES, NEXT, TABLE = [B], B, {{0: B}}
         class Pick(FsmState):
             following = B
             def on_enter(self, fsm):
@@ -754,3 +769,32 @@ def test_a_state_that_the_game_stores_counts_as_reached(load, target, store):
         GAME = Blueprint(Pick, A, B, C)
     """
     assert found(load(STATES, source).GAME) == [("unreachable", "A")]
+
+
+def test_a_stored_state_may_be_pushed(load):
+    source = """
+        class Pick(FsmState):
+            following = B
+            def on_enter(self, fsm):
+                fsm.push_state(self.following)
+        def enrage():
+            Pick.following = C
+        GAME = Blueprint(Pick, B, C)
+        GAME.add_transition(C, POP, after=1)
+    """
+    assert found(load(STATES, source).GAME) == []
+
+
+def test_a_stored_proxy_is_not_asked_for_its_class(load):
+    source = """
+        import weakref
+        asked = []
+        class Lazy:
+            __class__ = property(asked.append)
+        SPRITE, GONE = Lazy(), weakref.proxy(Lazy())
+        def dress(enemy):
+            enemy.image, enemy.target = SPRITE, GONE
+        GAME = Blueprint(A)
+    """
+    game = load(STATES, source)
+    assert (found(game.GAME), game.asked) == ([], [])
