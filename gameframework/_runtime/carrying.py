@@ -74,6 +74,9 @@ def run_cuts(
             raise overrun_error(root, f"in {name}, a delay, timer, cue or wait ended", name)
         if root._is_parked:
             begin_edit(root, "be updated")
+        if not due and _catch_up(root):
+            due, moment = first_cut(root)
+            continue
         step = moment if moment < ticks else ticks
         advance(root, step)
         ticks -= step
@@ -90,6 +93,24 @@ def run_cuts(
         ):
             cuts += _run_what_follows(root, since, ended)
         due, moment = _next_moment(root)
+
+
+def _catch_up(machine: Machine) -> bool:
+    """Restart the scripts that a copy was left without. Return whether there were any.
+
+    This is no cut: a cut would try DONE, and so fire it earlier than the original does.
+    """
+    node, visit, pace = machine._node, machine._visit, machine._features.pace
+    if node is None or visit is None or (pace is not None and pace.paused):
+        return False
+    was_behind = visit.unopened is not None
+    if was_behind:
+        changes.catch_up(machine)
+    if node.has_regions:
+        for child in children_of(machine, node.cls):
+            if machine._visit is visit and _catch_up(child):
+                was_behind = True
+    return was_behind
 
 
 def _run_what_follows(root: Machine, tried: int, ended: list[Timer]) -> int:
@@ -201,9 +222,7 @@ def _run_moment(machine: Machine, tried: int, since: int, ended: list[Timer]) ->
     if node is None or machine._epoch > since or (pace is not None and pace.paused):
         return
     if visit is not None:
-        if visit.unopened is not None:
-            changes.catch_up(machine)
-        if node.has_cues and machine._epoch <= since:
+        if node.has_cues:
             cues.run_due(machine)
         if visit.script is not None and machine._epoch <= since and _is_due(machine, visit.script):
             scripts.advance(machine, visit.script, visit.script.steps)

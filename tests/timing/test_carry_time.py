@@ -535,6 +535,31 @@ def test_a_copy_restarts_its_script_before_the_first_cut(trace):
     assert trace.take() == ["A.run", "A.end", "A.finally", "A.update(1, 1)"]
 
 
+@pytest.mark.parametrize("way", ["snapshot", "copy"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_restarting_a_script_does_not_cut_the_frame_for_another_region(trace, way, order):
+    Listen = trace.scripted("Listen", lambda fsm: fsm.wait_for("bell"), "", restartable=True)
+    Block = trace.scripted("Block", lambda fsm: fsm.wait_for("release"), "")
+    Punch = trace.state("Punch", "on_enter", cue=at(0.25)(lambda self, fsm: trace.add("cue")))
+    Fight = trace.state("Fight", "")
+    arms = Blueprint(Block, Punch)
+    arms.add_transition(Block, Punch, on=DONE)
+    blueprint = Blueprint(Fight, carry_time=True)
+    blueprint.nest(Fight, *[Blueprint(Listen), arms][::order])
+    fsm = trace.run(blueprint)
+    fsm.update(0.5)
+    fsm.send("release")
+    trace.take()
+
+    twin = copy.deepcopy(fsm) if way == "copy" else Fsm(Hero(), blueprint)
+    if way == "snapshot":
+        restore(twin, snapshot(fsm))
+    twin.update(0.5)
+
+    assert trace.take() == ["Listen.run", "Punch.enter"]
+    assert [child.current_state_time for child in twin.children[::order]] == [1, 0]
+
+
 def test_a_state_is_not_done_at_a_cut_before_its_delay_has_passed(trace, stage):
     A, B = trace.scripted("A", lambda fsm: fsm.wait(0.25), ""), trace.state("B", "on_enter")
     blueprint = Blueprint(A, B, carry_time=True)
