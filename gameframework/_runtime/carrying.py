@@ -18,6 +18,7 @@ from .._features.pace import DEFAULT_PACE, Pace
 from .._features.script import Script
 from .._native import Ticks
 from . import changes, cues, scripts, transitions
+from .core import is_current
 from .errors import annotate_edge
 from .events import send_due_timers
 from .execution import begin_edit
@@ -108,7 +109,7 @@ def _catch_up(machine: Machine) -> bool:
         changes.catch_up(machine)
     if node.has_regions:
         for child in children_of(machine, node.cls):
-            if machine._visit is visit and _catch_up(child):
+            if is_current(machine, visit) and _catch_up(child):
                 was_behind = True
     return was_behind
 
@@ -222,7 +223,9 @@ def _run_moment(machine: Machine, tried: int, since: int, ended: list[Timer]) ->
     if node is None or machine._epoch > since or (pace is not None and pace.paused):
         return
     if visit is not None:
-        if node.has_cues:
+        if visit.unopened is not None:  # it was paused until this moment
+            changes.catch_up(machine)
+        if node.has_cues and machine._epoch <= since:
             cues.run_due(machine)
         if visit.script is not None and machine._epoch <= since and _is_due(machine, visit.script):
             scripts.advance(machine, visit.script, visit.script.steps)

@@ -560,6 +560,45 @@ def test_restarting_a_script_does_not_cut_the_frame_for_another_region(trace, wa
     assert [child.current_state_time for child in twin.children[::order]] == [1, 0]
 
 
+def test_a_restarted_script_that_covers_its_parent_leaves_its_child_paused(trace):
+    async def body(fsm):
+        if fsm.root is not original:
+            fsm.root.push_state(Menu)
+        await fsm.wait(9)
+
+    Play, Menu = trace.states("Play Menu", "")
+    Fight = trace.scripted("Fight", body, "", restartable=True)
+    Swing = trace.scripted("Swing", lambda fsm: fsm.wait(9), "on_pause on_resume", restartable=True)
+    middle, blueprint = Blueprint(Fight), Blueprint(Play, Menu, carry_time=True)
+    middle.nest(Fight, Blueprint(Swing))
+    blueprint.nest(Play, middle)
+    original = Fsm(Hero(), blueprint)
+    original.start()
+    trace.take()
+
+    twin = copy.deepcopy(original)
+    twin.update(0.125)
+    assert trace.take() == ["Fight.run", "Swing.pause"]
+    twin.pop_state()
+    assert trace.take() == ["Swing.resume", "Swing.run"]
+
+
+def test_a_copied_child_that_is_unpaused_at_a_cut_restarts_its_script_before_its_cue(trace):
+    unpause = at(0.5)(lambda self, fsm: setattr(fsm.children[0], "paused", False))
+    cue = at(0)(lambda self, fsm: trace.add("cue"))
+    Parent = trace.state("Parent", "", unpause=unpause)
+    Aim = trace.scripted("Aim", lambda fsm: fsm.wait(9), "", restartable=True, cue=cue)
+    blueprint = Blueprint(Parent, carry_time=True)
+    blueprint.nest(Parent, Blueprint(Aim))
+    fsm = trace.run(blueprint)
+    fsm.children[0].paused = True
+
+    twin = copy.deepcopy(fsm)
+    twin.update(1)
+
+    assert trace.take() == ["Aim.run", "cue"]
+
+
 def test_a_state_is_not_done_at_a_cut_before_its_delay_has_passed(trace, stage):
     A, B = trace.scripted("A", lambda fsm: fsm.wait(0.25), ""), trace.state("B", "on_enter")
     blueprint = Blueprint(A, B, carry_time=True)
