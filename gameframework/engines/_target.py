@@ -24,7 +24,7 @@ def check_target(target: object, who: str) -> None:
     check_runs_at_once(update, f"{who}: {type(target).__name__}.update", fix)
     for flag in "is_shut_down", "is_destroyed":
         member = getattr_static(target, flag, None)  # a property may not be ready to run yet
-        if is_function(member) or ismethod(member):
+        if is_function(member) or ismethod(member) or type(member) in (staticmethod, classmethod):
             raise GameFrameworkError(
                 f"{who}: {type(target).__name__}.{flag} is a method, which is always true, so no "
                 "frame would run. Make it a property or an attribute, or give it another name."

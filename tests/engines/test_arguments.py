@@ -35,8 +35,9 @@ def test_what_cannot_be_updated_is_refused_at_the_call(call, target):
 
 @pytest.mark.parametrize("call", [*ADAPTERS.values(), engines.FixedStep])
 @pytest.mark.parametrize("flag", ["is_shut_down", "is_destroyed"])
-def test_a_method_in_place_of_a_flag_is_refused(call, flag):
-    world = type("World", (), {"update": lambda self, dt, real_dt: None, flag: lambda self: False})
+@pytest.mark.parametrize("method", [lambda self: False, classmethod(bool), staticmethod(bool)])
+def test_a_method_in_place_of_a_flag_is_refused(call, flag, method):
+    world = type("World", (), {"update": lambda self, dt, real_dt: None, flag: method})
     with pytest.raises(GameFrameworkError, match=f"World.{flag} is a method"):
         call(world())
 
