@@ -82,8 +82,11 @@ def explain_absence(
             f"dropped. Map it to another: {holder} has {known}."
         )
     if name in renamed:
-        fix = f"`renamed` gives it the name {renamed[name]!r}. Give one of those names instead."
-    elif is_pickle:
+        return (
+            f"names the state {name!r}, and `renamed` gives it the name {renamed[name]!r}, but "
+            f"{holder} has only {known}. Give one of those names instead."
+        )
+    if is_pickle:
         fix = f'If it was renamed, give its class state_name = "{name}".'
     else:
         fix = f'If it was renamed, pass renamed={{"{name}": "NewName"}}.'

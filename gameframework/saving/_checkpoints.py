@@ -122,8 +122,8 @@ def _check_no_script(roots: list[Machine]) -> None:
         name = name_of(class_of(script.state))
         raise SnapshotError(
             f"{label(machine)}: cannot take a checkpoint while the script {name}.on_run is under "
-            "way, as Python cannot rewind a coroutine. Write its steps as cues, with @at and "
-            "@every, or take the checkpoint at another moment.",
+            "way, as Python cannot rewind a coroutine. Write timed steps as cues, with @at and "
+            "@every, and handle events in on_event. Or take the checkpoint at another moment.",
             name,
         )
 

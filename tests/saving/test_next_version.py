@@ -159,6 +159,12 @@ def test_merging_two_states_that_both_kept_data_is_refused(fading):
         load(fading, Blueprint(state("Walk"), state("Jump")), renamed={"Run": "Walk"})
 
 
+def test_a_wrong_new_name_is_blamed_when_the_machine_still_has_the_old_one():
+    plan = Blueprint(state("Rest"))
+    with refused("gives it the name 'Idle', but the machine has only Rest", error=SnapshotError):
+        load(started(plan), plan, renamed={"Rest": "Idle"})
+
+
 def test_a_new_name_that_no_state_has_is_shown():
     with refused("'Rest'", "`renamed` gives it the name 'Idel'", error=SnapshotError):
         load(started(Blueprint(state("Rest"))), Blueprint(state("Idle")), renamed={"Rest": "Idel"})
