@@ -75,7 +75,7 @@ def run_cuts(
             raise overrun_error(root, f"in {name}, a delay, timer, cue or wait ended", name)
         if root._is_parked:
             begin_edit(root, "be updated")
-        if not due and _catch_up(root):
+        if not due and restart_scripts(root):
             due, moment = first_cut(root)
             continue
         step = moment if moment < ticks else ticks
@@ -96,7 +96,7 @@ def run_cuts(
         due, moment = _next_moment(root)
 
 
-def _catch_up(machine: Machine) -> bool:
+def restart_scripts(machine: Machine) -> bool:
     """Restart the scripts that a copy was left without. Return whether there were any.
 
     This is no cut: a cut would try DONE, and so fire it earlier than the original does.
@@ -109,7 +109,7 @@ def _catch_up(machine: Machine) -> bool:
         changes.catch_up(machine)
     if node.has_regions:
         for child in children_of(machine, node.cls):
-            if is_current(machine, visit) and _catch_up(child):
+            if is_current(machine, visit) and restart_scripts(child):
                 was_behind = True
     return was_behind
 

@@ -599,6 +599,61 @@ def test_a_copied_child_that_is_unpaused_at_a_cut_restarts_its_script_before_its
     assert trace.take() == ["Aim.run", "cue"]
 
 
+@pytest.mark.parametrize("way", ["snapshot", "copy"])
+@pytest.mark.parametrize("depth", [1, 2])
+def test_a_restarted_wait_counts_the_turns_that_an_update_interval_skips(trace, way, depth):
+    Aim = trace.scripted("Aim", lambda fsm: fsm.wait(1), "", restartable=True)
+    blueprint = unpausing_parent(trace, Aim, depth)
+    fsm = trace.run(blueprint)
+    fsm.children[0].paused, fsm.children[0].update_interval = True, 0.5
+    trace.take()
+
+    twin = copy.deepcopy(fsm) if way == "copy" else Fsm(Hero(), blueprint)
+    if way == "snapshot":
+        restore(twin, snapshot(fsm))
+    for _ in range(3):
+        twin.update(0.25)
+    assert trace.take() == ["Aim.run"]
+    twin.update(0.25)
+    assert trace.take() == ["Aim.end", "Aim.finally"]
+
+
+def test_a_script_that_covers_its_parent_as_it_restarts_in_a_skipped_turn_gets_no_time(trace):
+    async def body(fsm):
+        if fsm.root is not original:
+            fsm.root.push_state(Menu)
+        await fsm.wait(9)
+
+    Menu = trace.state("Menu", "on_enter")
+    blueprint = unpausing_parent(trace, trace.scripted("Aim", body, "", restartable=True), 1, Menu)
+    original = Fsm(Hero(), blueprint)
+    original.start()
+    original.children[0].paused, original.children[0].update_interval = True, 0.5
+    trace.take()
+
+    twin = copy.deepcopy(original)
+    twin.update(0.25)
+    twin.pop_state()
+
+    assert trace.take() == ["Aim.run", "Menu.enter"]
+    assert twin.children[0].current_state_time == 0
+
+
+def unpausing_parent(trace, innermost, depth, *others):
+    def unpause(self, fsm, dt, real_dt):
+        fsm.children[0].paused = False
+
+    below = Blueprint(innermost)
+    if depth == 2:
+        Middle = trace.state("Middle", "")
+        below = Blueprint(Middle)
+        below.nest(Middle, Blueprint(innermost))
+    Parent = trace.state("Parent", "", on_update=unpause)
+    blueprint = Blueprint(Parent, *others, carry_time=True)
+    blueprint.nest(Parent, below)
+    return blueprint
+
+
 def test_a_state_is_not_done_at_a_cut_before_its_delay_has_passed(trace, stage):
     A, B = trace.scripted("A", lambda fsm: fsm.wait(0.25), ""), trace.state("B", "on_enter")
     blueprint = Blueprint(A, B, carry_time=True)
