@@ -241,8 +241,9 @@ def _use_bank(
     # In a tree that carries time, a child's clock never waits. Only its turns do.
     if bank(machine, pace, to_ticks(dt), real_dt):
         return ticks, *pace.take_banked()[1:]
-    # A copy's scripts restart first, or their waits would miss this time. One may cover it.
-    if not carrying.restart_scripts(machine) or is_live(machine):
+    epoch = machine._epoch
+    carrying.restart_scripts(machine)  # or a copy's waits would miss this time
+    if machine._epoch == epoch:
         _advance(machine, ticks)
     return None
 

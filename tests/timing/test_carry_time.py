@@ -639,6 +639,23 @@ def test_a_script_that_covers_its_parent_as_it_restarts_in_a_skipped_turn_gets_n
     assert twin.children[0].current_state_time == 0
 
 
+def test_a_child_that_is_entered_again_as_it_restarts_in_a_skipped_turn_gets_no_time(trace):
+    async def body(fsm):
+        if fsm.root is not original and fsm.root.previous_state is None:
+            fsm.root.change_state(type(fsm.root.current_state))
+        await fsm.wait(9)
+
+    Aim = trace.scripted("Aim", body, "", restartable=True)
+    original = Fsm(Hero(), unpausing_parent(trace, Aim, 1))
+    original.start()
+    original.children[0].paused, original.children[0].update_interval = True, 0.5
+
+    twin = copy.deepcopy(original)
+    twin.update(0.25)
+
+    assert (twin.current_state_time, twin.children[0].current_state_time) == (0, 0)
+
+
 def unpausing_parent(trace, innermost, depth, *others):
     def unpause(self, fsm, dt, real_dt):
         fsm.children[0].paused = False
