@@ -109,7 +109,9 @@ def restart_scripts(machine: Machine) -> bool:
         changes.catch_up(machine)
     if node.has_regions:
         for child in children_of(machine, node.cls):
-            if is_current(machine, visit) and restart_scripts(child):
+            if was_behind and not is_current(machine, visit):  # a script has left or covered it
+                break
+            if restart_scripts(child):
                 was_behind = True
     return was_behind
 
