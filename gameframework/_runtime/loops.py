@@ -1,9 +1,12 @@
-"""Detects infinite transition loops, of state changes or of events."""
+"""Detects infinite loops of state changes, of events or of refused waits."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import count
 from typing import Final
+from weakref import ref
 
 from .._definition.chart import Node
 from .._errors import TransitionLoopError, find_cycle, show
@@ -13,6 +16,7 @@ from .machine import Machine, own_features
 
 MAX_CHAINED_EVENTS: Final = 10_000
 MAX_IN_A_FRAME: Final = 10_000
+_MAX_REFUSED_WAITS: Final = 1_000
 
 
 def check_for_loop(root: Machine, target: Node, depth: int) -> None:
@@ -25,6 +29,17 @@ def check_for_loop(root: Machine, target: Node, depth: int) -> None:
             "not on_enter, or drop immediate=True from one.",
             cycle,
         )
+
+
+def is_loop_of_refusals(root: Machine) -> bool:
+    """Count a refused wait. Return True if a script must be catching the error and trying again."""
+    moment = ref(root), root._changes, root._ticks
+    return next(_count_refusals(moment)) % _MAX_REFUSED_WAITS == 0
+
+
+@lru_cache(maxsize=1)
+def _count_refusals(moment: object) -> Iterator[int]:
+    return count(1)
 
 
 def event_loop_error(root: Machine, events: Iterable[object]) -> TransitionLoopError:

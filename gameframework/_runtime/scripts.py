@@ -16,12 +16,13 @@ from .._definition.callables import (
 from .._definition.event_patterns import matches, problem_with_pattern
 from .._definition.hooks import name_of
 from .._definition.transition import NO_EVENT
-from .._errors import GameFrameworkError, show
+from .._errors import GameFrameworkError, add_note, show
 from .._features.script import Script, Wait
 from .._features.timed_wait import TimedWait
 from .._features.visit import Visit
 from .errors import annotate, check_seconds, label, usage_error
 from .execution import begin_edit, collect, run_locked
+from .loops import is_loop_of_refusals
 from .machine import Machine, class_of, own_features
 from .tracing import report_error
 
@@ -31,6 +32,10 @@ NEXT_FRAME: Final = TimedWait([FRAME_WAIT])
 _NO_EVENT: Final = NO_EVENT  # which compiled code would otherwise look up at each use
 _WAITS: Final = "fsm.wait, fsm.next_frame, fsm.wait_until, fsm.wait_for or fsm.wait_future"
 _NO_LOOP: Final = " To give wait_future an asyncio task, run the game inside asyncio's loop."
+_CAUGHT_EXIT: Final = (
+    "A script must end when its state is left, but this one awaited again. If it has a bare "
+    "`except:` around an await, name the error, as in `except TimeoutError:`."
+)
 
 
 def script_of(machine: Machine) -> Script | None:
@@ -171,6 +176,9 @@ def close(root: Machine, machine: Machine, script: Script) -> None:
         try:
             script.coroutine.close()
         except BaseException as error:
+            if isinstance(error, RuntimeError) and "ignored GeneratorExit" in str(error):
+                add_note(error, _CAUGHT_EXIT)
+                script.coroutine = None  # Python tries to close it again: let that be now
             collect(root, annotate(error, machine, script.state, "on_run"))
 
 
@@ -205,6 +213,8 @@ def begin_wait(machine: Machine, wait: Wait) -> Wait:
         or script.depth != root._depth
         or script.is_in_event is not root._is_handling_event
     ):
+        if is_loop_of_refusals(root):
+            return wait  # no error gets out of such a loop, but an await does
         raise usage_error(
             machine,
             f"fsm.{wait.call} works only in one of this machine's scripts, while its visit lasts. "
