@@ -15,6 +15,7 @@ from ._definition.state import FsmState
 from ._errors import GameFrameworkError, is_subclass, show
 from ._features.state_change import StateChange
 from ._fsm import Fsm
+from ._hosting.batches import Batch
 from ._hosting.framework import GameFramework
 from ._hosting.manager import FsmManager
 from ._hosting.module import GameFrameworkModule
@@ -113,8 +114,8 @@ def run_for(target: Updatable, seconds: float, *, dt: float = 1 / 60) -> None:
     """Run frames of `dt` until `seconds` have passed, or the target shuts down or is destroyed.
 
     The target is a machine, a manager, a game, or anything else with `update(dt, real_dt)`. For a
-    managed machine, this updates its game, or its manager if that is not in a game. For a module
-    with no `update` of its own, such as the `ProcedureManager`, it updates the game too.
+    managed machine or batch, this updates its game, or its manager if that is not in a game. For a
+    module with no `update` of its own, such as the `ProcedureManager`, it updates the game too.
 
     Raises:
         GameFrameworkError: The target cannot be updated, `seconds` is negative, or `dt` is not
@@ -151,7 +152,7 @@ def run_until(
     __tracebackhide__ = True  # pytest then points at the test's own line
     driver = _driver_of(target, "run_until")
     frames = _count_frames(check_amount(timeout, "timeout", "run_until"), dt, "run_until")
-    watched = driver if _as_machine(target) is None else target
+    watched = target if isinstance(target, Batch) or _as_machine(target) else driver
     awaited: Any = predicate
     goal = _Goal(_machine_for(target, awaited), awaited) if is_subclass(awaited, FsmState) else None
     if goal is None and is_always_true(awaited):
@@ -189,12 +190,18 @@ def run_until(
 def _driver_of(target: Updatable, who: str) -> Updatable:
     check_target(target, who)
     if fsm := _as_machine(target):
-        return (fsm.manager and fsm.manager._framework) or fsm.manager or fsm.root
+        return _outermost(fsm.root, fsm.manager)
+    if isinstance(target, Batch):
+        return _outermost(target, target._manager)
     if isinstance(target, GameFrameworkModule) and (
         isinstance(target, ProcedureManager) or type(target).update is GameFrameworkModule.update
     ):
         return target.framework
     return target
+
+
+def _outermost(target: Updatable, manager: GameFrameworkModule | None) -> Updatable:
+    return target if manager is None else manager._framework or manager
 
 
 def _count_frames(seconds: float, dt: float, who: str) -> int:

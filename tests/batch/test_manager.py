@@ -5,6 +5,7 @@ import pytest
 from gameframework import GameFramework, GameFrameworkError
 from gameframework.batch import BatchManager, BatchState, FsmBatch
 from gameframework.saving import SnapshotError
+from gameframework.testing import run_for, run_until
 from tests.support import refused
 
 from .conftest import A, C, Script, fail
@@ -96,3 +97,22 @@ def test_a_batch_is_not_copied_in_the_middle_of_a_change():
     script.on("A.enter", lambda batch, rows: copy.deepcopy(batch))
     with refused("change of state", "between frames", error=SnapshotError):
         FsmBatch(script, A(), capacity=1).spawn(1)
+
+
+@pytest.mark.parametrize(("is_in_game", "dt"), [(False, 0.5), (True, 0.25)])
+def test_the_test_helpers_run_a_managed_batch_through_its_game_or_manager(is_in_game, dt):
+    class Timed(BatchState):
+        def on_update(self, batch, rows, dt, real_dt):
+            batch.owner.append(dt)
+
+    manager = BatchManager()
+    if is_in_game:
+        GameFramework(time_scale=0.5).add_module(manager)
+    batch = manager.add(FsmBatch([], Timed(), capacity=1))
+    batch.spawn(1)
+    run_for(batch, 1, dt=0.5)
+    assert run_until(batch, lambda batch: len(batch.owner) == 3, dt=0.5) == 0.5
+    assert batch.owner == [dt] * 3
+    batch.shutdown()
+    with refused("after 0 s, as the target has ended"):
+        run_until(batch, lambda: False)
