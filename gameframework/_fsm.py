@@ -391,7 +391,7 @@ class Fsm(MachineProperties, Generic[T_co]):
 
         Raises:
             GameFrameworkError: The machine has no current state, or `callback` is not a plain
-                function.
+                function, or is a `def` or a lambda that needs arguments.
         """
         core.call_on_leave(self, callback)
 

@@ -448,6 +448,8 @@ def _describe_state(factory: Any) -> StateSpec:
             fix = f"Write {kind.__name__}, not {kind.__name__}(). "
         elif is_subclass(generic, FsmState):
             fix = f"Write {generic.__name__}, with no type argument. "
+        elif isinstance(cls, type):
+            fix = "Derive it from FsmState. "
         raise GameFrameworkError(
             f"A Blueprint takes state classes, and got {show(factory)}. {fix}"
             "Pass them one by one; to give one arguments, write functools.partial(State, ...)."

@@ -70,14 +70,17 @@ def accepts(signature: Signature | None, count: int, *, or_more: bool = False) -
     return True
 
 
-def takes(function: Any, count: int) -> bool:
-    """Can a function be called with `count` positional arguments?"""
+def takes(function: Any, count: int, is_quick: bool = False) -> bool:
+    """Can a function be called with `count` positional arguments?
+
+    With `is_quick`, the answer is yes wherever only a signature could tell.
+    """
     kind: object = type(function)  # pyright: ignore[reportUnknownVariableType]
     if kind is partial and not (function.keywords or id(_PLACEHOLDER) in map(id, function.args)):
-        return takes(function.func, count + len(function.args))
+        return takes(function.func, count + len(function.args), is_quick)
     plain = function.__func__ if kind is MethodType else function
     if type(plain) is not FunctionType or plain.__dict__ or plain.__code__.co_kwonlyargcount:
-        return accepts(signature_of(function), count)
+        return is_quick or accepts(signature_of(function), count)
     # A script may pass a new lambda to every wait, and a signature costs more than ten frames.
     code = plain.__code__
     missing = code.co_argcount - count - (plain is not function)

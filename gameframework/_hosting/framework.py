@@ -35,6 +35,18 @@ _MISPLACED_SETTINGS = {
 }
 
 
+class _SetByInit:
+    """Stands for a field, until `GameFramework.__init__` gives the instance its own."""
+
+    def __get__(self, game: object, cls: type) -> object:
+        if game is None:
+            return self
+        raise AttributeError(
+            f"This {cls.__name__} is not set up. Call super().__init__() at the start of its "
+            "__init__, or of __post_init__ in a dataclass."
+        )
+
+
 class GameFramework:
     """Keeps a game's modules, one of each class, and updates them in order of priority.
 
@@ -58,6 +70,7 @@ class GameFramework:
         self.max_delta = max_delta
 
     if not TYPE_CHECKING:  # or checkers would allow any attribute
+        _modules = _is_updating = _is_shut_down = _time_scale = _max_delta = _SetByInit()
 
         def __setattr__(self, name: str, value: object) -> None:
             if name in _MISPLACED_SETTINGS and not _has_own(type(self), name):

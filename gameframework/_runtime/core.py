@@ -11,6 +11,7 @@ from typing import Any, Final
 
 from .._definition.callables import check_function, check_runs_at_once
 from .._definition.chart import Firing, Node
+from .._definition.signatures import takes
 from .._features.visit import NO_KWARGS, SHUTDOWN, Args, Entry, Kwargs, Trigger, Visit
 from .._native import Ticks
 from . import fading, pending, scripts, timers
@@ -260,7 +261,8 @@ def call_on_leave(machine: Machine, callback: Callable[[], object]) -> None:
     check_alive(machine, "call_on_leave")
     if machine._state is None or machine._epoch == _BETWEEN_VISITS:
         raise usage_error(machine, "there is no state to leave. Use call_on_leave in on_enter.")
-    if not callable(callback):  # a full check of its signature would cost more than a change
+    # A full check of its signature would cost more than a change.
+    if not (callable(callback) and takes(callback, 0, True)):
         check_function(callback, (), f"{label(machine)}: the callback of call_on_leave")
     check_runs_at_once(callback, "The callback of call_on_leave", "Give a plain function.")
     own_visit(machine).callbacks += (callback,)

@@ -58,7 +58,10 @@ def require(machine: Machine, state: object) -> Node:
     node = find(machine, state)
     if node is None:
         cls = check_class(machine, state)
-        raise usage_error(machine, explain_absence(cls, machine._chart))
+        problem = explain_absence(cls, machine._chart)
+        if machine._owner_type is cls and issubclass(cls, FsmState):
+            problem += f" Its owner is a {cls.__name__}. In Fsm and spawn, the owner comes first."
+        raise usage_error(machine, problem)
     return node
 
 

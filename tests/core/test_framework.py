@@ -264,3 +264,23 @@ def test_a_subclass_with_its_own_paused_gets_no_warning():
     for game in Declares(), Assigns():
         game.paused = True
         assert game.paused
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda game: game.get_module(FsmManager),
+        lambda game: game.add_module(FsmManager()),
+        lambda game: game.update(1),
+        lambda game: game.shutdown(),
+        lambda game: game.time_scale,
+        lambda game: game.max_delta,
+    ],
+)
+def test_a_subclass_that_skips_init_is_told_to_call_it(use):
+    class Game(GameFramework):
+        def __init__(self):
+            self.score = 0
+
+    with refused("This Game is not set up. Call super().__init__()", error=AttributeError):
+        use(Game())

@@ -1,9 +1,11 @@
 """A call that cannot work names its own mistake."""
 
+from functools import partial
+
 import pytest
 
-from gameframework import ANY, POP, Blueprint, Fsm, FsmDestroyedError, FsmState
-from tests.support import Hero, refused
+from gameframework import ANY, POP, Blueprint, Fsm, FsmDestroyedError, FsmState, GameFrameworkError
+from tests.support import VISIT, Hero, refused
 
 
 class Rest(FsmState):
@@ -104,6 +106,33 @@ def test_call_on_leave_refuses_a_coroutine_function(trace):
 
     with refused("plain function"):
         trace.started(Rest).call_on_leave(tidy)
+
+
+@pytest.mark.parametrize(
+    "callback", [lambda fsm: None, Chase().on_enter, partial(Chase().on_enter, "fsm")]
+)
+def test_call_on_leave_refuses_a_function_that_needs_arguments(trace, callback):
+    fsm = trace.started(*trace.states("A B", VISIT))
+    with refused("the callback of call_on_leave has the wrong number of parameters", "lambda: ..."):
+        fsm.call_on_leave(callback)
+    fsm.call_on_leave(lambda line="default": trace.add(line))
+    fsm.call_on_leave(partial(trace.add, "partial"))
+    fsm.change_state(fsm.find_state("B"))
+    assert trace.take() == ["A.leave(False)", "partial", "default", "B.enter"]
+
+
+def test_a_first_state_that_was_taken_as_the_owner_is_pointed_out():
+    fsm = Fsm(Rest(), Roam())
+    fsm.start()
+    with refused("has no state Rest", "Its owner is a Rest", "the owner comes first"):
+        fsm.change_state(Rest)
+    with pytest.raises(GameFrameworkError, match=r"add it to the machine\.$"):
+        fsm.change_state(Chase, "rat")
+
+
+def test_a_blueprint_says_what_a_state_derives_from():
+    with refused("got the class Hero. Derive it from FsmState"):
+        Blueprint(Hero)
 
 
 def test_paused_is_true_or_false(trace):
