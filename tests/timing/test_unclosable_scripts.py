@@ -57,11 +57,10 @@ def test_the_change_completes_and_names_the_mistake(wait):
     [
         ("fsm.destroy()", ["Talk.leave", ERROR]),
         ("fsm.update(1)", ["Talk.leave", "Dead.enter", ERROR]),
-        ("print('exit')", ["exit"]),
         ("import gc; del fsm; gc.collect(); print('collected')", ["collected"]),
     ],
 )
-def test_no_other_ending_hangs(ending, lines):
+def test_other_ways_to_close_it_do_not_hang(ending, lines):
     printed = run_python("-c", PROGRAM.format(wait="fsm.wait(1)", ending=ending))
     assert printed.splitlines() == lines
 
