@@ -31,9 +31,9 @@ def check_for_loop(root: Machine, target: Node, depth: int) -> None:
         )
 
 
-def is_loop_of_refusals(root: Machine) -> bool:
+def is_loop_of_refusals(machine: Machine) -> bool:
     """Count a refused wait. Return True if a script must be catching the error and trying again."""
-    moment = ref(root), root._changes, root._ticks
+    moment = ref(machine), machine._root._changes, machine._root._ticks
     return next(_count_refusals(moment)) % _MAX_REFUSED_WAITS == 0
 
 

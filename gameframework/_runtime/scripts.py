@@ -213,7 +213,7 @@ def begin_wait(machine: Machine, wait: Wait) -> Wait:
         or script.depth != root._depth
         or script.is_in_event is not root._is_handling_event
     ):
-        if is_loop_of_refusals(root):
+        if is_loop_of_refusals(machine):
             return wait  # no error gets out of such a loop, but an await does
         raise usage_error(
             machine,

@@ -75,3 +75,10 @@ def test_a_wait_outside_a_script_is_refused_in_every_frame_and_machine(trace):
     for _ in range(1_001):
         with refused("works only in"):
             Fsm(Hero(), rest()).wait(1)
+
+
+def test_a_wait_on_a_destroyed_machine_is_refused(trace):
+    fsm = trace.started(trace.state("Rest", ""))
+    fsm.destroy()
+    with refused("works only in"):
+        fsm.wait(1)
