@@ -46,8 +46,11 @@ def label_of_call(call: Call) -> str:
     return where if is_plain else f"{where} ({call.verb.removesuffix('_state')})"
 
 
-def lines_of(label: str) -> list[str]:
-    return textwrap.wrap(printable(label), _LINE_WIDTH, break_long_words=False)
+def lines_of(first: str, *others: str) -> list[str]:
+    """The labels of one arrow. Without the "or", two would read as one that has wrapped."""
+    labels = map(printable, (first, *(f"or {each}" for each in others)))
+    wrapper = textwrap.TextWrapper(_LINE_WIDTH, break_long_words=False)
+    return [line for label in labels for line in wrapper.wrap(label)]
 
 
 def printable(text: str) -> str:

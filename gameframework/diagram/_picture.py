@@ -79,10 +79,7 @@ def arrows_of(model: Model) -> list[Arrow]:
     labels: dict[tuple[End, End, Kind], dict[str, None]] = {}
     for source, target, kind, label in _edges(model):
         labels.setdefault((source, target, kind), {})[label] = None
-    return [
-        Arrow(*ends, [line for label in each for line in lines_of(label)])
-        for ends, each in labels.items()
-    ]
+    return [Arrow(*ends, lines_of(*each)) for ends, each in labels.items()]
 
 
 def _edges(model: Model) -> Iterator[tuple[End, End, Kind, str]]:

@@ -281,3 +281,22 @@ def test_a_constant_key_chooses_one_state_of_a_table(load, table, key, targets):
     """
 
     assert arrows(load(TARGET, source).A) == [f"A -.-> {it}: in on_update" for it in targets]
+
+
+def test_two_ways_along_one_arrow_do_not_read_as_one_with_both_conditions():
+    class Chase(FsmState): ...
+
+    class Idle(FsmState):
+        def on_update(self, fsm, dt, real_dt):
+            fsm.change_state(Chase)
+
+        def on_event(self, fsm, event):
+            fsm.change_state(Chase)
+
+    blueprint = Blueprint(Idle, Chase)
+    blueprint.add_transition(Idle, Chase, on="alarm")
+    blueprint.add_transition(Idle, Chase, when=lambda fsm: fsm.owner.sees)
+    assert arrows(blueprint) == [
+        "Idle --> Chase: on 'alarm' or when sees",
+        "Idle -.-> Chase: in on_update or in on_event",
+    ]
