@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Callable, Mapping
-from enum import Enum
+from enum import Enum, Flag
 from inspect import Parameter, Signature
 from math import isfinite
 from types import NoneType
@@ -91,7 +91,12 @@ def input_for_value(value: Any, may_be_float: bool = False) -> tuple[Input, str]
     if cls is int and value.bit_length() > _MAX_TEXT:
         return None
     found = input_for_class(float if cls is int and may_be_float else cls)
-    return found and (found, _text_of(value))
+    if found is None:
+        return None
+    text = _text_of(value)
+    if isinstance(value, Flag):  # a combination is not among the members
+        found = attrs.evolve(found, choices={**found.choices, text: value})
+    return found, text
 
 
 def _exactly(cls: Any) -> Callable[[Any], object]:

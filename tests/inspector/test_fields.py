@@ -274,3 +274,14 @@ def test_a_flag_is_shown_with_any_number_of_members(rig):
     assert rig.read(rig.manager.spawn(held, Idle()))["owner"] == (
         "[<Keys: 0>, Keys.LEFT, Keys.LEFT|UP]"
     )
+
+
+@pytest.mark.parametrize(("bits", "text"), [(0, "None"), (3, "LEFT|UP")])
+def test_the_editor_of_a_flag_offers_the_combination_that_it_holds(rig, bits, text):
+    Keys = Flag("Keys", "LEFT UP")
+    fsm = rig.manager.spawn(held := [Keys(bits)], Idle())
+    (shown,) = rig.read(fsm)["objects"][0]["fields"]
+    assert (shown["input"]["text"], shown["input"]["choices"]) == (text, ["LEFT", "UP", text])
+    for typed, value in (text, Keys(bits)), ("UP", Keys.UP):
+        assert rig.edit(fsm, "owner", shown["key"], to=typed) == ACCEPTED
+        assert held == [value]

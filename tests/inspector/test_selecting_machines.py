@@ -1,5 +1,7 @@
 """The page opens the machine that was meant, in a real browser."""
 
+import re
+
 from gameframework import FsmManager
 
 from .browser import expect, row
@@ -67,3 +69,20 @@ def test_the_arrows_go_on_from_a_machine_that_has_died_or_left_the_filter(rig, p
             expect(row(page, "Guard")).to_have_count(count)
             page.keyboard.press(key)
             expect(page.locator("#name")).to_have_text(name)
+
+
+def test_the_page_keys_move_by_a_screen_and_then_to_the_next_page(rig, page):
+    for _ in range(130):
+        rig.manager.spawn(Guard(), Idle())
+    with rig.running():
+        page.goto(rig.inspector.url)
+        first = page.locator("#rows [role=option]").first
+        first.click()
+        visible = int(
+            page.locator("#rows").bounding_box()["height"] / first.bounding_box()["height"]
+        )
+        for key, number in ("PageDown", 1 + visible), ("PageUp", 1), ("End", 100):
+            page.keyboard.press(key)
+            expect(page.locator("#name")).to_have_text(f"Guard.#{number}")
+        page.keyboard.press("PageDown")
+        expect(page.locator("#range")).to_have_text(re.compile("^101.130 of 130"))

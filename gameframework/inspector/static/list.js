@@ -45,9 +45,17 @@ export class List {
 
   #press(key) {
     if (this.#isStale) this.#waitingKeys.push(key);
-    else if (key.startsWith("Page")) this.#turnPage(key === "PageDown" ? +1 : -1);
+    else if (key.startsWith("Page")) this.#moveByScreen(key === "PageDown" ? +1 : -1);
     else if (key.startsWith("Arrow")) this.#moveTo(this.#nextRow(key === "ArrowDown" ? +1 : -1));
     else this.#moveTo(key === "Home" ? 0 : Infinity);
+  }
+
+  /** From the first or last row, go on to the next page. */
+  #moveByScreen(direction) {
+    const [box, next] = [byId("rows"), this.#nextRow(direction)];
+    if (!this.#listing.rows[next]) return this.#turnPage(direction);
+    const visible = Math.floor(box.clientHeight / box.firstChild.offsetHeight);
+    this.#moveTo(next + direction * Math.max(visible - 1, 0));
   }
 
   /** If the chosen machine has left the list, go on from where it was. */

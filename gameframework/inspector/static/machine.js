@@ -5,6 +5,7 @@ import { byId, make, patch } from "./dom.js";
 import { Fields } from "./fields.js";
 import { CallForm } from "./forms.js";
 import { ask } from "./game.js";
+import { allowShrinking, holdStill } from "./layout.js";
 import { error, level, regionName } from "./levels.js";
 import { timeline } from "./timeline.js";
 import { Timers } from "./timers.js";
@@ -28,11 +29,14 @@ export class MachinePane {
   constructor(send, onOpen) {
     const force = ({ at, chart }) => ({ id: this.#machine.id, chart, state: at });
     const event = ({ key }) => ({ id: this.#machine.id, key });
-    this.fields = new Fields(send, onOpen);
+    this.fields = new Fields(send, () => {
+      allowShrinking(["objects"]);
+      onOpen();
+    });
     this.timers = new Timers(send);
     this.states = new CallForm(byId("force-form"), send, "force", force, "No states");
     this.events = new CallForm(byId("send-form"), send, "send", event, "It listens for no event");
-    window.addEventListener("resize", () => (byId("levels").style.minHeight = ""));
+    window.addEventListener("resize", () => allowShrinking());
   }
 
   /** Drop all that belongs to the last machine, so that nothing can be sent to it by mistake. */
@@ -41,7 +45,7 @@ export class MachinePane {
     this.#calls = {};
     for (const part of [this.#diagram, this.fields, this.timers, this.states, this.events]) part.forget();
     for (const part of ["name", "manager", "notes", "levels", "timeline", "diagram"]) patch(byId(part));
-    byId("levels").style.minHeight = "";
+    allowShrinking();
     byId("machine").hidden = true;
   }
 
@@ -57,13 +61,15 @@ export class MachinePane {
 
     this.#machine = machine;
     if (machine.chart !== this.#chart) this.#loadChart(machine);
+    holdStill(() => this.#showRunning(machine, frame, canEdit));
+  }
+
+  #showRunning(machine, frame, canEdit) {
     patch(byId("name"), machine.name);
     patch(byId("manager"), machine.manager);
     patch(byId("notes"), machine.notes.map((note) => make("span.chip", note)));
     const levels = machine.levels.map((each) => level(each, this.#calls[each.id]));
     patch(byId("levels"), machine.error && error(machine.error, frame), levels);
-    // It never shrinks, so that what is below it does not jump with each change of state.
-    byId("levels").style.minHeight = `${byId("levels").offsetHeight}px`;
     this.fields.show(machine, canEdit);
     this.timers.show(machine);
     this.events.show(machine.events);

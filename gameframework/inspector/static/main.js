@@ -12,9 +12,9 @@ const WELCOME = "Choose a machine to see why it is where it is, with its diagram
 const LINKS = {
   live: ["Live"],
   paused: ["Paused"],
-  stalled: ["No frames", "The game is running no frames. It may be loading, or at a breakpoint."],
+  stalled: ["No frames", "The game is running no frames. It may be loading or at a breakpoint, or its loop does not update the GameFramework that has the Inspector."],
   lost: ["Disconnected", "The connection to the game is lost. This page will keep trying."],
-  ended: ["Ended", "The game has shut down. This page comes back if it runs at this address again."],
+  ended: ["Ended", "The game has shut down, and its last frames may not be shown. If it crashed, see its terminal. This page comes back if it runs at this address again."],
   replaced: ["Disconnected", "Another game runs here now. Open the address that it printed."],
 };
 

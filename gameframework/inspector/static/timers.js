@@ -17,7 +17,7 @@ export class Timers {
   }
 
   show({ id, timers }) {
-    byId("timers-card").hidden = !timers.length;
+    if (timers.length) byId("timers-card").hidden = false; // it then stays, or the commands would jump
     patchByKey(byId("timers"), timers.map((timer) => this.#row(id, timer)));
   }
 
