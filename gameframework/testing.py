@@ -233,13 +233,17 @@ def _machine_for(target: object, state: type) -> Fsm[Any]:
     if fsm := _as_machine(target):
         return fsm
     flows = [each._fsm for each in _modules_of(target) if isinstance(each, ProcedureManager)]
-    found = [fsm for fsm in flows if fsm and view.chart_of(fsm).candidates(state)[1]]
+    found = [fsm for fsm in flows if fsm and _can_be_in(fsm, state)]
     if len(found) != 1:
         raise GameFrameworkError(
             f"run_until cannot tell which machine should be in {name_of(state)}. "
             "Pass the machine itself or, for a procedure, its initialized ProcedureManager."
         )
     return found[0]
+
+
+def _can_be_in(fsm: Fsm[Any], state: type) -> bool:
+    return bool(view.chart_of(fsm).candidates(state)[1])
 
 
 def _as_machine(target: object) -> Fsm[Any] | None:
@@ -267,6 +271,8 @@ def _explain(
     if isinstance(driver, GameFramework) and driver.time_scale == 0:
         lines.append("The game has a time_scale of 0.")
     fsm = _as_machine(target)
+    if fsm and is_subclass(predicate, FsmState) and not _can_be_in(fsm, predicate):
+        lines.append(f"{fsm.full_name} has no state {awaited}. Add it, or wait for another.")
     machines = [fsm.root] if fsm else [each for one in _managers_of(target) for each in one]
     lines += (line for each in machines[:_MOST_SHOWN] for line in _describe(each))
     if len(machines) > _MOST_SHOWN:

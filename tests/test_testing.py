@@ -194,6 +194,18 @@ def test_a_timeout_names_a_time_scale_of_0():
     ]
 
 
+def test_a_timeout_says_if_the_machine_lacks_the_state():
+    fsm = Fsm("owner", Idle(), Walk())
+    fsm.start()
+    for state, line in (
+        (Walk, "str has been in Idle for 0.00 s."),
+        (Fly, "str has no state Fly. Add it, or wait for another."),
+    ):
+        with pytest.raises(TimeoutError) as caught:
+            run_until(fsm, state, timeout=0)
+        assert str(caught.value).splitlines()[1] == line
+
+
 @pytest.mark.parametrize(
     ("call", "problem"),
     [
