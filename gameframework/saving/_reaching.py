@@ -20,6 +20,8 @@ from ._records import of_records
 # The search that is in an on_checkpoint now, which may take a checkpoint of a lone machine.
 _asking: ContextVar[Search | None] = ContextVar("asking", default=None)
 
+_MAX_DEPTH = 10_000  # of objects that are each in the data of the one before
+
 
 class Search:
     """Meets each object once, level by level, so that neither cycles nor depth trouble it."""
@@ -82,7 +84,10 @@ class Search:
         self._held.append(values)
         # All records come before any hook: one that saves or copies a machine also wakes it.
         self._meet_held()
+        depth = 0
         while self._to_ask:
+            if (depth := depth + 1) > _MAX_DEPTH:
+                raise _endless_error(type(self._to_ask[0]))
             self._ask()
             self._meet_held()
         # An on_rewind may keep a copy's `__dict__`. The entities in a copy are not asked.
@@ -193,6 +198,15 @@ def _answer_of(holder: Any) -> object:
             "Return the values that on_rewind needs."
         )
     return answer
+
+
+def _endless_error(cls: type) -> SnapshotError:
+    return SnapshotError(
+        f"{cls.__name__}.on_checkpoint returns data that holds another object with on_checkpoint, "
+        f"and so on, more than {_MAX_DEPTH:,} deep. If it is a copy of self, or a deep copy that "
+        "refers back to self, return only the values that on_rewind needs. If it is a real chain, "
+        "return all its links in one list."
+    )
 
 
 def _is_copy(answer: object, holder: object) -> bool:

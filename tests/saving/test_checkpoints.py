@@ -299,12 +299,37 @@ def test_an_owner_brings_along_a_lone_machine_of_its_own():
         ({"on_rewind": lambda self: 1}, "def on_rewind(self, data)"),
         ({"on_checkpoint": lambda self, flag: 1, "on_rewind": print}, "def on_checkpoint(self)"),
         ({"on_checkpoint": lambda self: self, "on_rewind": print}, "returned self"),
+        ({"on_checkpoint": lambda self: [copy.copy(self)], "on_rewind": print}, "10,000 deep"),
         ({"on_rewind": lambda self, data: (yield)}, "Owner.on_rewind"),
     ],
 )
 def test_hooks_that_cannot_work_are_refused_by_checkpoint(hooks, words):
     with refused(words):
         checkpoint(Fsm(type("Owner", (), hooks)(), FsmState()))
+
+
+class Link:
+    def __init__(self, following):
+        self.following, self.x = following, 0
+
+    def on_checkpoint(self):
+        return self.x, self.following
+
+    def on_rewind(self, data):
+        self.x, self.following = data
+
+
+def test_a_chain_of_entities_is_rewound_up_to_the_limit_and_beyond_it_through_a_list():
+    links = [Link(None)]
+    for _ in range(10_000):
+        links.append(Link(links[-1]))
+    with refused("return all its links in one list"):
+        checkpoint(Fsm(links[-1], FsmState()))
+    for head in links[-2], Link(links):
+        point = checkpoint(Fsm(head, FsmState()))
+        links[0].x = 5
+        rewind(point)
+        assert links[0].x == 0
 
 
 def waiting_script(trace, name="Wait"):
