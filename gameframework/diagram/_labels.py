@@ -48,9 +48,13 @@ def label_of_call(call: Call) -> str:
 
 def lines_of(first: str, *others: str) -> list[str]:
     """The labels of one arrow. Without the "or", two would read as one that has wrapped."""
-    labels = map(printable, (first, *(f"or {each}" for each in others)))
-    wrapper = textwrap.TextWrapper(_LINE_WIDTH, break_long_words=False)
-    return [line for label in labels for line in wrapper.wrap(label)]
+    return [line for each in (first, *(f"or {it}" for it in others)) for line in _wrap(each)]
+
+
+def _wrap(label: str) -> list[str]:
+    glued = printable(label).replace(" or ", "\N{NBSP}or ")  # a guard's own "or" starts no line
+    lines = textwrap.wrap(glued, _LINE_WIDTH, break_long_words=False)
+    return [line.replace("\N{NBSP}", " ") for line in lines]
 
 
 def printable(text: str) -> str:

@@ -300,3 +300,13 @@ def test_two_ways_along_one_arrow_do_not_read_as_one_with_both_conditions():
         "Idle --> Chase: on 'alarm' or when sees",
         "Idle -.-> Chase: in on_update or in on_event",
     ]
+
+
+def test_an_or_inside_a_guard_does_not_start_a_line():
+    class Swing(FsmState): ...
+
+    blueprint = Blueprint(Swing)
+    blueprint.add_transition(
+        Swing, Swing, on="attack", when=lambda fsm, _: fsm.owner.has_long_sword or fsm.owner.has_axe
+    )
+    assert "when<br>has_long_sword or has_axe" in to_mermaid(blueprint).replace("#95;", "_")
