@@ -111,7 +111,7 @@ def _exactly(cls: Any) -> Callable[[Any], object]:
 
 
 def _text_of(value: object) -> str:
-    return str(value.name) if isinstance(value, Enum) else str(value)
+    return str(value.name or value.value) if isinstance(value, Enum) else str(value)
 
 
 @attrs.frozen

@@ -276,7 +276,7 @@ def test_a_flag_is_shown_with_any_number_of_members(rig):
     )
 
 
-@pytest.mark.parametrize(("bits", "text"), [(0, "None"), (3, "LEFT|UP")])
+@pytest.mark.parametrize(("bits", "text"), [(0, "0"), (3, "LEFT|UP")])
 def test_the_editor_of_a_flag_offers_the_combination_that_it_holds(rig, bits, text):
     Keys = Flag("Keys", "LEFT UP")
     fsm = rig.manager.spawn(held := [Keys(bits)], Idle())

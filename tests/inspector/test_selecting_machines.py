@@ -86,3 +86,6 @@ def test_the_page_keys_move_by_a_screen_and_then_to_the_next_page(rig, page):
             expect(page.locator("#name")).to_have_text(f"Guard.#{number}")
         page.keyboard.press("PageDown")
         expect(page.locator("#range")).to_have_text(re.compile("^101.130 of 130"))
+        for key, number in ("Home", 101), ("PageUp", 101), ("PageUp", 101 - visible):
+            page.keyboard.press(key)
+            expect(page.locator("#name")).to_have_text(f"Guard.#{number}")

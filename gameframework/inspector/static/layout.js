@@ -2,21 +2,21 @@
 
 import { byId } from "./dom.js";
 
-const ABOVE_BUTTONS = ["levels", "objects", "timers"];
+const ABOVE_BUTTONS = ["levels", "objects", "send-form"];
 
-/** After `redraw`, no card is shorter than it was, and a form under the pointer is still there. */
+/** After `redraw`, those parts are no shorter, and a form or field under the pointer is still there. */
 export function holdStill(redraw) {
-  const form = byId("machine").querySelector("form:hover");
-  const before = form?.getBoundingClientRect().top;
+  const hovered = byId("machine").querySelector("form:hover, .field:hover");
+  const before = hovered?.getBoundingClientRect().top;
   redraw();
   for (const part of ABOVE_BUTTONS.map(byId)) part.style.minHeight = `${part.getBoundingClientRect().height}px`;
-  const moved = () => form.getBoundingClientRect().top - before;
-  if (!form?.isConnected || Math.abs(moved()) < 1) return;
-  byId("machine").style.marginBottom = "100vh"; // a short page could not scroll
-  // Which of them scrolls depends on the width of the window.
-  for (const scroller of [document.querySelector("main"), window]) scroller.scrollBy(0, moved());
+  const moved = () => hovered.getBoundingClientRect().top - before;
+  if (!hovered?.isConnected || Math.abs(moved()) < 1) return;
+  const main = document.querySelector("main");
+  byId("machine").style.minHeight = `${main.scrollTop + moved() + innerHeight}px`; // room to scroll
+  for (const scroller of [main, window]) scroller.scrollBy(0, moved()); // the window, if it is narrow
 }
 
-export function allowShrinking(parts = ABOVE_BUTTONS) {
+export function allowShrinking(parts = [...ABOVE_BUTTONS, "machine"]) {
   for (const part of parts) byId(part).style.minHeight = "";
 }

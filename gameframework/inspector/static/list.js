@@ -68,7 +68,8 @@ export class List {
     const after = old.slice(at + 1).find((id) => ids.includes(id));
     const [ahead, behind] = direction > 0 ? [after, before] : [before, after];
     if (ahead) return ids.indexOf(ahead);
-    return behind ? ids.indexOf(behind) + direction : 0;
+    if (behind) return ids.indexOf(behind) + direction;
+    return direction > 0 ? 0 : ids.length - 1;
   }
 
   mark(id) {

@@ -36,6 +36,7 @@ export class MachinePane {
     this.timers = new Timers(send);
     this.states = new CallForm(byId("force-form"), send, "force", force, "No states");
     this.events = new CallForm(byId("send-form"), send, "send", event, "It listens for no event");
+    byId("events").addEventListener("change", () => allowShrinking(["send-form"]));
     window.addEventListener("resize", () => allowShrinking());
   }
 

@@ -17,8 +17,15 @@ export class Timers {
   }
 
   show({ id, timers }) {
-    if (timers.length) byId("timers-card").hidden = false; // it then stays, or the commands would jump
-    patchByKey(byId("timers"), timers.map((timer) => this.#row(id, timer)));
+    const listed = timers.map((timer) => this.#row(id, timer));
+    // A row keeps its place when its state is left, or another timer's buttons would take that.
+    const rows = [...this.#rows.values()];
+    for (const row of rows) {
+      row.inert = !listed.includes(row);
+      if (row.inert) patch(row.querySelector(".status"), make("span.number", "not running"));
+    }
+    byId("timers-card").hidden = !rows.length;
+    patchByKey(byId("timers"), rows);
   }
 
   #row(id, { name, seconds: length, period, repeat, left }) {
