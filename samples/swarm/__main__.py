@@ -3,6 +3,7 @@
 import argparse
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from gameframework import GameFramework
@@ -16,9 +17,10 @@ FRAMES_PER_SECOND = 30
 
 
 def positive(text: str) -> int:
-    if (number := int(text)) < 1:
-        raise argparse.ArgumentTypeError("give 1 or more")
-    return number
+    with suppress(ValueError):
+        if (number := int(text)) >= 1:
+            return number
+    raise argparse.ArgumentTypeError("give 1 or more, as a whole number")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
