@@ -125,7 +125,7 @@ def test_diagrams_and_the_checker_know_them():
     for key in pygame.K_a, pygame.K_b, pygame.K_a:
         plan.add_transition(Idle, Jump, on=key_down(key))
 
-    assert "on key_down(K_a)<br>on key_down(K_b)" in to_mermaid(plan)
+    assert "on key_down(K_a)<br>or on key_down(K_b)" in to_mermaid(plan)
     assert [each.kind for each in check(plan)] == ["shadowed"]
 
 
