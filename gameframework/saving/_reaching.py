@@ -87,7 +87,7 @@ class Search:
         depth = 0
         while self._to_ask:
             if (depth := depth + 1) > _MAX_DEPTH:
-                raise _endless_error(type(self._to_ask[0]))
+                raise _endless_error(self._to_ask[0])
             self._ask()
             self._meet_held()
         # An on_rewind may keep a copy's `__dict__`. The entities in a copy are not asked.
@@ -200,12 +200,12 @@ def _answer_of(holder: Any) -> object:
     return answer
 
 
-def _endless_error(cls: type) -> SnapshotError:
+def _endless_error(holder: object) -> SnapshotError:
     return SnapshotError(
-        f"{cls.__name__}.on_checkpoint returns data that holds another object with on_checkpoint, "
-        f"and so on, more than {_MAX_DEPTH:,} deep. If it is a copy of self, or a deep copy that "
-        "refers back to self, return only the values that on_rewind needs. If it is a real chain, "
-        "return all its links in one list."
+        f"{type(holder).__name__}.on_checkpoint returns data that holds another object with "
+        f"on_checkpoint, and so on, more than {_MAX_DEPTH:,} deep. If it is a copy of self, or a "
+        "deep copy that refers back to self, return only the values that on_rewind needs. If it "
+        "is a real chain, return all its links in one list."
     )
 
 
