@@ -5,6 +5,8 @@ from types import BuiltinFunctionType, MemberDescriptorType
 from typing import Any, Final
 from weakref import finalize
 
+from .._errors import SnapshotError
+
 
 def is_data(name: str) -> bool:
     """False for the bookkeeping that Python, typing and attrs put on instances."""
@@ -61,12 +63,26 @@ def can_hold(cls: type, name: str) -> bool:
     return is_data(name) and (bool(cls.__dictoffset__) or name in slots_of(cls))
 
 
+_NEVER_FLAGS: Final = "on_enter", "on_update", "on_leave", "on_save", "on_restore", "change_state"
+
+
 def may_be_saved(cls: type, base: type, name: str) -> bool:
     """False for a name that would hide one of the hooks that a state is called by."""
     hook = vars(base).get(name)
-    # A `can_leave` that is not overridden is never called, so games use that name for a flag.
-    is_unused = name == "can_leave" and getattr(cls, name) is hook
-    return is_data(name) and (is_unused or not callable(hook))
+    # A game may use the name of a hook that it does not, such as `can_leave`, for a flag.
+    is_flag = callable(hook) and name not in _NEVER_FLAGS and getattr(cls, name) is hook
+    return is_data(name) and (is_flag or not callable(hook))
+
+
+def check_hides_no_hook(cls: type, base: type, key: str, values: Mapping[str, object]) -> None:
+    """Raise for an attribute that `restore` would refuse. `key` is the state's name in the save."""
+    for name in values.keys() & vars(base).keys():
+        if not may_be_saved(cls, base, name):
+            raise SnapshotError(
+                f"{key}.{name} cannot be saved: it is an attribute that hides the state's method "
+                f"{name}. Rename the attribute.",
+                f"{key}.{name}",
+            )
 
 
 def set_attributes(instance: object, values: Mapping[str, object]) -> None:

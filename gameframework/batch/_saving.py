@@ -10,7 +10,13 @@ import numpy as np
 from .._definition.names import by_name, match
 from .._errors import GameFrameworkError, SnapshotError
 from .._fields import Field
-from .._serialization.attributes import attributes_of, can_hold, may_be_saved, set_attributes
+from .._serialization.attributes import (
+    attributes_of,
+    can_hold,
+    check_hides_no_hook,
+    may_be_saved,
+    set_attributes,
+)
 from .._serialization.format import Decode, Encode
 from .._serialization.renaming import explain_absence, is_dropped, merge_error
 from .._serialization.resetting import reset_attributes
@@ -35,8 +41,9 @@ def dump(batch: FsmBatch[Any], encode: Encode) -> dict[str, object]:
         raise SnapshotError(str(error), "targets") from None
     states: list[object] = []
     for name, state in zip(names, batch._roster.states, strict=True):
-        values = attributes_of(state).items()
-        states.append([name, {key: encode(each, "{}.{}", name, key) for key, each in values}])
+        values = attributes_of(state)
+        check_hides_no_hook(type(state), BatchState, name, values)
+        states.append([name, {key: encode(it, "{}.{}", name, key) for key, it in values.items()}])
     return {
         "capacity": batch.capacity,
         "states": states,

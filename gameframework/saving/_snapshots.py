@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, cast
 
 from .._blackboard import Blackboard
+from .._definition.state import FsmState
 from .._errors import SnapshotError, is_subclass, show
 from .._fields import Field, Keys
 from .._fsm import Fsm
@@ -18,7 +19,7 @@ from .._runtime.errors import annotate, check_alive, label
 from .._runtime.execution import run_locked
 from .._runtime.machine import Machine
 from .._runtime.tree import stack_of
-from .._serialization.attributes import attributes_of
+from .._serialization.attributes import attributes_of, check_hides_no_hook
 from .._serialization.format import Decode, migrate
 from .._serialization.installing import install
 from .._serialization.reading import Reader
@@ -78,10 +79,12 @@ class _SnapshotWriter(Writer):
     attributes_of = staticmethod(attributes_of)
 
     def encode_attributes(self, machine: Machine, key: str, values: dict[str, object]) -> None:
+        cls = machine._chart.nodes_by_key[key].cls
+        check_hides_no_hook(cls, FsmState, key, values)
         try:
             self._encoder.encode_attributes(key, values)
         except SnapshotError as error:
-            if machine._chart.nodes_by_key[key].cls not in map(type, stack_of(machine)):
+            if cls not in map(type, stack_of(machine)):
                 error.args = (f"{error}{about_leftover(key)}",)
             raise
 

@@ -339,3 +339,10 @@ def test_a_state_that_has_rows_cannot_be_dropped():
 def test_two_states_that_both_have_attributes_cannot_be_merged():
     with refused("some would be lost", error=SnapshotError):
         restore(make_batch(), snapshot(in_the_thick_of_it()), renamed={"Flee": "Idle"})
+
+
+def test_snapshot_refuses_an_attribute_that_hides_a_hook():
+    batch = FsmBatch(Crowd(0), walk := Walk(), capacity=1)
+    walk.can_leave = False
+    with refused("Walk.can_leave", "Rename", error=SnapshotError):
+        snapshot(batch)

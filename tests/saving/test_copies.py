@@ -241,6 +241,27 @@ def test_a_flag_that_is_named_can_leave_is_an_attribute_like_any_other():
     assert loaded.is_in(Walk)
 
 
+@pytest.mark.parametrize("name", ["on_run", "on_pause", "on_event", "on_fade"])
+def test_so_is_a_flag_with_the_name_of_another_hook_that_the_state_does_not_use(name):
+    (fsm := Fsm(Knight(), Swing())).start()
+    setattr(fsm.current_state, name, True)
+    restore(loaded := Fsm(Knight(), Swing()), snapshot(fsm))
+    loaded.update(1)
+    assert loaded.send("hit") is False
+    assert vars(loaded.current_state) == {"can_leave": False, name: True}
+
+
+@pytest.mark.parametrize("name", ["on_enter", "on_update", "on_save", "on_restore", "on_pause"])
+def test_snapshot_refuses_an_attribute_that_restore_would(name):
+    class Rest(FsmState):
+        def on_pause(self, fsm): ...
+
+    (fsm := Fsm(Knight(), Rest())).start()
+    setattr(fsm.current_state, name, True)
+    with refused(f"Rest.{name}", "Rename", error=SnapshotError):
+        snapshot(fsm)
+
+
 def test_an_attribute_cannot_hide_a_can_leave_that_the_state_has_gained():
     (fsm := Fsm(Knight(), Swing())).start()
     locked = type("Swing", (FsmState,), {"can_leave": lambda self, fsm: False})
