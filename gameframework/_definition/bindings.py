@@ -50,38 +50,55 @@ def _bindings_in(module: str, value: object, is_home: bool) -> Iterator[Binding]
 @lru_cache(maxsize=128)
 def _made_by_one_call(module: ast.Module) -> dict[str, bool]:
     """For each global of a module: whether it is set once, to a call's result or a fixed entry."""
+    variables: set[str] = set()
+    stores = _count_stores(module.body, variables)
+    for node in ast.walk(module):
+        if isinstance(node, ast.Global):
+            variables.update(node.names)
+    made = {name: count == 1 for name, count in stores.items()}
+    return made | dict.fromkeys(variables, False)
+
+
+def _count_stores(statements: Iterable[ast.AST], variables: set[str]) -> Counter[str]:
+    """How often one run sets each global to a call's result. The others go into `variables`."""
     stores: Counter[str] = Counter()
-    made: set[str] = set()
-    pending: list[ast.AST] = [module]
+    made: set[ast.Name] = set()
+    pending = list(statements)
     for node in pending:
         match node:
-            case ast.Name(id=name, ctx=ast.Store()):
+            case ast.Name(id=name) if node in made:
                 stores[name] += 1
+            case ast.Name(id=name, ctx=ast.Store()):
+                variables.add(name)
             case ast.alias(name=name, asname=alias):
-                stores[alias or name] += 1
+                variables.add(alias or name)
             case ast.Assign(targets=targets, value=value):
                 made.update(name for target in targets for name in _given_calls(target, value))
             case ast.AnnAssign(target=target, value=ast.expr() as value):
                 made.update(_given_calls(target, value))
+            case ast.If(test=test, body=body, orelse=orelse):
+                stores += _count_stores(body, variables) | _count_stores(orelse, variables)
+                pending.append(test)
+                continue
             case ast.AnnAssign() | ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
                 continue
             case _:
                 pass
         pending += ast.iter_child_nodes(node)
-    for node in ast.walk(module):
-        if isinstance(node, ast.Global):
-            made.difference_update(node.names)
-            stores.update(node.names)
-    return {name: count == 1 and name in made for name, count in stores.items()}
+    return stores
 
 
-def _given_calls(target: ast.expr, value: ast.expr) -> Iterator[str]:
-    is_entry = isinstance(value, ast.Subscript) and isinstance(value.slice, ast.Constant)
-    if isinstance(value, ast.Call) or is_entry:
-        yield from (each.id for each in ast.walk(target) if isinstance(each, ast.Name))
-    elif isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple):
-        for pair in zip(target.elts, value.elts, strict=False):
-            yield from _given_calls(*pair)
+def _given_calls(target: ast.expr, value: ast.expr) -> set[ast.Name]:
+    match target, value:
+        case _, ast.Call() | ast.Subscript(slice=ast.Constant()):
+            names = [each for each in ast.walk(target) if isinstance(each, ast.Name)]
+            return {each for each in names if type(each.ctx) is ast.Store}
+        case _, ast.IfExp(body=body, orelse=orelse):
+            return _given_calls(target, body) & _given_calls(target, orelse)
+        case ast.Tuple(elts=targets), ast.Tuple(elts=values):
+            return {it for pair in zip(targets, values, strict=False) for it in _given_calls(*pair)}
+        case _:
+            return set()
 
 
 def program_name() -> str:

@@ -94,6 +94,25 @@ def test_a_definition_gives_the_next_releases_blueprint(run, with_lambda):
     assert run(plans=plans.format(3, with_lambda, "make(5)"), main="load()") == "3"
 
 
+@pytest.mark.parametrize(
+    ("plans", "result"),
+    [
+        ("PLAN = make(2, True) if HARD else make(5, True)", "5"),
+        ("if HARD: PLAN = make(2, True)\nelif 0: PLAN = make(3)\nelse: PLAN = make(5, True)", "5"),
+        ("PLAN = make(5, True)\nif HARD: PLAN = make(2, True)", "refused plans.PLAN"),
+        ("EASY = make(5, True)\nPLAN = make(2, True) if HARD else EASY", "refused plans.PLAN"),
+        (
+            "EASY = make(5, True)\nif HARD: PLAN = make(2, True)\nelse: PLAN = EASY",
+            "refused plans.PLAN",
+        ),
+    ],
+)
+def test_one_call_in_each_branch_is_a_definition(run, plans, result):
+    run(plans=f"HARD = True\n{plans}", main="import plans\nsave(plans.PLAN)")
+
+    assert run(plans=f"HARD = False\n{plans}", main="load()") == result
+
+
 def test_a_fixed_entry_of_a_table_is_a_definition(run):
     plans = "ALL = dict(hard=make({}, True))\nHARD = ALL['hard']"
     run(plans=plans.format(2), main="import plans\nsave(plans.HARD)")
