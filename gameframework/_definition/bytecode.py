@@ -41,7 +41,8 @@ def closure_of(function: FunctionType) -> dict[str, object]:
 
 def codes_of(member: object) -> list[CodeType]:
     """The code of a method or a property, as far as it can be read."""
-    return [each.__code__ for each in _functions_of(member) if not _is_compiled(each)]
+    codes = [each.__code__ for each in _functions_of(member) if not _is_compiled(each)]
+    return [each for each in codes if type(each) is CodeType]  # a mock's is another mock
 
 
 def has_compiled_code(member: object) -> bool:

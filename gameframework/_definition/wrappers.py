@@ -32,6 +32,8 @@ def find_unrun(function: object, seen: set[int]) -> object | None:
         return find_unrun(wrapper.__func__, seen)
     if type(function) is BuiltinFunctionType or _is_plain(function):
         return None
+    if isinstance(function, FunctionType) and type(wrapper.__code__.co_flags) is not int:
+        return None  # a mock with a plain function as its spec, which inspect takes for async
     if is_async(function) or isgeneratorfunction(function):
         return function
     if id(function) in seen:
