@@ -57,6 +57,13 @@ def hook(*_: Never, while_paused: bool = False, while_covered: bool = False) -> 
     return mark
 
 
+def options_of(state_class: type, name: str) -> tuple[bool, bool] | None:
+    """What `@hook` says of a method or of one that it overrides, if anything."""
+    marks = [getattr(vars(cls).get(name), "__dict__", {}) for cls in state_class.__mro__]
+    options = [each[_OPTIONS] for each in marks if _OPTIONS in each]
+    return options[0] if options else None
+
+
 class GameHook:
     """One of a game's hooks, as one state class has it."""
 
@@ -72,9 +79,7 @@ class GameHook:
         self.name = name
         self.member = getattr(state_class, name)
         self.function: Callable[..., object] = defined if type(defined) is FunctionType else look_up
-        marks = [getattr(vars(cls).get(name), "__dict__", {}) for cls in state_class.__mro__]
-        options = [each[_OPTIONS] for each in marks if _OPTIONS in each]
-        self.while_paused, self.while_covered = options[0] if options else (False, False)
+        self.while_paused, self.while_covered = options_of(state_class, name) or (False, False)
 
     def function_if(self, is_paused: bool, is_covered: bool) -> Callable[..., object] | None:
         """What to call on a state in that position, or None if it is skipped."""

@@ -94,7 +94,7 @@ def _missing_targets(model: Model, outside: Outside) -> Iterator[Finding]:
         return
     added = [_name(each) for each in outside.added]
     for node, scan in model.scans.items():
-        for call in scan.calls:
+        for call in scan.sure_calls:
             if call.target is None or call.is_optional or _name(call.target) in added:
                 continue
             if not targets_of_call(node, call):
@@ -108,7 +108,7 @@ def _missing_targets(model: Model, outside: Outside) -> Iterator[Finding]:
 
 
 def _unreachable_states(model: Model, outside: Outside) -> Iterator[Finding]:
-    has_edges = any(scan.calls or transitions_from(node) for node, scan in model.scans.items())
+    has_edges = any(it.sure_calls or transitions_from(node) for node, it in model.scans.items())
     if not has_edges or not outside.is_complete or outside.may_start_anywhere:
         return  # the game steers it from outside
     pending = [model.chart.default, *model.active, *model.covered]

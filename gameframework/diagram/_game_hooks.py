@@ -11,6 +11,7 @@ from inspect import isfunction, unwrap
 from types import FunctionType
 from typing import Any
 
+from .._definition.game_hooks import options_of
 from .._definition.hooks import HOOK_PARAMETERS
 from .._definition.source import syntax_of, syntax_of_file
 from .._definition.state import FsmState
@@ -34,6 +35,11 @@ def game_hooks_of(cls: type) -> list[str]:
         and _takes_machine(method)
         and not _is_helper(cls, name, files)
     ]
+
+
+def may_be_unused(cls: type, hook: str) -> bool:
+    """Whether one of those may be a base's helper after all, for states that are not imported."""
+    return hook not in vars(cls) and options_of(cls, hook) is None
 
 
 def _is_helper(cls: type, name: str, own_files: dict[str, dict[str, Any]]) -> bool:

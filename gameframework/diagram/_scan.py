@@ -18,7 +18,7 @@ from .._definition.source import Definition, syntax_of
 from .._definition.state import FsmState
 from .._definition.traits import traits_of
 from .._errors import is_subclass
-from ._game_hooks import game_hooks_of
+from ._game_hooks import game_hooks_of, may_be_unused
 from ._scope import (
     MACHINE,
     OVERRIDDEN,
@@ -63,6 +63,11 @@ class Scan:
     sites: set[ast.Call] = attrs.Factory(set[ast.Call])
     is_complete: bool = True
     """False if some source is missing, or some target is known only at run time."""
+    unsure_hooks: set[str] = attrs.Factory(set[str])
+
+    @property
+    def sure_calls(self) -> list[Call]:
+        return [call for call in self.calls if call.hook not in self.unsure_hooks]
 
 
 def scan_state(cls: type, known: Mapping[str, object]) -> Scan:
@@ -70,7 +75,9 @@ def scan_state(cls: type, known: Mapping[str, object]) -> Scan:
     scan, state = Scan(), Instance(cls, known, _assigned_attributes(cls))
     hooks = [hook for hook in HOOK_PARAMETERS if overrides(cls, hook, FsmState)]
     cues = [cue.method for cue in traits_of(cls).cues]
-    for hook in dict.fromkeys([*hooks, *cues, *game_hooks_of(cls)]):
+    own = [hook for hook in game_hooks_of(cls) if hook not in cues]
+    scan.unsure_hooks = {hook for hook in own if may_be_unused(cls, hook)}
+    for hook in dict.fromkeys([*hooks, *cues, *own]):
         method = attribute(state, hook)[0]
         if _Reader(scan, hook).follow(method, [[MACHINE]], _UNSEEN, None, frozenset()) is None:
             scan.is_complete = False

@@ -287,3 +287,22 @@ def test_a_junction_that_a_covered_state_may_stop_shadows_nothing(load, states, 
 
     assert found(blueprint) == []
     assert visited(blueprint, 1, 2) == "ABC"
+
+
+@pytest.mark.parametrize(
+    ("base", "own", "kinds"),
+    [
+        ("def flee(self, fsm): fsm.change_state(D)", "...", []),
+        ("...", "def flee(self, fsm): fsm.change_state(D)", ["missing", "unreachable"]),
+        (
+            "@hook(while_paused=True)\n    def flee(self, fsm): fsm.change_state(D)",
+            "...",
+            ["missing", "unreachable"],
+        ),
+    ],
+)
+def test_an_inherited_method_that_may_go_unused_gives_no_finding(load, base, own, kinds):
+    states = f"class Base(FsmState):\n    {base}\nclass A(Base):\n    {own}"
+    plan = game(load, states=states, plan="GAME = Blueprint(A, B)").GAME
+
+    assert [each.kind for each in check(plan)] == kinds
