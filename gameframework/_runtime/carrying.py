@@ -7,7 +7,7 @@ is due, and the exact moment at which to cut, if the frame lasts that long.
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Final
+from typing import Final, TypeAlias
 
 from .._clock import NEVER, to_ticks
 from .._definition.chart import Edge, Node
@@ -35,7 +35,10 @@ BANKED: Final[Ticks] = -1
 
 _NOTHING: Final = NEVER, NEVER
 _NOW: Final[tuple[Ticks, Ticks]] = 0, 0
-_NO_TIMERS: Final[list[Timer]] = []
+
+_Ended: TypeAlias = dict[Timer, tuple[Edge, ...]]
+"""The timers that ended at a moment, each with the edges that have used that end."""
+_NO_TIMERS: Final[_Ended] = {}
 
 
 def carries_time(root: Machine) -> bool:
@@ -86,7 +89,7 @@ def run_cuts(
         if has_timers and (sent := send_due_timers(root, MAX_IN_A_FRAME, None)):
             cuts += len(sent) - len({each.timer for each in sent})
             # A cooldown that lasted 0 s would fire its transition without end.
-            ended = [each.timer for each in sent if to_ticks(each.period)]
+            ended = {each.timer: () for each in sent if to_ticks(each.period)}
         since = root._changes
         _run_moment(root, -1 if step or ended else tried, since, ended)
         if (root._visit is not None or ended) and (
@@ -116,7 +119,7 @@ def restart_scripts(machine: Machine) -> bool:
     return was_behind
 
 
-def _run_what_follows(root: Machine, tried: int, ended: list[Timer]) -> int:
+def _run_what_follows(root: Machine, tried: int, ended: _Ended) -> int:
     """Run a moment again until nothing changes. Return how many rounds did change something.
 
     A change can make DONE true for a parent, uncover a state whose moment this is, or enter one
@@ -216,7 +219,7 @@ def _sampled_delay(machine: Machine, edge: Edge) -> tuple[Ticks, Ticks] | None:
     return None if delay is None else (delay[1], to_ticks(delay[0]))
 
 
-def _run_moment(machine: Machine, tried: int, since: int, ended: list[Timer]) -> None:
+def _run_moment(machine: Machine, tried: int, since: int, ended: _Ended) -> None:
     """Run what is due in a tree, in the order of a turn.
 
     A state whose epoch is not above `tried` has had its transitions tried at this moment.
@@ -248,8 +251,8 @@ def _run_moment(machine: Machine, tried: int, since: int, ended: list[Timer]) ->
                 failed += edges
                 continue
             failed = ()  # what has just run may have made them true
-            if edge.cooldown and edge.cooldown in ended:  # it ends once, even if cancelled
-                ended.remove(edge.cooldown)
+            if edge.cooldown and edge.cooldown in ended:  # once for each edge, even if cancelled
+                ended[edge.cooldown] += (edge,)
             if machine._root._changes == before:  # a change inside it lets the rest be tried
                 break
     if node.has_regions and machine._epoch <= since:
@@ -292,7 +295,7 @@ def _sample(machine: Machine, edge: Edge) -> None:
             raise
 
 
-def _is_edge_due(machine: Machine, edge: Edge, tried: int, ended: list[Timer]) -> bool:
+def _is_edge_due(machine: Machine, edge: Edge, tried: int, ended: _Ended) -> bool:
     delay = edge.delay or _sampled_delay(machine, edge)
     if delay is None:
         return False
@@ -305,7 +308,12 @@ def _is_edge_due(machine: Machine, edge: Edge, tried: int, ended: list[Timer]) -
     if machine._epoch <= tried:
         return False
     cooldown = edge.cooldown
-    if cooldown is not None and cooldown in ended and not is_running(machine._root, cooldown):
+    if (
+        cooldown is not None
+        and cooldown in ended
+        and edge not in ended[cooldown]
+        and not is_running(machine._root, cooldown)
+    ):
         return True
     # One that was held back at its moment is left to the ordinary turn.
     return due > 0 and time - moment <= moment - due

@@ -9,6 +9,12 @@ from gameframework import ANY, DONE, POP, Blueprint, Fsm, Timer, TransitionLoopE
 from gameframework.saving import restore, snapshot
 from tests.support import VISIT, Boom, Hero, always, fail, never, refused
 
+ENERGY = Timer("energy", 0.3)
+
+
+def is_rested(fsm):
+    return not fsm.timers.is_running(ENERGY)
+
 
 def cycle(trace, seconds, hooks=VISIT, **options):
     A, B = trace.states("A B", hooks)
@@ -307,6 +313,37 @@ def test_a_cooldown_that_is_running_again_is_not_due(trace, stage):
     blueprint.add_transition(B, A, cooldown=swap)
     stage.run(blueprint).timers.start(swap)
     assert stage.update(1.0) == ["B.enter", "B.update(1, 1)", "give up?"]
+
+
+@pytest.mark.parametrize("frames", [1, 8, 256])
+@pytest.mark.parametrize("other", ["holds", "is outranked"])
+def test_a_transition_that_does_not_fire_leaves_a_cooldowns_end_to_others(
+    trace, stage, frames, other
+):
+    Tower, Shield, Broken = trace.states("Tower Shield Broken", "")
+    Load, Shoot = trace.states("Load Shoot", "on_enter")
+    shield, gun = Blueprint(Shield, Broken), Blueprint(Load, Shoot)
+    shield.add_transition(ANY if other == "holds" else Shield, Shield, cooldown=ENERGY)
+    if other == "is outranked":
+        shield.add_transition(Shield, Broken, priority=1, when=is_rested)
+    gun.add_transition(Load, Shoot, cooldown=ENERGY)
+    (tower := Blueprint(Tower, carry_time=True)).nest(Tower, shield, gun)
+    fsm = stage.run(tower)
+    fsm.timers.start(ENERGY)
+    assert stage.update(*[0.5 / frames] * frames) == ["Shoot.enter"]
+    assert fsm.children[1].current_state_time == pytest.approx(0.2)
+
+
+@pytest.mark.parametrize("frames", [1, 8, 256])
+def test_a_state_that_is_entered_as_a_cooldown_ends_can_use_it(trace, stage, frames):
+    A, B, C = trace.states("A B C", "on_enter")
+    blueprint = Blueprint(A, B, C, carry_time=True)
+    blueprint.add_transition(A, B, when=is_rested)
+    blueprint.add_transition((A, B), C, cooldown=ENERGY)
+    fsm = stage.run(blueprint)
+    fsm.timers.start(ENERGY)
+    assert stage.update(*[0.5 / frames] * frames) == ["B.enter", "C.enter"]
+    assert fsm.current_state_time == pytest.approx(0.2)
 
 
 def test_a_cooldown_that_a_hook_cancels_does_not_loop(trace, stage):
