@@ -30,6 +30,7 @@ from ._definition.hooks import name_of
 from ._definition.state import Enterable, FsmState
 from ._definition.timer import Timer
 from ._definition.transition import (
+    ANY,
     CHANGE,
     DONE,
     PUSH,
@@ -649,6 +650,12 @@ class Fsm(MachineProperties, Generic[T_co]):
             warnings.warn(
                 "wait_for(DONE) does not end when a child machine finishes, as DONE is not sent "
                 "as an event. Write wait_until(lambda: fsm.is_in(TheFinalState)).",
+                stacklevel=2,
+            )
+        elif event is ANY:
+            warnings.warn(
+                "wait_for(ANY) does not end, as ANY is a source of transitions and not an event. "
+                "For every event, write wait_for(object).",
                 stacklevel=2,
             )
         return scripts.wait_for(self, event, timeout, when)

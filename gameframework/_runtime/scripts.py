@@ -201,7 +201,7 @@ def _check_nothing_unawaited(machine: Machine, script: Script) -> None:
         raise usage_error(
             machine,
             f"{name_of(class_of(script.state))}.on_run called fsm.{wait.call} without `await`, "
-            f"so it did not wait. Write `await fsm.{wait.call}(...)`.",
+            f"so it did not wait. Write `await fsm.{wait.call}(...)`, one wait at a time.",
         )
 
 

@@ -8,7 +8,7 @@ from functools import cache, partial
 
 import pytest
 
-from gameframework import DONE, Blueprint, Fsm, GameFrameworkError
+from gameframework import ANY, DONE, Blueprint, Fsm, GameFrameworkError
 from tests.support import BAD_TIMES, Boom, always, destroy, fail, go, never, refused, stack_of
 
 END = ["A.end", "A.finally"]
@@ -554,9 +554,10 @@ def test_no_error_from_a_waits_function_is_lost_or_lacks_its_note(
     assert caught.value.__notes__ == ["Raised in A.on_run of Fsm 'Hero'."]
 
 
-def test_waiting_for_done_warns_at_the_games_line(trace):
-    state = trace.scripted("A", lambda fsm: fsm.wait_for(DONE))
-    with pytest.warns(UserWarning, match="does not end.*wait_until") as caught:
+@pytest.mark.parametrize(("marker", "fix"), [(DONE, "wait_until"), (ANY, "object")])
+def test_waiting_for_what_is_no_event_warns_at_the_games_line(trace, marker, fix):
+    state = trace.scripted("A", lambda fsm: fsm.wait_for(marker))
+    with pytest.warns(UserWarning, match=f"does not end.*{fix}") as caught:
         trace.started(state)
     assert [each.filename for each in caught] == [__file__]
 
