@@ -12,7 +12,6 @@ from typing import Final, TypeAlias
 from .._clock import NEVER, to_ticks
 from .._definition.chart import Edge, Node
 from .._definition.edges import rank_of
-from .._definition.timer import Timer
 from .._definition.transition import DONE
 from .._features.pace import DEFAULT_PACE, Pace
 from .._features.script import Script
@@ -36,8 +35,8 @@ BANKED: Final[Ticks] = -1
 _NOTHING: Final = NEVER, NEVER
 _NOW: Final[tuple[Ticks, Ticks]] = 0, 0
 
-_Ended: TypeAlias = dict[Timer, tuple[Edge, ...]]
-"""The timers that ended at a moment, each with the edges that have used that end."""
+_Ended: TypeAlias = dict[str, tuple[Edge, ...]]
+"""The names of the timers that ended at a moment, each with the edges that have used that end."""
 _NO_TIMERS: Final[_Ended] = {}
 
 
@@ -87,9 +86,9 @@ def run_cuts(
         ended, tried = _NO_TIMERS, root._changes
         has_timers = root._features.timers is not None
         if has_timers and (sent := send_due_timers(root, MAX_IN_A_FRAME, None)):
-            cuts += len(sent) - len({each.timer for each in sent})
+            cuts += len(sent) - len({each.timer._name for each in sent})
             # A cooldown that lasted 0 s would fire its transition without end.
-            ended = {each.timer: () for each in sent if to_ticks(each.period)}
+            ended = {each.timer._name: () for each in sent if to_ticks(each.period)}
         since = root._changes
         _run_moment(root, -1 if step or ended else tried, since, ended)
         if (root._visit is not None or ended) and (
@@ -251,8 +250,8 @@ def _run_moment(machine: Machine, tried: int, since: int, ended: _Ended) -> None
                 failed += edges
                 continue
             failed = ()  # what has just run may have made them true
-            if edge.cooldown and edge.cooldown in ended:  # once for each edge, even if cancelled
-                ended[edge.cooldown] += (edge,)
+            if edge.cooldown and edge.cooldown._name in ended:
+                ended[edge.cooldown._name] += (edge,)  # once for each edge, even if cancelled
             if machine._root._changes == before:  # a change inside it lets the rest be tried
                 break
     if node.has_regions and machine._epoch <= since:
@@ -310,8 +309,8 @@ def _is_edge_due(machine: Machine, edge: Edge, tried: int, ended: _Ended) -> boo
     cooldown = edge.cooldown
     if (
         cooldown is not None
-        and cooldown in ended
-        and edge not in ended[cooldown]
+        and cooldown._name in ended
+        and edge not in ended[cooldown._name]
         and not is_running(machine._root, cooldown)
     ):
         return True

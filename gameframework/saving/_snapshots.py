@@ -31,6 +31,7 @@ from ._decoding import Decoder
 from ._encoding import Encoder
 
 _NO_CODEC = Codec()
+_STATE_MEMBERS = frozenset(vars(FsmState))
 _OF_MACHINE = Keys("format", "machine", "requests", "posted", "blackboard")
 _OF_BOARD = Keys("format", "blackboard")
 _OF_BATCH = Keys("format", "batch")
@@ -79,12 +80,12 @@ class _SnapshotWriter(Writer):
     attributes_of = staticmethod(attributes_of)
 
     def encode_attributes(self, machine: Machine, key: str, values: dict[str, object]) -> None:
-        cls = machine._chart.nodes_by_key[key].cls
-        check_hides_no_hook(cls, FsmState, key, values)
+        if not _STATE_MEMBERS.isdisjoint(values):
+            check_hides_no_hook(machine._chart.nodes_by_key[key].cls, FsmState, key, values)
         try:
             self._encoder.encode_attributes(key, values)
         except SnapshotError as error:
-            if cls not in map(type, stack_of(machine)):
+            if machine._chart.nodes_by_key[key].cls not in map(type, stack_of(machine)):
                 error.args = (f"{error}{about_leftover(key)}",)
             raise
 
