@@ -346,11 +346,19 @@ def test_a_state_that_is_entered_as_a_cooldown_ends_can_use_it(trace, stage, fra
     assert fsm.current_state_time == pytest.approx(0.2)
 
 
-def test_a_cooldown_that_a_hook_cancels_does_not_loop(trace, stage):
+@pytest.mark.parametrize("edits", [False, True])
+def test_a_cooldown_that_a_hook_cancels_does_not_loop(trace, stage, edits):
+    def shoot(fsm):
+        fsm.timers.cancel(reload)
+        if edits:
+            fsm.remove_transition(Idle, Shoot)
+            fsm.add_transition(Idle, Shoot, cooldown=reload)
+        fsm.change_state(Idle)
+
     Idle, Shoot = trace.states("Idle Shoot", "on_enter")
     blueprint = Blueprint(Idle, Shoot, carry_time=True)
     blueprint.add_transition(Idle, Shoot, cooldown=(reload := Timer("reload", 0.75)))
-    trace.always("Shoot.enter", lambda fsm: fsm.timers.cancel(reload) or fsm.change_state(Idle))
+    trace.always("Shoot.enter", shoot)
     stage.run(blueprint).timers.start(reload)
     assert stage.update(1.0) == ["Shoot.enter", "Idle.enter"] * 2  # at the cut, and in its turn
 
