@@ -32,8 +32,8 @@ def find_unrun(function: object, seen: set[int]) -> object | None:
         return find_unrun(wrapper.__func__, seen)
     if type(function) is BuiltinFunctionType or _is_plain(function):
         return None
-    if isinstance(function, FunctionType) and type(wrapper.__code__.co_flags) is not int:
-        return None  # a mock with a plain function as its spec, which inspect takes for async
+    if _is_plain_mock(function):
+        return None
     if is_async(function) or isgeneratorfunction(function):
         return function
     if id(function) in seen:
@@ -60,6 +60,13 @@ def _is_plain(function: object) -> bool:
         return False
     # An attribute may be the one that inspect.markcoroutinefunction sets.
     return not function.__dict__ and not (function.__closure__ and _captured_by(function))
+
+
+def _is_plain_mock(function: Any) -> bool:
+    """Whether it is a mock with a plain function as its spec, which inspect takes for async."""
+    if isinstance(function, partial):  # inspect looks through these
+        return _is_plain_mock(cast("Any", function).func)
+    return isinstance(function, FunctionType) and type(function.__code__.co_flags) is not int
 
 
 def _find_behind(wrapper: FunctionType, held: dict[str, object], seen: set[int]) -> object | None:

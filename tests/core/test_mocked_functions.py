@@ -1,5 +1,6 @@
 """A mock that has a function as its spec counts as that kind of function."""
 
+from functools import partial
 from unittest import mock
 
 import pytest
@@ -50,6 +51,19 @@ def test_one_may_be_a_guard_an_action_a_callback_or_an_observer(play):
     fsm.update(1)
     assert [len(each.args) for each in play.call_args_list] == [1, 0, 1, 1]
     assert fsm.is_in(B)
+
+
+def test_so_may_a_partial_of_one(play):
+    ring = partial(play, "ring")
+
+    class Alarm(FsmState):
+        def on_enter(self, fsm):
+            ring()
+            fsm.call_on_leave(partial(play, "leave"))
+
+    (fsm := Fsm(Hero(), Alarm())).start()
+    fsm.destroy()
+    assert [each.args for each in play.call_args_list] == [("ring",), ("leave",)]
 
 
 def test_a_state_whose_method_is_one_can_be_checked_drawn_and_saved(play):
