@@ -76,9 +76,11 @@ def _count_stores(statements: Iterable[ast.AST], variables: set[str]) -> Counter
                 made.update(name for target in targets for name in _given_calls(target, value))
             case ast.AnnAssign(target=target, value=ast.expr() as value):
                 made.update(_given_calls(target, value))
-            case ast.If(test=test, body=body, orelse=orelse):
-                stores += _count_stores(body, variables) | _count_stores(orelse, variables)
-                pending.append(test)
+            case ast.If() | ast.Match() | ast.Try():
+                most: Counter[str] = Counter()
+                for branch in _branches_of(node):
+                    most |= _count_stores(branch, variables)
+                stores += most
                 continue
             case ast.AnnAssign() | ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
                 continue
@@ -86,6 +88,21 @@ def _count_stores(statements: Iterable[ast.AST], variables: set[str]) -> Counter
                 pass
         pending += ast.iter_child_nodes(node)
     return stores
+
+
+def _branches_of(node: ast.If | ast.Match | ast.Try) -> list[list[ast.AST]]:
+    """What each way through the statement runs."""
+    if isinstance(node, ast.Match):
+        return [[node.subject, case] for case in node.cases]
+    if isinstance(node, ast.Try):
+        ways = [[*node.body, *node.orelse], *[[handler] for handler in node.handlers]]
+        return [[*way, *node.finalbody] for way in ways]
+    branches: list[list[ast.AST]] = [[node.test, *node.body]]
+    # A loop, as a long chain of `elif` would be too deep for recursion.
+    while len(node.orelse) == 1 and isinstance(following := node.orelse[0], ast.If):
+        node = following
+        branches.append([node.test, *node.body])
+    return [*branches, [*node.orelse]]
 
 
 def _given_calls(target: ast.expr, value: ast.expr) -> set[ast.Name]:
