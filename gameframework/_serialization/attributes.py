@@ -1,11 +1,10 @@
 """An object's own attributes, whether they live in its `__dict__` or in slots."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from types import BuiltinFunctionType, MemberDescriptorType
 from typing import Any, Final
 from weakref import finalize
-
-from .._errors import SnapshotError
 
 
 def is_data(name: str) -> bool:
@@ -63,7 +62,7 @@ def can_hold(cls: type, name: str) -> bool:
     return is_data(name) and (bool(cls.__dictoffset__) or name in slots_of(cls))
 
 
-_NEVER_FLAGS: Final = "on_enter", "on_update", "on_leave", "on_save", "on_restore", "change_state"
+_NEVER_FLAGS: Final = "on_enter", "on_update", "on_leave", "on_save", "on_restore"
 
 
 def may_be_saved(cls: type, base: type, name: str) -> bool:
@@ -74,14 +73,17 @@ def may_be_saved(cls: type, base: type, name: str) -> bool:
     return is_data(name) and (is_flag or not callable(hook))
 
 
-def check_hides_no_hook(cls: type, base: type, key: str, values: Mapping[str, object]) -> None:
-    """Raise for an attribute that `restore` would refuse. `key` is the state's name in the save."""
+def warn_of_hidden_hooks(cls: type, base: type, key: str, values: Mapping[str, object]) -> None:
+    """Warn of each attribute that `restore` will refuse. `key` is the state's name in the save.
+
+    It is no error, as a game may use a snapshot without ever loading it.
+    """
     for name in values.keys() & vars(base).keys():
         if not may_be_saved(cls, base, name):
-            raise SnapshotError(
-                f"{key}.{name} cannot be saved: it is an attribute that hides the state's method "
-                f"{name}. Rename the attribute.",
-                f"{key}.{name}",
+            warnings.warn(
+                f"This save will not load: {key}.{name} is an attribute that hides the state's "
+                f"method {name}. Rename the attribute.",
+                stacklevel=1,
             )
 
 

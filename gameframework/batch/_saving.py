@@ -13,9 +13,9 @@ from .._fields import Field
 from .._serialization.attributes import (
     attributes_of,
     can_hold,
-    check_hides_no_hook,
     may_be_saved,
     set_attributes,
+    warn_of_hidden_hooks,
 )
 from .._serialization.format import Decode, Encode
 from .._serialization.renaming import explain_absence, is_dropped, merge_error
@@ -42,7 +42,7 @@ def dump(batch: FsmBatch[Any], encode: Encode) -> dict[str, object]:
     states: list[object] = []
     for name, state in zip(names, batch._roster.states, strict=True):
         values = attributes_of(state)
-        check_hides_no_hook(type(state), BatchState, name, values)
+        warn_of_hidden_hooks(type(state), BatchState, name, values)
         states.append([name, {key: encode(it, "{}.{}", name, key) for key, it in values.items()}])
     return {
         "capacity": batch.capacity,

@@ -19,7 +19,7 @@ from .._runtime.errors import annotate, check_alive, label
 from .._runtime.execution import run_locked
 from .._runtime.machine import Machine
 from .._runtime.tree import stack_of
-from .._serialization.attributes import attributes_of, check_hides_no_hook
+from .._serialization.attributes import attributes_of, warn_of_hidden_hooks
 from .._serialization.format import Decode, migrate
 from .._serialization.installing import install
 from .._serialization.reading import Reader
@@ -81,7 +81,7 @@ class _SnapshotWriter(Writer):
 
     def encode_attributes(self, machine: Machine, key: str, values: dict[str, object]) -> None:
         if not _STATE_MEMBERS.isdisjoint(values):
-            check_hides_no_hook(machine._chart.nodes_by_key[key].cls, FsmState, key, values)
+            warn_of_hidden_hooks(machine._chart.nodes_by_key[key].cls, FsmState, key, values)
         try:
             self._encoder.encode_attributes(key, values)
         except SnapshotError as error:

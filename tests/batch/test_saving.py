@@ -341,8 +341,8 @@ def test_two_states_that_both_have_attributes_cannot_be_merged():
         restore(make_batch(), snapshot(in_the_thick_of_it()), renamed={"Flee": "Idle"})
 
 
-def test_snapshot_refuses_an_attribute_that_hides_a_hook():
+def test_snapshot_warns_of_an_attribute_that_hides_a_hook():
     batch = FsmBatch(Crowd(0), walk := Walk(), capacity=1)
     walk.can_leave = False
-    with refused("Walk.can_leave", "Rename", error=SnapshotError):
+    with pytest.warns(UserWarning, match=r"will not load: Walk\.can_leave .* Rename"):
         snapshot(batch)

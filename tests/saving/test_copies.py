@@ -241,7 +241,7 @@ def test_a_flag_that_is_named_can_leave_is_an_attribute_like_any_other():
     assert loaded.is_in(Walk)
 
 
-@pytest.mark.parametrize("name", ["on_run", "on_pause", "on_event", "on_fade"])
+@pytest.mark.parametrize("name", ["on_run", "on_pause", "on_event", "on_fade", "change_state"])
 def test_so_is_a_flag_with_the_name_of_another_hook_that_the_state_does_not_use(name):
     (fsm := Fsm(Knight(), Swing())).start()
     setattr(fsm.current_state, name, True)
@@ -251,15 +251,17 @@ def test_so_is_a_flag_with_the_name_of_another_hook_that_the_state_does_not_use(
     assert vars(loaded.current_state) == {"can_leave": False, name: True}
 
 
-@pytest.mark.parametrize("name", ["on_enter", "on_update", "on_save", "on_restore", "on_pause"])
-def test_snapshot_refuses_an_attribute_that_restore_would(name):
+@pytest.mark.parametrize("name", ["on_enter", "on_update", "on_restore", "on_pause"])
+def test_snapshot_warns_of_an_attribute_that_restore_will_refuse(name):
     class Rest(FsmState):
         def on_pause(self, fsm): ...
 
     (fsm := Fsm(Knight(), Rest())).start()
     setattr(fsm.current_state, name, True)
-    with refused(f"Rest.{name}", "Rename", error=SnapshotError):
-        snapshot(fsm)
+    with pytest.warns(UserWarning, match=rf"will not load: Rest\.{name} .* Rename"):
+        data = snapshot(fsm)
+    with refused(name, "not an attribute", error=SnapshotError):
+        restore(fsm, data)
 
 
 def test_an_attribute_cannot_hide_a_can_leave_that_the_state_has_gained():
