@@ -6,6 +6,8 @@ from types import BuiltinFunctionType, MemberDescriptorType
 from typing import Any, Final
 from weakref import finalize
 
+from .._definition.hooks import overrides
+
 
 def is_data(name: str) -> bool:
     """False for the bookkeeping that Python, typing and attrs put on instances."""
@@ -67,10 +69,11 @@ _NEVER_FLAGS: Final = "on_enter", "on_update", "on_leave", "on_save", "on_restor
 
 def may_be_saved(cls: type, base: type, name: str) -> bool:
     """False for a name that would hide one of the hooks that a state is called by."""
-    hook = vars(base).get(name)
-    # A game may use the name of a hook that it does not, such as `can_leave`, for a flag.
-    is_flag = callable(hook) and name not in _NEVER_FLAGS and getattr(cls, name) is hook
-    return is_data(name) and (is_flag or not callable(hook))
+    if not is_data(name):
+        return False
+    is_hook = callable(vars(base).get(name))
+    # A game may name a flag after a hook that it does not define, such as `can_leave`.
+    return not is_hook or (name not in _NEVER_FLAGS and not overrides(cls, name, base))
 
 
 def warn_of_hidden_hooks(cls: type, base: type, key: str, values: Mapping[str, object]) -> None:

@@ -80,7 +80,7 @@ class _SnapshotWriter(Writer):
     attributes_of = staticmethod(attributes_of)
 
     def encode_attributes(self, machine: Machine, key: str, values: dict[str, object]) -> None:
-        if not _STATE_MEMBERS.isdisjoint(values):
+        if not _STATE_MEMBERS.isdisjoint(values):  # spares nearly every state a slower check
             warn_of_hidden_hooks(machine._chart.nodes_by_key[key].cls, FsmState, key, values)
         try:
             self._encoder.encode_attributes(key, values)
