@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import warnings
 from math import isnan
-from types import FunctionType
 from typing import TYPE_CHECKING, Self, TypeVar, cast
 
-from .._definition.bytecode import has_compiled_code
 from .._definition.callables import problem_with_method
 from .._definition.hooks import overrides
 from .._definition.signatures import takes
@@ -16,6 +14,7 @@ from .._integers import is_integer
 from .._pickling import UPDATING
 from .._seconds import check_amount, check_deltas
 from .module import GameFrameworkModule
+from .settings import warn_if_misplaced
 
 M = TypeVar("M", bound=GameFrameworkModule)
 
@@ -25,13 +24,6 @@ _MISNAMED_HOOKS = {
     "on_shutdown": "shutdown",
     "Update": "update",
     "Shutdown": "shutdown",
-}
-
-# A manager's settings that games set here by mistake, each with what to set instead.
-_MISPLACED_SETTINGS = {
-    "paused": "game.get_module(FsmManager).paused to stop the machines, or "
-    "game.time_scale = 0 to stop game time",
-    "error_handler": "game.get_module(FsmManager).error_handler",
 }
 
 
@@ -73,12 +65,7 @@ class GameFramework:
         _modules = _is_updating = _is_shut_down = _time_scale = _max_delta = _SetByInit()
 
         def __setattr__(self, name: str, value: object) -> None:
-            if name in _MISPLACED_SETTINGS and not _has_own(type(self), name):
-                warnings.warn(
-                    f"GameFramework has no `{name}`, so setting it does nothing. "
-                    f"Set {_MISPLACED_SETTINGS[name]}.",
-                    stacklevel=2,
-                )
+            warn_if_misplaced(type(self), name)
             super().__setattr__(name, value)
 
     @property
@@ -220,16 +207,6 @@ class GameFramework:
 
     def __exit__(self, *exc_info: object) -> None:
         self.shutdown()
-
-
-def _has_own(cls: type, name: str) -> bool:
-    """Whether a subclass declares that attribute, or has a method that may use it."""
-    members = [member for each in cls.__mro__ for member in vars(each).copy().values()]
-    return hasattr(cls, name) or any(
-        has_compiled_code(member)
-        or (isinstance(member, FunctionType) and name in member.__code__.co_names)
-        for member in members
-    )
 
 
 def _check_module_class(module_class: object) -> None:

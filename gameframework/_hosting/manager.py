@@ -35,6 +35,7 @@ from .._seconds import check_deltas
 from .module import GameFrameworkModule
 from .registry import key_of
 from .scheduler import Scheduler
+from .settings import warn_if_misplaced
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -78,6 +79,7 @@ class FsmManager(GameFrameworkModule):
                 value = check_pause(value, type(self).__name__)
             elif name in ("ignores_time_scale", "stagger_updates"):
                 value = check_flag(value, name, type(self).__name__)
+            warn_if_misplaced(type(self), name)
             super().__setattr__(name, value)
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 from .._errors import GameFrameworkError, call_each, show
 from .._flags import check_pause
 from .._hosting.batches import BatchHost
+from .._hosting.settings import warn_if_misplaced
 from .._pickling import UPDATING
 from .._seconds import check_deltas
 from ._batch import FsmBatch
@@ -31,6 +32,7 @@ class BatchManager(BatchHost):
             # Not a property: a subclass may give it a default, and pickles hold it by this name.
             if name == "paused":
                 value = check_pause(value, type(self).__name__)
+            warn_if_misplaced(type(self), name)
             super().__setattr__(name, value)
 
     def add(self, batch: FsmBatch[T], /) -> FsmBatch[T]:

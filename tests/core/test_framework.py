@@ -238,34 +238,6 @@ def test_a_misnamed_hook_warns_unless_the_module_has_the_right_one_too(game, wro
     assert type(game.get_module(both)) is both
 
 
-@pytest.mark.parametrize("cls", [GameFramework, type("Game", (GameFramework,), {})])
-def test_setting_paused_warns_at_the_callers_line_and_keeps_the_value(cls):
-    game = cls()
-    assert not hasattr(game, "paused")
-    with pytest.warns(UserWarning, match=r"FsmManager\)\.paused.*time_scale = 0") as caught:
-        game.paused = True
-    assert (caught[0].filename, game.paused) == (__file__, True)
-
-
-def test_setting_error_handler_on_the_game_warns(game):
-    with pytest.warns(UserWarning, match=r"Set game.get_module\(FsmManager\)\.error_handler"):
-        game.error_handler = print
-
-
-def test_a_subclass_with_its_own_paused_gets_no_warning():
-    class Declares(GameFramework):
-        paused = False
-
-    class Assigns(GameFramework):
-        def __init__(self):
-            super().__init__()
-            self.paused = False
-
-    for game in Declares(), Assigns():
-        game.paused = True
-        assert game.paused
-
-
 @pytest.mark.parametrize(
     "use",
     [

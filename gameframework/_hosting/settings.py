@@ -1,0 +1,39 @@
+"""Warns of a setting that is given to the wrong object, where it would do nothing."""
+
+import warnings
+from types import FunctionType
+
+from .._definition.bytecode import has_compiled_code
+
+_MANAGER = "game.get_module(FsmManager)"
+
+# What to set instead.
+_PLACES = {
+    "time_scale": "game.time_scale for the whole game, or fsm.time_scale for one machine",
+    "max_delta": "game.max_delta, on the GameFramework",
+    "paused": f"{_MANAGER}.paused to stop the machines, or game.time_scale = 0 to stop game time",
+    "error_handler": f"{_MANAGER}.error_handler, which applies to its machines only",
+    "ignores_time_scale": f"{_MANAGER}.ignores_time_scale, which applies to its machines only",
+    "stagger_updates": f"{_MANAGER}.stagger_updates, which applies to its machines only",
+    "update_interval": "fsm.update_interval, on each machine",
+    "carry_time": "fsm.carry_time, or give carry_time=True to the Blueprint",
+}
+
+
+def warn_if_misplaced(cls: type, name: str) -> None:
+    """For `__setattr__`. It is not an error, since the game may read the attribute itself."""
+    if name in _PLACES and not _has_own(cls, name):
+        warnings.warn(
+            f"{cls.__name__} has no `{name}`, so setting it does nothing. Set {_PLACES[name]}.",
+            stacklevel=3,
+        )
+
+
+def _has_own(cls: type, name: str) -> bool:
+    """Whether the class declares that attribute, or has a method that may use it."""
+    return hasattr(cls, name) or any(
+        has_compiled_code(member)
+        or (isinstance(member, FunctionType) and name in member.__code__.co_names)
+        for each in cls.__mro__
+        for member in vars(each).copy().values()
+    )

@@ -1,0 +1,67 @@
+"""A setting that is given to the wrong object."""
+
+import pytest
+
+import gameframework
+
+# Each with a value, and the advice.
+SETTINGS = {
+    "time_scale": (0.5, r"game\.time_scale for the whole game, or fsm\.time_scale"),
+    "max_delta": (0.5, r"game\.max_delta"),
+    "paused": (True, r"game\.get_module\(FsmManager\)\.paused.*time_scale = 0"),
+    "error_handler": (print, r"game\.get_module\(FsmManager\)\.error_handler"),
+    "ignores_time_scale": (True, r"game\.get_module\(FsmManager\)\.ignores_time_scale"),
+    "stagger_updates": (True, r"game\.get_module\(FsmManager\)\.stagger_updates"),
+    "update_interval": (0.5, r"fsm\.update_interval"),
+    "carry_time": (True, r"fsm\.carry_time"),
+}
+OWN = {
+    "GameFramework": ["time_scale", "max_delta"],
+    "FsmManager": ["paused", "error_handler", "ignores_time_scale", "stagger_updates"],
+    "BatchManager": ["paused"],
+}
+IN_PLACE = [(cls, name) for cls, own in OWN.items() for name in own]
+MISPLACED = [(cls, name) for cls, own in OWN.items() for name in SETTINGS if name not in own]
+
+
+@pytest.fixture
+def cls(request):
+    if request.param != "BatchManager":
+        return getattr(gameframework, request.param)
+    pytest.importorskip("numpy")
+    from gameframework.batch import BatchManager
+
+    return BatchManager
+
+
+@pytest.mark.parametrize("is_subclass", [False, True])
+@pytest.mark.parametrize(("cls", "name"), MISPLACED, indirect=["cls"])
+def test_it_warns_at_the_callers_line_and_keeps_the_value(cls, name, is_subclass):
+    holder = type("Mine", (cls,), {})() if is_subclass else cls()
+    value, advice = SETTINGS[name]
+    assert not hasattr(holder, name)
+    with pytest.warns(UserWarning, match=f"has no `{name}`.* Set {advice}") as caught:
+        setattr(holder, name, value)
+    assert ([each.filename for each in caught], getattr(holder, name)) == ([__file__], value)
+
+
+@pytest.mark.parametrize(("cls", "name"), IN_PLACE, indirect=["cls"])
+def test_a_setting_in_its_place_gives_no_warning(cls, name, recwarn):
+    setattr(cls(), name, SETTINGS[name][0])
+    assert list(recwarn) == []
+
+
+@pytest.mark.parametrize("cls", OWN, indirect=True)
+def test_a_subclass_with_its_own_attribute_gets_no_warning(cls, recwarn):
+    class Declares(cls):
+        update_interval = 0
+
+    class Assigns(cls):
+        def __init__(self):
+            super().__init__()
+            self.update_interval = 0
+
+    for holder in Declares(), Assigns():
+        holder.update_interval = 2
+        assert holder.update_interval == 2
+    assert list(recwarn) == []
