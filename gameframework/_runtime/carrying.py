@@ -35,8 +35,8 @@ BANKED: Final[Ticks] = -1
 _NOTHING: Final = NEVER, NEVER
 _NOW: Final[tuple[Ticks, Ticks]] = 0, 0
 
-_Ended: TypeAlias = dict[str, tuple[int, ...]]
-"""The names of the timers that ended at a moment, each with the ids of the states that used it."""
+_Ended: TypeAlias = dict[str, tuple[tuple[Machine, type], ...]]
+"""The names of the timers that ended at a moment, each with the states that have used that end."""
 _NO_TIMERS: Final[_Ended] = {}
 
 
@@ -244,14 +244,15 @@ def _run_moment(machine: Machine, tried: int, since: int, ended: _Ended) -> None
                 try_pending(machine._root, machine)
             if machine._epoch > since:
                 break
-            before, state = machine._root._changes, machine._state
+            before = machine._root._changes
             edges = node.tried_at_cut.get(edge) or _tried_at_cut(node, edge)
             if not try_edges(machine, _without(edges, failed) if failed else edges, None):
                 failed += edges
                 continue
             failed = ()  # what has just run may have made them true
             if edge.cooldown and edge.cooldown._name in ended:
-                ended[edge.cooldown._name] += (id(state),)  # once each, even if it is cancelled
+                # Whichever fired: a guard that stays true, or a cancel, could repeat without end.
+                ended[edge.cooldown._name] += ((machine, node.cls),)
             if machine._root._changes == before:  # a change inside it lets the rest be tried
                 break
     if node.has_regions and machine._epoch <= since:
@@ -310,7 +311,7 @@ def _is_edge_due(machine: Machine, edge: Edge, tried: int, ended: _Ended) -> boo
     if (
         cooldown is not None
         and cooldown._name in ended
-        and id(machine._state) not in ended[cooldown._name]
+        and (machine, type(machine._state)) not in ended[cooldown._name]
         and not is_running(machine._root, cooldown)
     ):
         return True

@@ -346,21 +346,41 @@ def test_a_state_that_is_entered_as_a_cooldown_ends_can_use_it(trace, stage, fra
     assert fsm.current_state_time == pytest.approx(0.2)
 
 
-@pytest.mark.parametrize("edits", [False, True])
-def test_a_cooldown_that_a_hook_cancels_does_not_loop(trace, stage, edits):
+@pytest.mark.parametrize("replaced", [None, "transition", "state"])
+def test_a_cooldown_that_a_hook_cancels_does_not_loop(trace, stage, replaced):
+    old_states = []  # kept, so that a new one cannot have the id of an old one
+
     def shoot(fsm):
         fsm.timers.cancel(reload)
-        if edits:
+        if replaced:
             fsm.remove_transition(Idle, Shoot)
+            if replaced == "state":
+                old_states.append(fsm.get_state(Idle))
+                fsm.remove_state(Idle)
+                fsm.add_state(Idle())
             fsm.add_transition(Idle, Shoot, cooldown=reload)
         fsm.change_state(Idle)
 
-    Idle, Shoot = trace.states("Idle Shoot", "on_enter")
-    blueprint = Blueprint(Idle, Shoot, carry_time=True)
+    Rest, Idle, Shoot = trace.states("Rest Idle Shoot", "on_enter")
+    blueprint = Blueprint(Rest, Idle, Shoot, carry_time=True)
+    trace.always("Rest.enter", lambda fsm: fsm.change_state(Idle))
     blueprint.add_transition(Idle, Shoot, cooldown=(reload := Timer("reload", 0.75)))
     trace.always("Shoot.enter", shoot)
     stage.run(blueprint).timers.start(reload)
     assert stage.update(1.0) == ["Shoot.enter", "Idle.enter"] * 2  # at the cut, and in its turn
+
+
+@pytest.mark.parametrize("timing", ["cooldown", "after"])
+def test_a_due_transition_that_another_beats_waits_for_the_normal_update(trace, stage, timing):
+    Guard, Shoot, Calm, Alert = trace.states("Guard Shoot Calm Alert", "on_enter")
+    reload = Timer("reload", 0.75)
+    blueprint = Blueprint(Guard, Shoot, carry_time=True)
+    blueprint.nest(Guard, Blueprint(Calm, Alert))
+    blueprint.add_transition(Guard, Alert, when=lambda fsm: True, priority=1)
+    blueprint.add_transition(Guard, Shoot, **{timing: reload if timing == "cooldown" else 0.75})
+    fsm = stage.run(blueprint)
+    fsm.timers.start(reload)
+    assert (stage.update(1.0), fsm.current_state_time) == (["Alert.enter", "Shoot.enter"], 0)
 
 
 @pytest.mark.parametrize("rate", [1, 24, 60, 1000])
