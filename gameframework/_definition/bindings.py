@@ -76,7 +76,7 @@ def _count_stores(statements: Iterable[ast.AST], variables: set[str]) -> Counter
                 made.update(name for target in targets for name in _given_calls(target, value))
             case ast.AnnAssign(target=target, value=ast.expr() as value):
                 made.update(_given_calls(target, value))
-            case ast.If() | ast.Match() | ast.Try():
+            case ast.If() | ast.Match() | ast.Try() | ast.TryStar():
                 most: Counter[str] = Counter()
                 for branch in _branches_of(node):
                     most |= _count_stores(branch, variables)
@@ -90,11 +90,11 @@ def _count_stores(statements: Iterable[ast.AST], variables: set[str]) -> Counter
     return stores
 
 
-def _branches_of(node: ast.If | ast.Match | ast.Try) -> list[list[ast.AST]]:
+def _branches_of(node: ast.If | ast.Match | ast.Try | ast.TryStar) -> list[list[ast.AST]]:
     """What each way through the statement runs."""
     if isinstance(node, ast.Match):
         return [[node.subject, case] for case in node.cases]
-    if isinstance(node, ast.Try):
+    if isinstance(node, ast.Try | ast.TryStar):
         ways = [[*node.body, *node.orelse], *[[handler] for handler in node.handlers]]
         return [[*way, *node.finalbody] for way in ways]
     branches: list[list[ast.AST]] = [[node.test, *node.body]]

@@ -101,6 +101,7 @@ def test_a_definition_gives_the_next_releases_blueprint(run, with_lambda):
         ("if HARD: PLAN = make(2, True)\nelif 0: PLAN = make(3)\nelse: PLAN = make(5, True)", "5"),
         ("match HARD:\n case True: PLAN = make(2, True)\n case _: PLAN = make(5, True)", "5"),
         ("try: 1 / HARD; PLAN = make(2, True)\nexcept Exception: PLAN = make(5, True)", "5"),
+        ("try: 1 / HARD; PLAN = make(2, True)\nexcept* Exception: PLAN = make(5, True)", "5"),
         pytest.param(
             "PLAN = make(5 - HARD, True)\nif 0: pass" + "\nelif 0: pass" * 1100, "5", id="elifs"
         ),
