@@ -11,7 +11,7 @@ from threading import RLock
 from types import CodeType, FunctionType
 from typing import Any, TypeAlias
 
-from .bytecode import words_in
+from .bytecode import outline_of_code, words_in
 
 Definition: TypeAlias = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
@@ -44,6 +44,7 @@ def set_running_source(filename: str, source: str | None) -> str | None:
     linecache.cache.pop(filename, None)
     _parse.cache_clear()
     _definitions.cache_clear()
+    _lambdas_in.cache_clear()
     return before
 
 
@@ -59,10 +60,38 @@ def _parse(source: str) -> ast.Module | None:
 def syntax_of(function: FunctionType) -> Definition | None:
     code = function.__code__
     module = syntax_of_file(code.co_filename, function.__globals__)
-    found = _definitions(module).get((code.co_name, code.co_firstlineno), []) if module else []
+    if module and code.co_name == "<lambda>" and type(function) is FunctionType:
+        code = _same_lambda_in(module, code)
+    if module is None or code is None:
+        return None
+    found = _definitions(module).get((code.co_name, code.co_firstlineno), [])
     if len(found) > 1:  # lambdas that share a line; of nested ones, the innermost comes last
         found = [each for each in found if _holds(each, code)]
     return found[-1] if found else None
+
+
+def _same_lambda_in(module: ast.Module, code: CodeType) -> CodeType | None:
+    """A line does not identify a lambda, as the file may have been edited since it was compiled."""
+    lambdas = _lambdas_in(module)
+    if lambdas is None or code in lambdas:
+        return code
+    outline = outline_of_code(code)
+    candidates = [each for each in lambdas if each.co_names == code.co_names]  # a quick test first
+    alike = [each for each in candidates if outline_of_code(each) == outline]
+    return min(alike, key=lambda each: abs(each.co_firstlineno - code.co_firstlineno), default=None)
+
+
+@lru_cache(maxsize=128)
+def _lambdas_in(module: ast.Module) -> dict[CodeType, None] | None:
+    """Their code, in order. None for source that does not compile alone, as in a notebook."""
+    try:
+        with _parsing, warnings.catch_warnings(action="ignore"):
+            codes = [compile(module, "<source>", "exec", dont_inherit=True)]
+    except (SyntaxError, ValueError, RecursionError):
+        return None
+    for code in codes:
+        codes += [each for each in code.co_consts if type(each) is CodeType]
+    return dict.fromkeys([each for each in codes if each.co_name == "<lambda>"])
 
 
 @lru_cache(maxsize=128)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import TypeVar
 
 import attrs
 
-from .._definition.bytecode import closure_of
+from .._definition.bytecode import closure_of, outline_of_code
 from .._definition.hooks import name_of
 from .._definition.spec import Spec, StateSpec
 from .._definition.transition import Transition
@@ -90,8 +90,8 @@ def _pair(olds: Sequence[V], news: Sequence[V], *keys: Callable[[V], Hashable]) 
 
 def outline_of(value: object) -> Hashable:
     """What stays the same about a function or a value when its file is run again."""
-    if isinstance(value, FunctionType):
-        return value.__code__.replace(co_firstlineno=1, co_linetable=b"")
+    if isinstance(value, FunctionType) and type(value.__code__) is CodeType:  # a mock's is not
+        return outline_of_code(value.__code__)
     return value if isinstance(value, type) else show(value)
 
 

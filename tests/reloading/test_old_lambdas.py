@@ -1,0 +1,93 @@
+"""A lambda that still runs after its file is edited is never taken for the one now on its line."""
+
+import ast
+from textwrap import dedent
+
+import pytest
+
+from gameframework.diagram import to_mermaid
+from gameframework.saving import restore, snapshot
+
+from .project import HEADER, Owner
+
+GAME = """
+    import math
+    def near(hp=0, mp=0): return hp
+    class Slow(Recorded): pass
+    class Walk(Recorded): pass
+    def make(owner):
+        fsm = Fsm(owner, Slow(), Walk())
+        fsm.add_transition(Slow, Walk, after=lambda fsm: 1, when=lambda fsm: fsm.owner.hp > 5)
+        fsm.add_transition(Slow, Walk, after=lambda fsm: 9, when=lambda fsm: fsm.owner.hp < 5)
+        return fsm
+"""
+SHIFTS = {"down": ("class Slow", "\nclass Slow"), "up": ("import math\n", "")}
+
+
+@pytest.fixture(params=["reload", "edit"])
+def change(request, project):
+    """A file can also be edited while the game runs, with no reload."""
+    return getattr(project, request.param)
+
+
+@pytest.mark.parametrize("shift", SHIFTS)
+def test_a_save_keeps_each_sampled_delay_with_its_transition(project, change, shift):
+    fsm = project.load(GAME).make(Owner())
+    fsm.start()
+    fsm.update(0.25)
+    change(*SHIFTS[shift])
+    loaded = project.load(GAME, "restarted").make(Owner())
+    restore(loaded, snapshot(fsm))
+    loaded.owner.take()
+    loaded.update(1)
+    assert loaded.owner.take() == ["Slow.leave", "Walk.enter"]
+
+
+@pytest.mark.parametrize("shift", SHIFTS)
+@pytest.mark.parametrize(
+    "bodies",
+    [
+        ("fsm.a > 5", "fsm.a < 5"),
+        ("fsm.a and fsm.b", "fsm.a or fsm.b"),
+        ("fsm.a", "not fsm.a"),
+        ("near(hp=1)", "near(mp=1)"),
+        ("math.floor(fsm.a)", "math.ceil(fsm.a)"),
+        ("any(it > 1 for it in owner)", "any(it > 2 for it in owner)"),
+        ("1", "True"),
+    ],
+)
+def test_a_diagram_shows_its_own_body(project, change, shift, bodies):
+    source = GAME.replace("fsm.owner.hp > 5", bodies[0]).replace("fsm.owner.hp < 5", bodies[1])
+    expected = to_mermaid(project.load(source, "unedited").make(Owner()))
+    assert "(lambda)" not in expected
+    fsm = project.load(source).make(Owner())
+    change(*SHIFTS[shift])
+    assert to_mermaid(fsm) == expected
+
+
+def test_one_whose_text_is_gone_has_no_body(project, change):
+    fsm = project.load(GAME).make(Owner())
+    change("hp > 5", "hp > 77")
+    diagram = to_mermaid(fsm)
+    assert ("after 1, when (lambda)" in diagram, "77" in diagram) == (True, False)
+
+
+def test_a_body_is_found_if_each_statement_was_compiled_alone_as_in_a_notebook(project):
+    project.write("cell", source := GAME.replace("hp > 5", "hp > math.floor(5.5)"))
+    namespace = {"__name__": "cell"}
+    for statement in ast.parse(HEADER + dedent(source)).body:
+        exec(compile(ast.Module([statement], []), project.path("cell"), "exec"), namespace)
+    assert "math.floor(5.5)" in to_mermaid(namespace["make"](Owner()))
+
+
+def test_a_reload_knows_a_moved_guard_that_has_a_generator_in_it(project, host):
+    kept = "G.add_transition(A, B, after=lambda f: 1, when=lambda f: any(it for it in [1]))"
+    added = "G.add_transition(A, B, after=lambda f: 9, when=lambda f: True)"
+    enemy = project.load(
+        f"class A(Recorded): pass\nclass B(Recorded): pass\nG = Blueprint(A, B)\n{kept}"
+    )
+    fsm = host.start(enemy.G)
+    host.run()
+    project.reload(kept, f"{added}\n{kept}")
+    fsm.observe(lambda change: host.owner.log.append(str(change.cause)))
+    assert host.run(10) == ["A.leave", "after 1, when any((it for it in [1]))", "B.enter"]
