@@ -1,9 +1,10 @@
 """Warns of a setting that is given to the wrong object, where it would do nothing."""
 
 import warnings
-from types import FunctionType
+from typing import Any
 
-from .._definition.bytecode import has_compiled_code
+from .._definition.bytecode import codes_of, codes_within, has_compiled_code
+from .._definition.signatures import annotations_of
 
 _MANAGER = "game.get_module(FsmManager)"
 
@@ -32,8 +33,15 @@ def warn_if_misplaced(cls: type, name: str) -> None:
 def _has_own(cls: type, name: str) -> bool:
     """Whether the class declares that attribute, or has a method that may use it."""
     return hasattr(cls, name) or any(
-        has_compiled_code(member)
-        or (isinstance(member, FunctionType) and name in member.__code__.co_names)
+        name in annotations_of(each) or any(_may_use(it, name) for it in vars(each).copy().values())
         for each in cls.__mro__
-        for member in vars(each).copy().values()
+    )
+
+
+def _may_use(member: Any, name: str) -> bool:
+    function: object = member.__func__ if type(member) in (classmethod, staticmethod) else member
+    return has_compiled_code(function) or any(
+        name in code.co_names or name in [it for it in code.co_consts if type(it) is str]
+        for outer in codes_of(function)
+        for code in codes_within(outer)
     )

@@ -1,5 +1,7 @@
 """A setting that is given to the wrong object."""
 
+from functools import wraps
+
 import pytest
 
 import gameframework
@@ -51,17 +53,25 @@ def test_a_setting_in_its_place_gives_no_warning(cls, name, recwarn):
     assert list(recwarn) == []
 
 
+def uses_it(self):
+    return self.update_interval
+
+
 @pytest.mark.parametrize("cls", OWN, indirect=True)
-def test_a_subclass_with_its_own_attribute_gets_no_warning(cls, recwarn):
-    class Declares(cls):
-        update_interval = 0
-
-    class Assigns(cls):
-        def __init__(self):
-            super().__init__()
-            self.update_interval = 0
-
-    for holder in Declares(), Assigns():
-        holder.update_interval = 2
-        assert holder.update_interval == 2
-    assert list(recwarn) == []
+@pytest.mark.parametrize(
+    "members",
+    [
+        {"update_interval": 0},
+        {"__annotations__": {"update_interval": float}},
+        {"read": uses_it},
+        {"read": property(uses_it)},
+        {"read": staticmethod(uses_it)},
+        {"read": wraps(uses_it)(lambda self: None)},
+        {"read": lambda self: getattr(self, "update_interval", 0)},
+        {"read": lambda self: (self.update_interval for _ in range(2))},
+    ],
+)
+def test_a_subclass_with_its_own_attribute_gets_no_warning(cls, members, recwarn):
+    holder = type("Mine", (cls,), members)()
+    holder.update_interval = 2
+    assert (holder.update_interval, list(recwarn)) == (2, [])
