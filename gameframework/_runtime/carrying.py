@@ -311,7 +311,7 @@ def _is_edge_due(machine: Machine, edge: Edge, tried: int, ended: _Ended) -> boo
     if (
         cooldown is not None
         and cooldown._name in ended
-        and (machine, type(machine._state)) not in ended[cooldown._name]
+        and (machine, edge.source.cls) not in ended[cooldown._name]
         and not is_running(machine._root, cooldown)
     ):
         return True
