@@ -1,7 +1,7 @@
 """What a function's bytecode says about the names that it uses."""
 
 import dis
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from inspect import isfunction, unwrap
@@ -57,22 +57,18 @@ def assigned_by(code: CodeType) -> frozenset[str]:
     return frozenset([step.argval for step in steps if step.opname == "STORE_ATTR"])
 
 
-@lru_cache(maxsize=1024)
-def outline_of_code(code: CodeType) -> Hashable:
-    """A value that is equal for the same function, wherever it stands in its file."""
-    # Python 3.11 shows the names of keyword arguments only among the constants.
-    parts: list[object] = [code.co_name, *[it for it in code.co_consts if type(it) is tuple]]
-    # The form of a call such as `math.floor(x)` depends on whether the compiler saw the import.
-    for step in dis.get_instructions(code):
-        value = step.argval
-        if step.opcode in dis.hasname:
-            parts.append(value)
-        elif isinstance(value, CodeType):
-            parts.append(outline_of_code(value))
-        elif step.opname not in ("PUSH_NULL", "EXTENDED_ARG"):
-            is_jump = step.opcode in dis.hasjrel
-            parts.append(step.opname if is_jump else (step.opname, value.__class__, value))
-    return tuple(parts)
+def codes_within(code: CodeType) -> list[CodeType]:
+    """It, and the code of each function, class and generator inside it."""
+    codes = [code]
+    for outer in codes:
+        codes += [each for each in outer.co_consts if type(each) is CodeType]
+    return codes
+
+
+def without_positions(code: CodeType) -> CodeType:
+    """A copy that is equal for the same function, wherever it stands in its file."""
+    constants = [without_positions(it) if type(it) is CodeType else it for it in code.co_consts]
+    return code.replace(co_firstlineno=1, co_linetable=b"", co_consts=tuple(constants))
 
 
 @lru_cache(maxsize=256)

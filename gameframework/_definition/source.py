@@ -6,12 +6,13 @@ import re
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
+from os.path import isfile
 from sys import is_finalizing
 from threading import RLock
 from types import CodeType, FunctionType
 from typing import Any, TypeAlias
 
-from .bytecode import outline_of_code, words_in
+from .bytecode import codes_within, without_positions, words_in
 
 Definition: TypeAlias = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
@@ -72,26 +73,26 @@ def syntax_of(function: FunctionType) -> Definition | None:
 
 def _same_lambda_in(module: ast.Module, code: CodeType) -> CodeType | None:
     """A line does not identify a lambda, as the file may have been edited since it was compiled."""
-    lambdas = _lambdas_in(module)
-    if lambdas is None or code in lambdas:
+    # A notebook's cell is no file, and is compiled in pieces, which gives other bytecode.
+    lambdas = _lambdas_in(module) if isfile(code.co_filename) else None
+    if lambdas is None or code in (alike := lambdas.get(without_positions(code), [])):
         return code
-    outline = outline_of_code(code)
-    candidates = [each for each in lambdas if each.co_names == code.co_names]  # a quick test first
-    alike = [each for each in candidates if outline_of_code(each) == outline]
     return min(alike, key=lambda each: abs(each.co_firstlineno - code.co_firstlineno), default=None)
 
 
 @lru_cache(maxsize=128)
-def _lambdas_in(module: ast.Module) -> dict[CodeType, None] | None:
-    """Their code, in order. None for source that does not compile alone, as in a notebook."""
+def _lambdas_in(module: ast.Module) -> dict[CodeType, list[CodeType]] | None:
+    """Their code, by what it is without positions. None if the module does not compile."""
     try:
         with _parsing, warnings.catch_warnings(action="ignore"):
-            codes = [compile(module, "<source>", "exec", dont_inherit=True)]
+            compiled = compile(module, "<source>", "exec", dont_inherit=True)
     except (SyntaxError, ValueError, RecursionError):
         return None
-    for code in codes:
-        codes += [each for each in code.co_consts if type(each) is CodeType]
-    return dict.fromkeys([each for each in codes if each.co_name == "<lambda>"])
+    found: dict[CodeType, list[CodeType]] = {}
+    for code in codes_within(compiled):
+        if code.co_name == "<lambda>":
+            found.setdefault(without_positions(code), []).append(code)
+    return found
 
 
 @lru_cache(maxsize=128)

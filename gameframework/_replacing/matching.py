@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import attrs
 
-from .._definition.bytecode import closure_of, outline_of_code
+from .._definition.bytecode import closure_of, without_positions
 from .._definition.hooks import name_of
 from .._definition.spec import Spec, StateSpec
 from .._definition.transition import Transition
@@ -91,7 +91,7 @@ def _pair(olds: Sequence[V], news: Sequence[V], *keys: Callable[[V], Hashable]) 
 def outline_of(value: object) -> Hashable:
     """What stays the same about a function or a value when its file is run again."""
     if isinstance(value, FunctionType) and type(value.__code__) is CodeType:  # a mock's is not
-        return outline_of_code(value.__code__)
+        return without_positions(value.__code__)
     return value if isinstance(value, type) else show(value)
 
 

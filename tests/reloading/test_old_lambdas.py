@@ -1,6 +1,7 @@
 """A lambda that still runs after its file is edited is never taken for the one now on its line."""
 
 import ast
+import linecache
 from textwrap import dedent
 
 import pytest
@@ -12,6 +13,7 @@ from .project import HEADER, Owner
 
 GAME = """
     import math
+    LIMIT = 5
     def near(hp=0, mp=0): return hp
     class Slow(Recorded): pass
     class Walk(Recorded): pass
@@ -21,7 +23,7 @@ GAME = """
         fsm.add_transition(Slow, Walk, after=lambda fsm: 9, when=lambda fsm: fsm.owner.hp < 5)
         return fsm
 """
-SHIFTS = {"down": ("class Slow", "\nclass Slow"), "up": ("import math\n", "")}
+SHIFTS = {"down": ("class Slow", "\nclass Slow"), "up": ("import math\n", "import math; ")}
 
 
 @pytest.fixture(params=["reload", "edit"])
@@ -53,7 +55,9 @@ def test_a_save_keeps_each_sampled_delay_with_its_transition(project, change, sh
         ("near(hp=1)", "near(mp=1)"),
         ("math.floor(fsm.a)", "math.ceil(fsm.a)"),
         ("any(it > 1 for it in owner)", "any(it > 2 for it in owner)"),
+        ("fsm.a and fsm.b or fsm.c", "fsm.a and (fsm.b or fsm.c)"),
         ("1", "True"),
+        ("near([0, 0, 0])", "near([0.0, 0.0, 0.0])"),
     ],
 )
 def test_a_diagram_shows_its_own_body(project, change, shift, bodies):
@@ -72,11 +76,12 @@ def test_one_whose_text_is_gone_has_no_body(project, change):
     assert ("after 1, when (lambda)" in diagram, "77" in diagram) == (True, False)
 
 
-def test_a_body_is_found_if_each_statement_was_compiled_alone_as_in_a_notebook(project):
-    project.write("cell", source := GAME.replace("hp > 5", "hp > math.floor(5.5)"))
+def test_a_body_is_found_in_a_cell_of_a_notebook(monkeypatch):
+    source = HEADER + dedent(GAME.replace("hp > 5", "hp > math.floor(5.5)"))
+    monkeypatch.setitem(linecache.cache, "cell.py", (0, None, source.splitlines(True), "cell.py"))
     namespace = {"__name__": "cell"}
-    for statement in ast.parse(HEADER + dedent(source)).body:
-        exec(compile(ast.Module([statement], []), project.path("cell"), "exec"), namespace)
+    for statement in ast.parse(source).body:
+        exec(compile(ast.Module([statement], []), "cell.py", "exec"), namespace)
     assert "math.floor(5.5)" in to_mermaid(namespace["make"](Owner()))
 
 
