@@ -1,5 +1,7 @@
 """What a function's bytecode says about the names that it uses."""
 
+import __future__
+
 import dis
 from collections.abc import Iterator
 from contextlib import suppress
@@ -68,7 +70,10 @@ def codes_within(code: CodeType) -> list[CodeType]:
 def without_positions(code: CodeType) -> CodeType:
     """A copy that is equal for the same function, wherever it stands in its file."""
     constants = [without_positions(it) if type(it) is CodeType else it for it in code.co_consts]
-    return code.replace(co_firstlineno=1, co_linetable=b"", co_consts=tuple(constants))
+    flags = code.co_flags & ~__future__.annotations.compiler_flag  # which `exec` passes on
+    return code.replace(
+        co_firstlineno=1, co_linetable=b"", co_consts=tuple(constants), co_flags=flags
+    )
 
 
 @lru_cache(maxsize=256)

@@ -3,10 +3,11 @@
 import ast
 import linecache
 import re
+import time
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
-from os.path import isfile
+from os.path import getmtime, isfile
 from sys import is_finalizing
 from threading import RLock
 from types import CodeType, FunctionType
@@ -17,6 +18,7 @@ from .bytecode import codes_within, without_positions, words_in
 Definition: TypeAlias = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
 _MAX_CODE = 70
+_STARTED_AT = time.time()
 
 # Two threads inside `catch_warnings` would restore each other's filters.
 _parsing = RLock()
@@ -72,9 +74,11 @@ def syntax_of(function: FunctionType) -> Definition | None:
 
 
 def _same_lambda_in(module: ast.Module, code: CodeType) -> CodeType | None:
-    """A line does not identify a lambda, as the file may have been edited since it was compiled."""
-    # A notebook's cell is no file, and is compiled in pieces, which gives other bytecode.
-    lambdas = _lambdas_in(module) if isfile(code.co_filename) else None
+    """In a file that was saved while the game ran, a line does not identify a lambda."""
+    # Otherwise the line is safer: a notebook's cell, or the cache that an earlier patch release of
+    # Python has left, has other bytecode for the same text.
+    is_edited = isfile(code.co_filename) and getmtime(code.co_filename) >= _STARTED_AT
+    lambdas = _lambdas_in(module) if is_edited else None
     if lambdas is None or code in (alike := lambdas.get(without_positions(code), [])):
         return code
     return min(alike, key=lambda each: abs(each.co_firstlineno - code.co_firstlineno), default=None)

@@ -1,7 +1,10 @@
 """A lambda that still runs after its file is edited is never taken for the one now on its line."""
 
+import __future__
+
 import ast
 import linecache
+import os
 from textwrap import dedent
 
 import pytest
@@ -76,13 +79,37 @@ def test_one_whose_text_is_gone_has_no_body(project, change):
     assert ("after 1, when (lambda)" in diagram, "77" in diagram) == (True, False)
 
 
+def diagram_of(pieces, filename, flags=0):
+    namespace = {"__name__": "level"}
+    for piece in pieces:
+        exec(compile(piece, filename, "exec", flags), namespace)
+    return to_mermaid(namespace["make"](Owner()))
+
+
+# Its call has other bytecode where the compiler does not see the import.
+WITH_CALL = HEADER + dedent(GAME.replace("hp > 5", "hp > math.floor(5.5)"))
+STATEMENTS = [ast.Module([each], []) for each in ast.parse(WITH_CALL).body]
+
+
 def test_a_body_is_found_in_a_cell_of_a_notebook(monkeypatch):
-    source = HEADER + dedent(GAME.replace("hp > 5", "hp > math.floor(5.5)"))
-    monkeypatch.setitem(linecache.cache, "cell.py", (0, None, source.splitlines(True), "cell.py"))
-    namespace = {"__name__": "cell"}
-    for statement in ast.parse(source).body:
-        exec(compile(ast.Module([statement], []), "cell.py", "exec"), namespace)
-    assert "math.floor(5.5)" in to_mermaid(namespace["make"](Owner()))
+    lines = WITH_CALL.splitlines(True)
+    monkeypatch.setitem(linecache.cache, "cell.py", (0, None, lines, "cell.py"))
+    assert "math.floor(5.5)" in diagram_of(STATEMENTS, "cell.py")
+
+
+def test_a_body_is_found_in_an_unedited_file_whatever_compiled_it(tmp_path):
+    """As when `__pycache__` is from an earlier patch release of Python."""
+    file = tmp_path / "level.py"
+    file.write_text(WITH_CALL, encoding="utf-8")
+    os.utime(file, (1e9, 1e9))
+    assert "math.floor(5.5)" in diagram_of(STATEMENTS, str(file))
+
+
+def test_a_body_is_found_in_a_new_file_that_has_its_loaders_future_import(tmp_path):
+    file = tmp_path / "level.py"
+    file.write_text(WITH_CALL, encoding="utf-8")
+    flags = __future__.annotations.compiler_flag
+    assert "math.floor(5.5)" in diagram_of([WITH_CALL], str(file), flags)
 
 
 def test_a_reload_knows_a_moved_guard_that_has_a_generator_in_it(project, host):
