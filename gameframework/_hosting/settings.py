@@ -1,12 +1,15 @@
 """Warns of a setting that is given to the wrong object, where it would do nothing."""
 
 import warnings
+from types import CodeType
 from typing import Any
 
 from .._definition.bytecode import codes_of, codes_within, has_compiled_code
 from .._definition.signatures import annotations_of
 
 _MANAGER = "game.get_module(FsmManager)"
+
+_TAKE_NAMES = {"getattr", "hasattr", "setattr", "vars", "__dict__"}
 
 # What to set instead.
 _PLACES = {
@@ -40,8 +43,11 @@ def _has_own(cls: type, name: str) -> bool:
 
 def _may_use(member: Any, name: str) -> bool:
     function: object = member.__func__ if type(member) in (classmethod, staticmethod) else member
-    return has_compiled_code(function) or any(
-        name in code.co_names or name in [it for it in code.co_consts if type(it) is str]
-        for outer in codes_of(function)
-        for code in codes_within(outer)
-    )
+    codes = [code for outer in codes_of(function) for code in codes_within(outer)]
+    return has_compiled_code(function) or any(name in _attributes_in(code) for code in codes)
+
+
+def _attributes_in(code: CodeType) -> list[str]:
+    """A string counts only beside a call such as `getattr`, since "paused" is a common value."""
+    strings = [each for each in code.co_consts if type(each) is str]
+    return [*code.co_names, *(strings if _TAKE_NAMES.intersection(code.co_names) else ())]

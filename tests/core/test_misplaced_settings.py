@@ -68,6 +68,7 @@ def uses_it(self):
         {"read": staticmethod(uses_it)},
         {"read": wraps(uses_it)(lambda self: None)},
         {"read": lambda self: getattr(self, "update_interval", 0)},
+        {"read": lambda self: vars(self).get("update_interval")},
         {"read": lambda self: (self.update_interval for _ in range(2))},
     ],
 )
@@ -75,3 +76,12 @@ def test_a_subclass_with_its_own_attribute_gets_no_warning(cls, members, recwarn
     holder = type("Mine", (cls,), members)()
     holder.update_interval = 2
     assert (holder.update_interval, list(recwarn)) == (2, [])
+
+
+def test_a_subclass_that_has_the_name_only_as_a_value_gets_the_warning():
+    class Game(gameframework.GameFramework):
+        def open_menu(self):
+            self.mode = "paused"
+
+    with pytest.warns(UserWarning, match="Game has no `paused`"):
+        Game().paused = True
