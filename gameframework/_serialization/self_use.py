@@ -9,7 +9,7 @@ from itertools import pairwise
 from types import CodeType
 from typing import Any, NamedTuple
 
-from .._definition.bytecode import assigned_by
+from .._definition.bytecode import assigned_by, codes_within
 
 # What may follow the load of an object whose attribute is used. COPY begins a `+=`.
 _USES_ATTRIBUTE = "LOAD_ATTR", "LOAD_METHOD", "LOAD_SUPER_ATTR", "STORE_ATTR", "DELETE_ATTR", "COPY"
@@ -40,7 +40,7 @@ class SureUse(NamedTuple):
 @lru_cache(maxsize=256)
 def possible_use_by(code: CodeType) -> PossibleUse:
     """What a method may do, with the functions and comprehensions inside it."""
-    codes = _codes_in(code)
+    codes = codes_within(code)
     assigned = frozenset[str]().union(*map(assigned_by, codes))
     named = assigned.union(*[each.co_names for each in codes])
     is_unclear = not code.co_argcount or not named.isdisjoint(("__dict__", *_SETATTR))
@@ -102,11 +102,6 @@ def _passes_on(code: CodeType, own: str) -> bool:
         elif step.opname.count("LOAD_FAST") == 2 and step.argval[0] == own:
             return True
     return False
-
-
-def _codes_in(code: CodeType) -> list[CodeType]:
-    inner = [each for each in code.co_consts if isinstance(each, CodeType)]
-    return [code, *[it for each in inner for it in _codes_in(each)]]
 
 
 def _steps_of(code: CodeType) -> list[dis.Instruction]:
