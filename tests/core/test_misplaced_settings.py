@@ -57,12 +57,18 @@ def uses_it(self):
     return self.update_interval
 
 
+def assigns_it(self):
+    super(type(self), self).__init__()
+    self.update_interval = 0
+
+
 @pytest.mark.parametrize("cls", OWN, indirect=True)
 @pytest.mark.parametrize(
     "members",
     [
         {"update_interval": 0},
         {"__annotations__": {"update_interval": float}},
+        {"__init__": assigns_it},
         {"read": uses_it},
         {"read": property(uses_it)},
         {"read": staticmethod(uses_it)},
