@@ -7,7 +7,8 @@ import time
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
-from os.path import getmtime, isfile
+from os import stat
+from os.path import isfile
 from sys import is_finalizing
 from threading import RLock
 from types import CodeType, FunctionType
@@ -77,11 +78,16 @@ def _same_lambda_in(module: ast.Module, code: CodeType) -> CodeType | None:
     """In a file that was saved while the game ran, a line does not identify a lambda."""
     # Otherwise the line is safer: a notebook's cell, or the cache that an earlier patch release of
     # Python has left, has other bytecode for the same text.
-    is_edited = isfile(code.co_filename) and getmtime(code.co_filename) >= _STARTED_AT
-    lambdas = _lambdas_in(module) if is_edited else None
+    lambdas = _lambdas_in(module) if _is_edited(code.co_filename) else None
     if lambdas is None or code in (alike := lambdas.get(without_positions(code), [])):
         return code
     return min(alike, key=lambda each: abs(each.co_firstlineno - code.co_firstlineno), default=None)
+
+
+def _is_edited(filename: str) -> bool:
+    """A backup that is put back keeps its old mtime, but gets a new ctime, except on Windows."""
+    info = stat(filename) if isfile(filename) else None
+    return info is not None and max(info.st_mtime, info.st_ctime) >= _STARTED_AT
 
 
 @lru_cache(maxsize=128)

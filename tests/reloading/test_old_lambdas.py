@@ -5,12 +5,14 @@ import __future__
 import ast
 import linecache
 import os
+import shutil
 from textwrap import dedent
 
 import pytest
 
 from gameframework.diagram import to_mermaid
 from gameframework.saving import restore, snapshot
+from tests.programs import run_python
 
 from .project import HEADER, Owner
 
@@ -101,8 +103,22 @@ def test_a_body_is_found_in_an_unedited_file_whatever_compiled_it(tmp_path):
     """As when `__pycache__` is from an earlier patch release of Python."""
     file = tmp_path / "level.py"
     file.write_text(WITH_CALL, encoding="utf-8")
-    os.utime(file, (1e9, 1e9))
-    assert "math.floor(5.5)" in diagram_of(STATEMENTS, str(file))
+    # In a game that starts after the file was written.
+    program = f"from {__name__} import *; print(diagram_of(STATEMENTS, {str(file)!r}))"
+    assert "math.floor(5.5)" in run_python("-c", program)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows gives no time of a file's last change")
+@pytest.mark.parametrize("put_back", [shutil.copy2, os.replace])
+def test_a_backup_with_an_older_date_counts_as_an_edit(tmp_path, put_back):
+    file, backup, source = tmp_path / "level.py", tmp_path / "level.bak", HEADER + dedent(GAME)
+    file.write_text(source, encoding="utf-8")
+    backup.write_text(source.replace(*SHIFTS["down"]), encoding="utf-8")
+    os.utime(backup, (1e9, 1e9))
+    expected = diagram_of([source], str(shutil.copy(file, tmp_path / "unedited.py")))
+    assert "(lambda)" not in expected
+    put_back(backup, file)
+    assert diagram_of([source], str(file)) == expected
 
 
 def test_a_body_is_found_in_a_new_file_that_has_its_loaders_future_import(tmp_path):
