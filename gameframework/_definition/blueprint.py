@@ -449,7 +449,8 @@ def _describe_state(factory: Any) -> StateSpec:
         elif is_subclass(generic, FsmState):
             fix = f"Write {generic.__name__}, with no type argument. "
         elif isinstance(cls, type):
-            fix = "Derive it from FsmState. "
+            owned = f"Blueprint[{cls.__name__}](...)"
+            fix = f"Derive it from FsmState or, if it is the owner's class, write {owned}. "
         raise GameFrameworkError(
             f"A Blueprint takes state classes, and got {show(factory)}. {fix}"
             "Pass them one by one; to give one arguments, write functools.partial(State, ...)."

@@ -75,6 +75,8 @@ def assemble(
 def _explain(owner: object, states: Sequence[object]) -> str:
     if owner is None:
         return f"the owner is None. Pass the entity that it runs first, {_EXAMPLE}."
+    if is_blueprint(owner):
+        return "got a blueprint as its owner. The owner comes first, as in Fsm(guard, blueprint)."
     classes = [type(state) for state in states]
     if any(map(is_blueprint, states)):
         return "got a blueprint and more besides. Pass it alone, and put every state in it."

@@ -4,7 +4,16 @@ from functools import partial
 
 import pytest
 
-from gameframework import ANY, POP, Blueprint, Fsm, FsmDestroyedError, FsmState, GameFrameworkError
+from gameframework import (
+    ANY,
+    POP,
+    Blueprint,
+    Fsm,
+    FsmDestroyedError,
+    FsmManager,
+    FsmState,
+    GameFrameworkError,
+)
 from tests.support import VISIT, Hero, refused
 
 
@@ -33,6 +42,13 @@ class Chase(FsmState):
 def test_a_new_machine_names_the_argument_that_is_wrong(states, words):
     with refused(words):
         Fsm(Hero(), *states)
+
+
+@pytest.mark.parametrize("make", [Fsm, FsmManager().create_fsm, FsmManager().spawn])
+@pytest.mark.parametrize("rest", [(), (Hero(),)])
+def test_a_blueprint_in_the_owners_place_is_named(make, rest):
+    with refused("got a blueprint as its owner", "Fsm(guard, blueprint)"):
+        make(Blueprint(Rest), *rest)
 
 
 @pytest.mark.parametrize(("given", "example"), [(Roam, "Roam()"), (int, "Idle()")])
@@ -131,7 +147,7 @@ def test_a_first_state_that_was_taken_as_the_owner_is_pointed_out():
 
 
 def test_a_blueprint_says_what_a_state_derives_from():
-    with refused("got the class Hero. Derive it from FsmState"):
+    with refused("got the class Hero. Derive it from FsmState", "write Blueprint[Hero](...)"):
         Blueprint(Hero)
 
 
