@@ -1,6 +1,9 @@
 """`FixedStep`: turns frames of any length into equal steps."""
 
+from typing import TYPE_CHECKING
+
 from .._errors import GameFrameworkError
+from .._hosting.settings import warn_if_misplaced
 from .._integers import check_limit
 from .._seconds import check_amount, check_deltas, threshold_of
 from ._target import Updatable, check_target, has_ended
@@ -28,6 +31,12 @@ class FixedStep:
         self._max_steps = max_steps
         self._left_over = 0.0
         self._real_surplus = 0.0  # Real seconds that no step's own length accounts for.
+
+    if not TYPE_CHECKING:  # or checkers would allow any attribute
+
+        def __setattr__(self, name: str, value: object) -> None:
+            warn_if_misplaced(type(self), name)
+            super().__setattr__(name, value)
 
     @property
     def alpha(self) -> float:

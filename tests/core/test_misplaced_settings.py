@@ -5,6 +5,7 @@ from functools import wraps
 import pytest
 
 import gameframework
+from gameframework.engines import FixedStep
 
 # Each with a value, and the advice.
 SETTINGS = {
@@ -45,6 +46,14 @@ def test_it_warns_at_the_callers_line_and_keeps_the_value(cls, name, is_subclass
     with pytest.warns(UserWarning, match=f"has no `{name}`.* Set {advice}") as caught:
         setattr(holder, name, value)
     assert ([each.filename for each in caught], getattr(holder, name)) == ([__file__], value)
+
+
+@pytest.mark.parametrize("name", SETTINGS)
+def test_a_fixed_step_has_none_of_its_games_settings(name):
+    fixed, (value, advice) = FixedStep(gameframework.GameFramework()), SETTINGS[name]
+    with pytest.warns(UserWarning, match=f"FixedStep has no `{name}`.* Set {advice}") as caught:
+        setattr(fixed, name, value)
+    assert ([each.filename for each in caught], getattr(fixed, name)) == ([__file__], value)
 
 
 @pytest.mark.parametrize(("cls", "name"), IN_PLACE, indirect=["cls"])

@@ -27,6 +27,18 @@ def test_a_manager_can_run_while_the_game_stands_still_but_max_delta_applies(cro
     assert [fsm.current_state_time for fsm in game.get_module(FsmManager)] == [0.0]
 
 
+def test_a_hook_that_stops_the_games_time_stops_all_managers_in_the_same_frame():
+    class Hit(FsmState):
+        def on_update(self, fsm, dt, real_dt):
+            game.time_scale = 0
+
+    game = GameFramework()
+    fighters = [game.get_module(cls).spawn(Hero(), Hit()) for cls in (FsmManager, Menus)]
+    game.update(0.125)
+    game.update(0.125)
+    assert [fsm.current_state_time for fsm in fighters] == [0.125, 0.125]
+
+
 @pytest.mark.parametrize("setting", ["ignores_time_scale", "stagger_updates"])
 def test_text_is_refused(manager, setting):
     with refused(setting):
