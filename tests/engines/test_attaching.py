@@ -9,7 +9,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from gameframework import FsmManager, FsmState, GameFrameworkError, engines
+from gameframework import FsmManager, FsmState, GameFrameworkError, GameFrameworkModule, engines
+from gameframework.saving import checkpoint, rewind
 from tests.engines.support import Game
 from tests.programs import run_python
 from tests.requirements import need_module
@@ -97,6 +98,21 @@ def test_detaching_twice_stops_that_game_alone(engine, game):
     detach()
     engine.frame(0.125)
     assert (len(game.frames), len(other.frames), game.is_shut_down) == (1, 2, False)
+
+
+@pytest.mark.parametrize("frames_while_ended", [0, 1])
+def test_a_game_brought_back_is_updated_once_after_detach_and_attach(
+    engine, game, frames_while_ended
+):
+    detach, point = engine.attach(game), checkpoint(game)
+    game.shutdown()
+    for _ in range(frames_while_ended):
+        engine.frame(0.125)
+    rewind(point)
+    detach()
+    engine.attach(game)
+    engine.frame(0.125)
+    assert game.frames == [(0.125, 0.125)]
 
 
 def test_a_stale_detach_does_not_undo_attaching_again(engine, game):
@@ -403,6 +419,32 @@ def test_esper_entities_that_repeat_across_worlds_own_a_machine_each(esper, game
     esper.attach(game)
     esper.frame(0.125)
     assert [(fsm.owner, fsm.current_state_time) for fsm in machines] == [(1, 0.125)] * 2
+
+
+def test_a_module_can_rebuild_espers_entities_after_a_rewind(esper, game):
+    class Burn(FsmState):
+        def on_update(self, fsm, dt, real_dt):
+            burnt.append((fsm.owner, esper.api.component_for_entity(fsm.owner, str)))
+            esper.api.delete_entity(fsm.owner)
+            fsm.destroy()
+
+    class Entities(GameFrameworkModule):
+        def on_checkpoint(self):
+            return [(fsm, esper.api.components_for_entity(fsm.owner)) for fsm in manager]
+
+        def on_rewind(self, data):
+            for fsm, components in data:
+                fsm.owner = esper.api.create_entity(*components)
+
+    burnt, manager = [], game.get_module(FsmManager)
+    game.get_module(Entities)
+    manager.spawn(esper.api.create_entity("wood"), Burn())
+    esper.attach(game)
+    point = checkpoint(game)
+    for _ in range(2):
+        esper.frame(0.125)
+        rewind(point)
+    assert burnt == [(1, "wood"), (2, "wood")]
 
 
 def test_esper_asks_for_the_time_only_while_a_game_is_attached(esper, game):

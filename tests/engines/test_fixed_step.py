@@ -16,6 +16,12 @@ def test_frames_of_one_step_give_exactly_one_step_each(game, rate):
     assert set(game.frames) == {(1 / rate, 1 / rate)}
 
 
+def test_the_games_cap_applies_to_each_step_and_not_to_the_frame(game):
+    game.max_delta = 0.125
+    FixedStep(game, 0.25).update(0.5)
+    assert game.frames == [(0.125, 0.25), (0.125, 0.25)]
+
+
 def test_rounding_does_not_delay_a_step(game):
     fixed = FixedStep(game, 1.0)
     for _ in range(10):
