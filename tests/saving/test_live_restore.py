@@ -9,7 +9,7 @@ from io import StringIO
 import attrs
 import pytest
 
-from gameframework import Blueprint, Fsm, FsmState
+from gameframework import Blackboard, Blueprint, Fsm, FsmState, Timer
 from gameframework.saving import restore, snapshot
 from tests.support import Hero
 
@@ -637,3 +637,40 @@ def test_a_copy_of_a_stopped_machine_counts_as_having_run():
     fsm.stop()
     restore(copied := deepcopy(fsm), data)
     assert vars(copied.get_state(Plain)) == {}
+
+
+def test_machines_that_are_stopped_first_leave_a_loaded_shared_blackboard_alone():
+    class Attack(FsmState):
+        def on_enter(self, fsm):
+            shared["attackers"] += 1
+
+        def on_leave(self, fsm, is_shutdown):
+            shared["attackers"] -= 1
+
+    shared, machines = Blackboard(), [Fsm(Hero(), Attack()) for _ in range(2)]
+    shared["attackers"] = 0
+    for fsm in machines:
+        fsm.start()
+    saves = [(part, snapshot(part)) for part in (shared, *machines)]
+    for fsm in machines:
+        fsm.stop()
+    for part, data in saves:
+        restore(part, data)
+    assert (shared["attackers"], [fsm.is_in(Attack) for fsm in machines]) == (2, [True, True])
+
+
+def test_a_timer_that_was_renamed_can_be_moved_to_its_new_name():
+    old, new = Timer("stun", 1), Timer("daze", 1)
+    fsm = Fsm(Hero(), Plain(), Slotted())
+    fsm.add_transition(Plain, Slotted, on=new)
+    fsm.start()
+    fsm.timers.start(old)
+    fsm.update(0.5)
+    restore(fsm, snapshot(fsm))
+    fsm.timers.start(new, fsm.timers.remaining(old))
+    fsm.timers.cancel(old)
+    seen = []
+    for _ in range(2):
+        fsm.update(0.25)
+        seen.append(fsm.current_state_name)
+    assert seen == ["Plain", "Slotted"]
