@@ -306,3 +306,19 @@ def test_an_overrun_drops_only_the_periods_that_repeating_timers_missed(trace):
         (True, 0),
         (True, 3),
     ]
+
+
+@pytest.mark.parametrize(("carry_time", "seconds"), [(False, 0.98), (True, 0.999)])
+def test_a_shorter_cooldown_blocks_no_tick_of_a_repeating_timer(carry_time, seconds):
+    class Shoot(FsmState):
+        def on_enter(self, fsm):
+            fsm.owner.append("shot")
+
+    tick, plan = Timer("tick", 1, repeat=True), Blueprint(Shoot, carry_time=carry_time)
+    plan.add_transition(Shoot, Shoot, on=tick, cooldown=Timer("reload", seconds))
+    fsm = Fsm([], plan)
+    fsm.start()
+    fsm.timers.start(tick)
+    for dt in (0.016, 0.017, 0.0175) * 400:  # 20.2 s
+        fsm.update(dt)
+    assert fsm.owner == ["shot"] * 21
